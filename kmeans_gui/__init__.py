@@ -1,0 +1,1 @@
+"""K-Means Lab: see k-means work, and trust what it finds."""

@@ -1,0 +1,1 @@
+"""What a clustering means: how many clusters, VAT, outliers and profiles."""

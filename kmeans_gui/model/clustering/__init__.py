@@ -1,0 +1,1 @@
+"""Lloyd's algorithm, its starts, and the search for the best fit."""

@@ -1,0 +1,1 @@
+"""Tables: reading, making, scaling, projecting and writing them."""

@@ -1,0 +1,16 @@
+"""The stated limits, and the refusal of what lies past them."""
+
+from kmeans_gui.model.errors import KMeansError
+
+MAX_ROWS = 10_000_000
+MAX_PIXELS = 50_000_000
+MAX_COLUMNS = 5_000
+MAX_CELLS = 200_000_000
+MAX_K = 256
+
+
+def check_size(rows: int, columns: int, *, max_rows: int = MAX_ROWS) -> None:
+    sizes = (rows, max_rows, "rows"), (columns, MAX_COLUMNS, "columns"), (rows * columns, MAX_CELLS, "cells")
+    for count, limit, what in sizes:
+        if count > limit:
+            raise KMeansError(f"The data has {count:,} {what} and the limit is {limit:,}. Use a part of it.")

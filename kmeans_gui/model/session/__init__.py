@@ -1,0 +1,1 @@
+"""The frozen session, its edits, its results and its file."""

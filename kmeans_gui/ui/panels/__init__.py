@@ -1,0 +1,1 @@
+"""The docked panels. Each reads the store, and none knows another."""
