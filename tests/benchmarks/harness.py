@@ -1,0 +1,40 @@
+"""What the benchmarks share: the clock, the result row and the data."""
+
+import time
+from dataclasses import dataclass
+
+import numpy as np
+
+
+@dataclass(frozen=True)
+class Row:
+    """Our figure beside a peer's or a budget, and how many times better it should be."""
+
+    work: str
+    ours: float
+    peer: str
+    theirs: float
+    target: float
+    note: str = ""
+    unit: str = "s"
+
+
+def seconds(work, repeats=3):
+    """The best of `repeats` calls, after one that warms the caches."""
+    work()
+    times = []
+    for _ in range(repeats):
+        began = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - began)
+    return min(times)
+
+
+def dataset(kind, n, d, k=8, seed=0):
+    rng = np.random.default_rng(seed)
+    if kind == "uniform":
+        return rng.uniform(size=(n, d))
+    # Centres draw closer as columns are added, so that overlapping clusters overlap in any dimension.
+    spread = {"separate": 8.0, "overlapping": 3.0 / np.sqrt(d), "duplicates": 3.0}[kind]
+    points = rng.normal(size=(k, d))[rng.integers(k, size=n)] * spread + rng.normal(size=(n, d))
+    return points[rng.integers(max(n // 50, 1), size=n)] if kind == "duplicates" else points
