@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +15,15 @@ from kmeans_gui.model.errors import KMeansError
 
 if TYPE_CHECKING:
     import polars as pl
+
+Decimal = Literal[".", ","]
+
+# Only the words that no category is called. A column of numbers knows many more.
+_NO_CATEGORY = ["", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null"]
+
+
+def _number_text(value: np.number[Any]) -> str:
+    return f"{value:.15g}" if value.dtype == np.float64 else str(value).removesuffix(".0")
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,12 +46,16 @@ class Column:
     def __len__(self) -> int:
         return len(self.cells if self.cells is not None else np.asarray(self.values))
 
+    def picked(self, rows: slice | Ints) -> Column:
+        values = None if self.values is None else self.values[rows]
+        return replace(self, values=values, cells=None if self.cells is None else self.cells[rows])
+
     def text(self, row: int) -> str:
         """One cell as the user would type it."""
         if self.cells is not None:
             return str(self.cells[int(row)] or "")
         value = np.asarray(self.values)[row]
-        return "" if np.isnan(value) else f"{value:.15g}"
+        return "" if np.isnan(value) else _number_text(value)
 
     @cached_property
     def categories(self) -> tuple[Ints, tuple[str, ...]]:
@@ -52,11 +65,16 @@ class Column:
             distinct, inverse = np.unique(self.values[known], return_inverse=True)
             codes = np.full(len(known), -1, np.int64)
             codes[known] = inverse
-            return codes, tuple(f"{value:.15g}" for value in distinct)
+            return codes, tuple(map(_number_text, distinct))
         assert self.cells is not None
-        cells = self.cells.str.strip_chars().replace("", None)
-        ranks = cells.rank("dense").fill_null(0).to_numpy().astype(np.int64)
-        return ranks - 1, tuple(cells.drop_nulls().unique().sort())
+        typed = self.cells.drop_nulls().unique()
+        tidy = typed.str.strip_chars().str.normalize("NFC")
+        # Among two-letter codes, NA is North America or Namibia.
+        are_codes = tidy.str.contains("^([A-Z]{2,4})?$").all() and (tidy.str.len_chars() == 2).sum() > 1
+        tidy = tidy.set(tidy.is_in([""] if are_codes else _NO_CATEGORY), None)
+        ranks = tidy.rank("dense").cast(int) - 1
+        coded = self.cells.replace_strict(typed, ranks, default=None, return_dtype=ranks.dtype).fill_null(-1)
+        return coded.to_numpy(writable=True), tuple(tidy.drop_nulls().unique().sort())
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,6 +98,7 @@ class Table:
         scaling: Scaling = "zscore",
         picture: Picture | None = None,
         tile: tuple[int, int] | None = None,
+        decimal: Decimal = ".",
     ) -> None:
         self.name = name
         self.columns = tuple(columns)  # names are unique
@@ -87,6 +106,7 @@ class Table:
         self.scaling: Scaling = scaling  # the default for this kind of data
         self.picture = picture
         self.tile = tile  # (height, width) when each row's suggested columns are a small grey image
+        self.decimal: Decimal = decimal  # the mark that its owner writes
         self.n_rows = len(self.columns[0]) if self.columns else 0
         self._by_name = {column.name: column for column in self.columns}
 
@@ -97,7 +117,15 @@ class Table:
         return self._by_name[name]
 
     def with_columns(self, columns: Iterable[Column]) -> Table:
-        return Table(self.name, columns, notes=self.notes, scaling=self.scaling, picture=self.picture, tile=self.tile)
+        return Table(
+            self.name,
+            columns,
+            notes=self.notes,
+            scaling=self.scaling,
+            picture=self.picture,
+            tile=self.tile,
+            decimal=self.decimal,
+        )
 
     def with_rows_added(self, numbers: Mapping[str, Floats]) -> Table:
         """More rows at the end, with `numbers` in the named columns and the other cells empty."""
@@ -108,7 +136,8 @@ class Table:
             values = None if column.values is None else np.concatenate([column.values, np.asarray(added.values)])
             cells = column.cells
             if cells is not None:
-                cells = cells.clone().append(type(cells)([added.text(row) for row in range(count)]))
+                typed = [added.text(row).replace(".", self.decimal) or None for row in range(count)]
+                cells = cells.clone().append(type(cells)(typed, dtype=cells.dtype))
             return replace(column, values=values, cells=cells)
 
         return self.with_columns(map(grown, self.columns))
