@@ -57,9 +57,9 @@ def _polar(radius: Floats | float, angle: Floats) -> Floats:
     return np.column_stack([radius * np.cos(angle), radius * np.sin(angle)])
 
 
-def _cloud(random: Random, points: int) -> Floats:
-    """A standard normal cloud, cut off at `_REACH`."""
-    kept = -np.expm1(-(_REACH**2) / 2)
+def _cloud(random: Random, points: int, reach: float = _REACH) -> Floats:
+    """A standard normal cloud, cut off at `reach` from its centre."""
+    kept = -np.expm1(-(reach**2) / 2)
     return _polar(np.sqrt(-2 * np.log1p(-kept * random.random(points))), random.uniform(0, 2 * pi, points))
 
 
@@ -72,13 +72,12 @@ def _scattered_centres(random: Random, count: int) -> Floats:
     """Centres that fill a landscape sheet evenly but not regularly, the nearest two one unit apart."""
     if count == 1:
         return np.zeros((1, 2))
-    layouts = random.random((400, count, 2)) * SHEET
-    if count > 6:  # Chance alone would leave some too near: each takes the roomiest of several places.
-        layouts = layouts[:8]
-        for index in range(1, count):
-            places = random.random((len(layouts), 40, 2)) * SHEET
-            room = np.linalg.norm(places[:, :, None] - layouts[:, None, :index], axis=3).min(axis=2)
-            layouts[:, index] = places[np.arange(len(layouts)), room.argmax(axis=1)]
+    # In many layouts at once, each centre takes the roomiest of a few places. The roomiest layout wins.
+    layouts = random.random((400 // count, count, 2)) * SHEET
+    for index in range(1, count):
+        places = random.random((len(layouts), 2 * count, 2)) * SHEET
+        room = np.linalg.norm(places[:, :, None] - layouts[:, None, :index], axis=3).min(axis=2)
+        layouts[:, index] = places[np.arange(len(layouts)), room.argmax(axis=1)]
     first, second = np.triu_indices(count, 1)
     nearest = np.linalg.norm(layouts[:, first] - layouts[:, second], axis=2).min(axis=1)
     return layouts[nearest.argmax()] / nearest.max()
@@ -115,20 +114,21 @@ def _unequal_sizes(random: Random, points: int, count: int, ratio: float) -> Sha
 def _unequal_spreads(random: Random, points: int, count: int, ratio: float) -> Shape:
     groups = _groups(points, np.ones(count))
     spreads = np.where(groups == 0, 1.0, 1 / ratio)
-    distance = max(_REACH * (1 + 1 / ratio), 11 / ratio)
-    return _beside_the_first(count, distance)[groups] + _cloud(random, points) * spreads[:, None], groups
+    reach = 2.2  # A full edge, for the tight blobs to take.
+    distance = reach * max(1.05 + 1 / ratio, 4.2 / ratio)
+    return _beside_the_first(count, distance)[groups] + _cloud(random, points, reach) * spreads[:, None], groups
 
 
 def _stretched(random: Random, points: int, count: int, stretch: float, angle: float) -> Shape:
     groups = _groups(points, np.ones(count))
-    level = _cloud(random, points) * [stretch, 1]
-    level[:, 1] += groups * 7.5
+    level = _cloud(random, points, reach=2.2) * [stretch, 1]  # Longer tails would break up into strays.
+    level[:, 1] += groups * 7
     cos, sin = np.cos(np.radians(angle)), np.sin(np.radians(angle))
     return level[:, :1] * [cos, sin] + level[:, 1:] * [-sin, cos], groups
 
 
 def _rings(random: Random, points: int, count: int, noise: float) -> Shape:
-    radii = np.arange(count) + 0.6
+    radii = np.arange(count, dtype=np.float64) + 0.6
     groups = _groups(points, radii)
     return _polar(radii[groups], random.uniform(0, 2 * pi, points)) + _cloud(random, points) * noise * 0.3, groups
 
@@ -148,7 +148,7 @@ def _smiley(random: Random, points: int, noise: float) -> Shape:
     parts = np.array([face, *eyes, mouth])
     groups = _groups(points, parts[:, 5])
     x, y, radius, first, last, _ = parts[groups].T
-    arcs = np.column_stack([x, y]) + _polar(radius, random.uniform(first, last))
+    arcs = np.column_stack([x, y]) + _polar(radius, first + (last - first) * random.random(points))
     return arcs + _cloud(random, points) * noise * 0.12, groups
 
 
