@@ -1,0 +1,80 @@
+"""The `kmeans-gui` command: starts the window, or says why Qt cannot."""
+
+import argparse
+import os
+import sys
+from pathlib import Path
+
+
+def _version() -> str:
+    from importlib.metadata import PackageNotFoundError, version
+
+    try:
+        return f"K-Means Lab {version('kmeans-gui')}"
+    except PackageNotFoundError:
+        return "K-Means Lab (not installed)"
+
+
+def _explain(cause: str, remedy: str) -> None:
+    """Missing libraries come first: they are behind most failures, and Qt names one at most."""
+    from kmeans_gui.system_libraries import missing_libraries
+
+    if missing := missing_libraries():
+        cause = f"Qt needs the system libraries {', '.join(missing)}"
+        remedy = f"On Debian or Ubuntu, run: sudo apt-get install {' '.join(missing.values())}"
+    print(f"K-Means Lab cannot start: {cause}. {remedy}", file=sys.stderr, flush=True)
+
+
+def _explain_no_window() -> None:
+    platform = os.environ.get("QT_QPA_PLATFORM", "")
+    display = os.environ.get("WAYLAND_DISPLAY") or os.environ.get("DISPLAY")
+    if platform and not platform.startswith(("xcb", "wayland")):
+        _explain(f"Qt cannot use the platform {platform!r}", "Unset QT_QPA_PLATFORM.")
+    else:
+        cause = f"Qt cannot open the display {display}" if display else "there is no display"
+        _explain(cause, "Start it from a desktop or through ssh -X, or use kmeans-cli, which needs no window.")
+
+
+def _explain_instead_of_aborting() -> None:
+    """Qt aborts the process when it cannot open a display. Its last message is the only chance to step in."""
+    from PySide6.QtCore import QMessageLogContext, QTimer, QtMsgType, qInstallMessageHandler
+
+    held: list[str] = []
+
+    def hold(kind: QtMsgType, _: QMessageLogContext, message: str) -> None:
+        held.append(message)
+        if kind != QtMsgType.QtFatalMsg:
+            return
+        if "platform plugin" in message:
+            _explain_no_window()
+            os._exit(1)
+        release()
+
+    def release() -> None:
+        qInstallMessageHandler(None)
+        for message in held:
+            print(message, file=sys.stderr, flush=True)
+
+    qInstallMessageHandler(hold)
+    QTimer.singleShot(0, release)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="kmeans-gui", description="See k-means work, and trust what it finds.")
+    parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a table, a picture or a .kmeans session")
+    parser.add_argument("--version", action="store_true", help="show the version and exit")
+    arguments = parser.parse_args()
+    if arguments.version:
+        print(_version())
+        return 0
+    try:
+        import PySide6.QtWidgets  # noqa: F401
+    except ImportError as error:
+        _explain(str(error), "In the checkout, run `make run` or `pip install .` to install what it needs.")
+        return 1
+    if sys.platform == "linux":
+        _explain_instead_of_aborting()
+
+    from kmeans_gui.ui.app import run
+
+    return run(arguments.file)
