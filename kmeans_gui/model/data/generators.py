@@ -122,7 +122,7 @@ def _unequal_spreads(random: Random, points: int, count: int, ratio: float) -> S
 def _stretched(random: Random, points: int, count: int, stretch: float, angle: float) -> Shape:
     groups = _groups(points, np.ones(count))
     level = _cloud(random, points, reach=2.2) * [stretch, 1]  # Longer tails would break up into strays.
-    level[:, 1] += groups * 7
+    level[:, 1] += groups * 8.5
     cos, sin = np.cos(np.radians(angle)), np.sin(np.radians(angle))
     return level[:, :1] * [cos, sin] + level[:, 1:] * [-sin, cos], groups
 

@@ -56,7 +56,7 @@ def _decode(path: Path, progress: Progress) -> Image:
     with _ReportingFile(path, progress) as file:
         image = Image.open(file, formats=_FORMATS)
         image.load()
-    with suppress(SyntaxError, ValueError, struct.error):  # Broken metadata does not spoil the pixels.
+    with suppress(SyntaxError, TypeError, ValueError, struct.error):  # Broken metadata does not spoil the pixels.
         ImageOps.exif_transpose(image, in_place=True)
     return image
 
