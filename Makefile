@@ -44,7 +44,7 @@ $(VENV)/.test $(VENV)/.lint: $(VENV)/.%: pyproject.toml $(VENV)/.created
 	$(INSTALL) -e ".[$*]"
 	@touch $@
 
-# pyclustertend pins versions of its dependencies that the others cannot live with.
+# pyclustertend's own pins would downgrade pandas and pytest.
 $(VENV)/.bench: pyproject.toml $(VENV)/.created
 	$(INSTALL) -e ".[bench]"
 	$(INSTALL) --no-deps pyclustertend
