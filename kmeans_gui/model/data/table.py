@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from math import prod
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
@@ -117,13 +118,17 @@ class Table:
         return self._by_name[name]
 
     def with_columns(self, columns: Iterable[Column]) -> Table:
+        """It stays a picture only with as many rows, and a stack of small images only with as many ticked columns."""
+        columns = tuple(columns)
+        same_rows = bool(columns) and len(columns[0]) == self.n_rows
+        same_ticks = self.tile is not None and prod(self.tile) == sum(column.suggested for column in columns)
         return Table(
             self.name,
             columns,
             notes=self.notes,
             scaling=self.scaling,
-            picture=self.picture,
-            tile=self.tile,
+            picture=self.picture if same_rows else None,
+            tile=self.tile if same_ticks else None,
             decimal=self.decimal,
         )
 

@@ -1,0 +1,104 @@
+"""How the lines of a text file part into cells."""
+
+import csv
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import clevercsv
+
+from kmeans_gui.model.data.reading.aligned import Aligned, data_lines
+from kmeans_gui.model.data.reading.options import AmbiguousTable
+from kmeans_gui.model.data.reading.state import Reading
+
+_SAMPLE_LINES, _SAMPLE_LENGTH = 40, 6_000
+_SEPARATOR_LINE = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
+_LONE_NUMBER = re.compile(r"\s*[-+]?\d[\d.]*(,\d+)*\s*")
+
+
+@dataclass(frozen=True)
+class Dialect:
+    separator: str
+    quote: str = '"'
+    escape: str | None = None
+    padded: bool = False  # blanks may stand between a separator and a quote
+    aligned: Aligned | None = None
+
+    def rows(self, lines: Sequence[str]) -> Iterator[list[str]]:
+        if self.aligned:
+            yield from map(self.aligned.split, lines)
+            return
+        done = 0
+        while done < len(lines):
+            begin = done
+            reader = self._reader((lines[index] for index in range(begin, len(lines))), strict=True)
+            try:
+                for row in reader:
+                    done = begin + reader.line_num
+                    yield row
+            except csv.Error:  # A stray quote must not swallow the lines after it.
+                line = lines[done].rstrip("\r\n")
+                closed = line.count(self.quote) % 2 == 0 and len(line) < csv.field_size_limit()
+                yield next(self._reader(iter([line]), strict=False)) if closed else line.split(self.separator)
+                done += 1
+
+    def _reader(self, lines: Iterator[str], *, strict: bool) -> "csv._reader":
+        return csv.reader(
+            lines,
+            delimiter=self.separator,
+            quotechar=self.quote,
+            escapechar=self.escape,
+            skipinitialspace=self.padded,
+            strict=strict,
+        )
+
+
+def _sample(lines: Sequence[str]) -> list[str]:
+    """Lines from below any titles and comments, which would sway the detector."""
+    lines = [line.rstrip("\r\n") for line in lines if line.strip()]
+    lines = [line for line in lines if not line.startswith(("#", "%", "```"))] or lines
+    fitting = _SAMPLE_LENGTH * len(lines) // max(sum(map(len, lines)), 1)
+    return lines[-min(max(fitting, 3), _SAMPLE_LINES) :]
+
+
+def _is_one_column(lines: Sequence[str]) -> bool:
+    """Whether the commas are those of lone numbers, as in `price`, `1,5`, `12`."""
+    numbers = [line for line in lines if _LONE_NUMBER.fullmatch(line)]
+    words = [line for line in lines if not _LONE_NUMBER.fullmatch(line)]
+    if len(numbers) < len(words) or any("," in line for line in words):
+        return False
+    commas = [line.count(",") for line in numbers]
+    padded = any(re.search(r",0\d", line) for line in numbers)
+    return min(commas) == 0 or (max(commas) == 1 and (padded or bool(words)))
+
+
+def _has_stray_tabs(lines: Sequence[str]) -> bool:
+    """Whether tabs were doubled to line the cells up, and so do not stand for empty cells."""
+    data = [line.split("\t") for line in data_lines([line.rstrip() for line in lines])]
+    return len(set(map(len, data))) > 1 and len({sum(map(bool, cells)) for cells in data}) == 1
+
+
+def find_dialect(lines: Sequence[str], reading: Reading) -> Dialect:
+    separator = reading.options.separator
+    if separator is not None and (len(separator.encode(errors="replace")) != 1 or separator in '"\r\n\\\0'):
+        message = f"{separator!r} cannot be a separator. Choose one character, such as a comma, semicolon or tab."
+        raise AmbiguousTable(message, "separator")
+    if separator is None and (stated := _SEPARATOR_LINE.fullmatch(lines[0])) and stated[1] in ",;\t|:":
+        separator = stated[1]
+    sample = _sample(lines)
+    text = "\n".join(line[:_SAMPLE_LENGTH] for line in sample).replace("\0", "") + "\n"
+    found = clevercsv.Detector().detect(text, delimiters=[separator] if separator else list(",;\t| "))
+    if separator is None:
+        separator = found.delimiter if found else None
+        if separator == "," and _is_one_column([line for line in lines if line.strip()]):
+            separator = "\t"
+        elif not separator or (separator == "\t" and _has_stray_tabs(lines)):
+            separator = " "
+    reading.settle(separator=separator)
+    if separator == " ":
+        return Dialect("\t", aligned=Aligned(lines))
+    edge = re.escape(separator)
+    single = found and found.quotechar == "'" and separator != "'" and re.search(f"'{edge}|{edge} *'", text)
+    quote = "'" if single else '"'
+    escape = "\\" if found and found.escapechar == "\\" and "\\" + quote in text else None
+    return Dialect(separator, quote, escape, padded=bool(re.search(f"{edge} +{quote}", text)))

@@ -1,0 +1,239 @@
+"""Finding the header and the first row of data, below titles and above units."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from kmeans_gui.model.arrays import Floats, Ints, Mask
+from kmeans_gui.model.data.reading.numbers import Kind, Kinds, Survey
+from kmeans_gui.model.data.reading.options import AmbiguousTable
+from kmeans_gui.model.data.reading.state import Grid, Reading, picked, quoted, spaced
+
+_UNIT = re.compile(
+    r"[(\[].*[)\]]|.*[%°‰µμ/²³^€$£].*|-+|in .*|[kcmndh]?(?:m|g|l|s|pa|hz|w|wh|j|v|mol|bar|cal)[23]?|"
+    r"h|hrs?|hours?|min|minutes?|sec|seconds?|days?|yrs?|years?|in|inch(?:es)?|ft|mi|lbs?|oz|t|ha|deg(?:rees?)? ?[cf]?|"
+    r"k|pp[mb]|psi|[mk]ph|mpg|rpm|bpm|mmhg|db|eur|usd|gbp|chf|pcs|units?|count|percent|pct|points|"
+    r"(?:kilo|centi|milli)?(?:gram|met(?:er|re)|lit(?:er|re))s?|thousands?|millions?|"
+    r"int(?:eger)?|float|double|real|numeric|number|string|text|continuous|categorical",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Shape:
+    """What the rows of data are like."""
+
+    numeric: Mask  # by column
+    always: Mask  # the columns that nearly every row fills
+    used: Mask
+    filled: float  # cells in a usual row
+
+    @staticmethod
+    def of(kinds: Kinds) -> "Shape":
+        filled = (kinds != Kind.EMPTY).sum(axis=1)
+        has_number = (kinds == Kind.NUMBER).any(axis=1)
+        counts = filled[has_number] if has_number.any() else filled
+        usual = float(np.median(np.repeat(counts, np.minimum(counts, 8)))) if counts.any() else 0
+        wide = 2 * filled > usual
+        body = kinds[wide & (np.cumsum(wide & has_number) > 0)] if has_number.any() else kinds[wide]
+        numbers, texts = (body == Kind.NUMBER).sum(axis=0), (body == Kind.TEXT).sum(axis=0)
+        numeric = (numbers >= np.maximum(texts, 1)) & (3 * numbers >= (kinds[wide] == Kind.TEXT).sum(axis=0))
+        present = (body != Kind.EMPTY).sum(axis=0)
+        return Shape(numeric, present >= 0.9 * len(body), 10 * present > len(body), usual)
+
+    def count(self, kinds: Kinds, kind: Kind) -> Ints:
+        """How many of the columns of numbers hold `kind`, for each row."""
+        return (kinds[..., self.numeric] == kind).sum(axis=-1)
+
+    def is_wide(self, kinds: Kinds) -> Mask:
+        return 2 * (kinds != Kind.EMPTY).sum(axis=-1) > self.filled
+
+    def is_data(self, kinds: Kinds) -> Mask:
+        return self.is_wide(kinds) & (self.count(kinds, Kind.NUMBER) > self.count(kinds, Kind.TEXT))
+
+    def is_all_words(self, kinds: Kinds) -> Mask:
+        """Rows with a word in each column that should hold a number."""
+        needed = self.numeric & self.used
+        needed[0] &= needed.sum() == 1  # An index column has no name.
+        named = np.isin(kinds[..., needed], (Kind.TEXT, Kind.MISSING)).all(axis=-1)
+        return named & self.is_wide(kinds) & (self.count(kinds, Kind.TEXT) > self.count(kinds, Kind.MISSING))
+
+
+def _is_year(values: Floats) -> Mask:
+    return (values >= 1700) & (values <= 2200) & (values == np.round(values))
+
+
+def _in_equal_steps(values: Floats) -> bool:
+    steps = np.diff(values)
+    return len(steps) > 0 and steps[0] != 0 and bool(np.allclose(steps, steps[0]))
+
+
+def _in_order(values: Floats) -> bool:
+    return bool((np.diff(values) > 0).all() or (np.diff(values) < 0).all())
+
+
+class Top:
+    """The first rows that are not blank, and a sample of the others. Positions count within them."""
+
+    def __init__(self, grid: Grid, rows: Ints, reading: Reading) -> None:
+        self._grid, self._reading = grid, reading
+        head = len(spaced(min(len(rows), 300), grid.cells.width))
+        self.rows = rows[:head]
+        sample = np.concatenate([self.rows, rows[head:][spaced(len(rows) - head, grid.cells.width)]])
+        survey = Survey(picked(grid.cells, sample), reading.options.missing)
+        self._kinds, self._values = survey.kinds, survey.values
+        self._kinds[(survey.matches(r"^[\s:+]*[-=_]{3}[-=_:+\s]*$") | (self._kinds == Kind.EMPTY)).all(axis=1)] = 0
+        self.shape = Shape.of(self._kinds)
+        self._numbered: set[int] = set()
+
+    def words(self, at: int) -> list[str]:
+        return [" ".join((cell or "").split()) for cell in self._grid.cells.row(int(self.rows[at]))]
+
+    def find(self) -> tuple[int | None, int]:
+        """The position of the header, if there is one, and that of the first row of data."""
+        stated = self._reading.options.header_row
+        if stated:
+            if stated - 1 != self.rows[0]:
+                place = self._reading.place([stated - 1])
+                raise AmbiguousTable(
+                    f"{self._reading.name} has nothing on {place}. Choose the header row.", "header_row"
+                )
+            return 0, self._below(0)
+        first = self._first_data()
+        if first is None:
+            wide = np.flatnonzero(self.shape.is_wide(self._kinds[: len(self.rows)]))
+            at = int(wide[0]) if len(wide) else 0
+            return (None, at) if stated == 0 else (at, at + 1)
+        header = None if stated == 0 else self._best_header(0, first)
+        if stated is None and (later := self._header_after_details(header, first)) is not None:
+            header = later
+        if header is not None:
+            return header, self._below(header)
+        while first and self.rows[first] - self.rows[first - 1] == 1 and self._is_sparse_data(first - 1):
+            first -= 1
+        return None, first
+
+    def _is_sparse_data(self, at: int) -> bool:
+        kinds = self._kinds[at]
+        if self.shape.is_wide(kinds):
+            return True
+        return not self.shape.count(kinds, Kind.TEXT) and bool(self.shape.count(kinds, Kind.NUMBER))
+
+    def _first_data(self) -> int | None:
+        for at in np.flatnonzero(self.shape.is_data(self._kinds[: len(self.rows)])).tolist():
+            if len(self._numbered) == 2 or self._reading.options.header_row == 0 or not self._numbers_are_names(at):
+                return at
+            self._numbered.add(at)
+        return None
+
+    def _numbers_are_names(self, at: int) -> bool:
+        """Years, wavelengths, or the 0, 1, 2 that pandas writes, above numbers of another sort."""
+        kinds = self._kinds[at]
+        columns = kinds == Kind.NUMBER
+        below = self._values[at + 1 :][self.shape.is_data(self._kinds[at + 1 :])][:, columns]
+        if not len(below):
+            return False
+        names, following, known = self._values[at, columns], below[0], ~np.isnan(below)
+        whole = all(word.lstrip("-").isdigit() for word in np.array(self.words(at))[columns])
+        if whole and _is_year(names).all():
+            if len(names) > 2 and _in_equal_steps(names) and not _in_equal_steps(following):
+                return True
+            unlike = 2 * ((below > 1200) & (below < 2800)).sum() < known.sum()
+            if unlike and (len(names) > 1 or Kind.TEXT in kinds):
+                return True
+        outside = (names < np.fmin.reduce(below)) | (names > np.fmax.reduce(below))
+        foreign = outside | (whole & (2 * (known & (below != np.round(below))).sum(axis=0) > len(below)))
+        titled = bool(self.shape.count(kinds, Kind.TEXT) or (self.shape.always[0] and kinds[0] == Kind.EMPTY))
+        if len(names) == 2 and not titled:
+            if whole and names.tolist() == [0, 1] and foreign.all() and len(below) > 5 and Kind.TEXT not in kinds:
+                raise self._unsure(at)
+            return False
+        if _in_equal_steps(names) and not (len(names) > 2 and _in_equal_steps(following)):
+            return len(names) > 6 or (whole and foreign.mean() > 0.6 and (titled or len(below) > 5))
+        return len(names) > 7 and _in_order(names) and not _in_order(following) and foreign.mean() > 0.9
+
+    def _unsure(self, at: int) -> AmbiguousTable:
+        line, text = int(self.rows[at]), ", ".join(filter(None, self.words(at)))
+        return AmbiguousTable(
+            f"In {self._reading.name}, {self._reading.place([line])} ({quoted(text)}) may be the header or data. "
+            f"Set the header row to {line + 1}, or to 0 for none.",
+            "header_row",
+        )
+
+    def _could_be_header(self, at: int) -> bool:
+        kinds, shape = self._kinds[at], self.shape
+        if at in self._numbered:
+            return True
+        numbers = self._values[at, kinds == Kind.NUMBER]
+        if not shape.count(kinds, Kind.TEXT) or (numbers != np.round(numbers)).any():
+            return False
+        if self._reading.options.separator == " " and np.flatnonzero(kinds)[-1] > np.flatnonzero(shape.used)[-1]:
+            return False  # A sentence, split into words.
+        filled = np.count_nonzero(kinds)
+        return bool(shape.is_all_words(kinds)) or (filled > 1 and 2 * filled >= shape.filled)
+
+    def _is_units(self, at: int) -> bool:
+        words = [word for word, numeric in zip(self.words(at), self.shape.numeric, strict=True) if word and numeric]
+        return 3 * sum(bool(_UNIT.fullmatch(word)) for word in words) >= 2 * max(len(words), 1)
+
+    def _best_header(self, begin: int, end: int) -> int | None:
+        """The row that names most columns. Of two alike it is the lower, unless that explains the upper."""
+        best, best_score, best_length = None, (0, 0), 0
+        for at in filter(self._could_be_header, range(begin, end)):
+            words = np.array(self.words(at))
+            score = np.count_nonzero(words[self.shape.numeric]), len(set(words[self.shape.used]) - {""})
+            length = len("".join(words))
+            if best is not None and self.rows[at] - self.rows[best] <= 2 and best_score[1] >= score[1]:
+                describes = self.rows[at] - self.rows[best] == at - best and length > max(
+                    3 * best_length, 15 * score[1]
+                )
+                if describes or self._is_units(at):
+                    continue
+            if score >= best_score:
+                best, best_score, best_length = at, score, length
+        return best
+
+    def _header_after_details(self, header: int | None, first: int) -> int | None:
+        """Details such as `Rows,150` can look like data. Then the header comes after them."""
+        kinds = self._kinds[: len(self.rows)]
+        data = self.shape.is_data(kinds)
+        for at in range(first + 1, min(len(kinds) - 1, first + 30)):
+            if data[at:].sum() <= data[:at].sum() or (data[at] and self.rows[at] - self.rows[at - 1] == 1):
+                continue
+            after_gap = self.rows[at] - self.rows[first] > at - first and self.rows[at + 1] - self.rows[at] == 1
+            if data[at] and after_gap and self._numbers_are_names(at):
+                return at
+            if not self.shape.is_all_words(kinds[at]) or (header is not None and self.words(at) == self.words(header)):
+                continue
+            narrower = np.count_nonzero(kinds[:at], axis=1).max() < np.count_nonzero(kinds[at])
+            if after_gap or narrower or (header is None and self.shape.count(kinds[at], Kind.TEXT) > 1):
+                return self._best_header(at, at + int(np.argmax(data[at:])))
+            if header is None and at < 10 and len(kinds[at]) > 1:
+                raise self._unsure(at)
+        return None
+
+    def _below(self, header: int) -> int:
+        """The first row of data under a header and its units or descriptions."""
+        for at in range(header + 1, len(self.rows)):
+            words, numbers = (self.shape.count(self._kinds[at], kind) for kind in (Kind.TEXT, Kind.NUMBER))
+            explains = words > numbers and ((words > 1 and not numbers) or self._is_units(at))
+            if at > header + 4 or not (explains or not self._kinds[at].any()):
+                return at
+        return len(self.rows)
+
+    def names(self, header: int) -> list[str]:
+        """The header's words. A row of group names above it tells apart those that are empty or repeated."""
+        names = self.words(header)
+        names[0] = re.sub(r"^[#%] +(?=\S)", "", names[0])
+        if not header or self.rows[header] - self.rows[header - 1] > 1:
+            return names
+        groups, group = self.words(header - 1), ""
+        if sum(map(bool, groups)) < 2 or Kind.NUMBER in self._kinds[header - 1][~_is_year(self._values[header - 1])]:
+            return names
+        distinct, counts = np.unique(names, return_counts=True)
+        repeated = set(distinct[counts > 1])
+        for index, (above, name) in enumerate(zip(groups, names, strict=True)):
+            group = above or group
+            names[index] = above if not name else f"{group} {name}".strip() if name in repeated else name
+        return names

@@ -1,0 +1,154 @@
+"""Which rows of a grid are the table, and what its columns are called."""
+
+import re
+from dataclasses import dataclass, field
+
+import numpy as np
+import polars as pl
+
+from kmeans_gui.model.arrays import Ints, Mask
+from kmeans_gui.model.data.reading.header import Shape, Top
+from kmeans_gui.model.data.reading.numbers import Kind, Survey
+from kmeans_gui.model.data.reading.options import AmbiguousTable
+from kmeans_gui.model.data.reading.state import Grid, Reading, picked, spaced
+
+_REMARK = re.compile(r"^\W|:|\d|(?:\S+\s+){5}|^(?:source|notes?|quelle|copyright|generated|exported|end)\b", re.I)
+_MOST_GAPS = 100
+
+
+@dataclass(frozen=True)
+class Body:
+    """The cells of a table, and what the file says about its columns."""
+
+    cells: pl.DataFrame  # every row of the grid
+    rows: Ints  # those that are data
+    names: list[str]  # empty where the file gives none
+    header: int | None = None
+    shifted: Ints = field(default_factory=lambda: np.empty(0, np.int64))  # rows whose cells are in the wrong columns
+    declared: dict[int, str] = field(default_factory=dict)  # by column: why it is no measurement
+    is_exact: bool = False  # every row is data
+
+
+def filled_rows(cells: pl.DataFrame) -> Ints:
+    blank = np.ones(cells.height, np.bool_)
+    for column in cells.iter_columns():
+        if column.null_count() < cells.height:
+            blank &= (column == "").fill_null(True).to_numpy()
+            if not blank.any():
+                return np.arange(cells.height)
+    return np.flatnonzero(~blank)
+
+
+def _after_gaps(rows: Ints) -> Ints:
+    """The positions of the rows that follow a blank one, unless blank rows are all over the table."""
+    if not len(rows) or rows[-1] - rows[0] == len(rows) - 1:
+        return np.empty(0, np.int64)
+    gaps = np.flatnonzero(np.diff(rows) > 1) + 1
+    return gaps if len(gaps) <= min(max(3, len(rows) // 4), _MOST_GAPS) else gaps[:0]
+
+
+def _next_table(cells: pl.DataFrame, rows: Ints, shape: Shape, header: int | None, reading: Reading) -> int:
+    """Where a table with another header begins, after a blank row and perhaps a title; or the end."""
+    for gap in _after_gaps(rows).tolist():
+        kinds = Survey(cells[rows[gap : gap + 3]], reading.options.missing).kinds
+        at = int(np.count_nonzero(kinds[0]) == 1 and len(kinds) > 1)
+        words = np.count_nonzero(kinds[at] == Kind.TEXT)
+        is_header = words > 1 and words == np.count_nonzero(kinds[at]) and shape.count(kinds[at], Kind.TEXT)
+        if not is_header or (header is not None and cells.row(int(rows[gap + at])) == cells.row(header)):
+            continue
+        if shape.count(kinds[at], Kind.TEXT) > 1 or not shape.is_data(kinds[-1]):
+            return gap
+    return len(rows)
+
+
+def _footer(cells: pl.DataFrame, rows: Ints, shape: Shape, reading: Reading) -> int:
+    """Where the remarks and loose figures under the table begin; or the end."""
+    begin = len(rows) - len(spaced(min(len(rows), 200), cells.width))
+    kinds = Survey(picked(cells, rows[begin:]), reading.options.missing).kinds
+    numbers, words, missing = (shape.count(kinds, kind) for kind in (Kind.NUMBER, Kind.TEXT, Kind.MISSING))
+    lacking = (kinds[:, shape.always] == Kind.EMPTY).sum(axis=1)
+    unlike: Mask = ~shape.is_data(kinds) | (3 * lacking > shape.always.sum())
+    gaps = set((_after_gaps(rows) - begin).tolist())
+
+    def is_remark(at: int) -> bool:
+        texts = [cell for cell, kind in zip(cells.row(int(rows[begin + at])), kinds[at], strict=True) if kind]
+        if not texts:
+            return True
+        if numbers[at]:
+            return bool(unlike[at]) and kinds[at, 0] == Kind.TEXT and texts[0].rstrip().endswith(":")
+        if words[at]:
+            return (len(texts) == 1 and shape.filled > 1) or (bool(_REMARK.search(texts[0])) and " " in texts[0])
+        if missing[at] or not shape.numeric.any() or (len(texts) > 1 and shape.is_wide(kinds[at])):
+            return False
+        return bool(_REMARK.search(texts[0])) and (" " in texts[0] or not texts[0][0].isalnum())
+
+    end = len(kinds)
+    while end > 1:
+        gap = max((gap for gap in gaps if 0 < gap < end), default=end)
+        if is_remark(end - 1):
+            end -= 1
+        elif gap < end and shape.numeric.any() and end - gap < begin + gap and unlike[gap:end].all():
+            end = gap
+        else:
+            break
+    return begin + end
+
+
+def _fit_to_header(grid: Grid, body: Body, shape: Shape, reading: Reading) -> Body:
+    """Deals with lines of text that have more cells than the header, or than most lines."""
+    cells, rows = grid.cells, body.rows
+    counts = [grid.fields[row] for row in rows[:300].tolist() if row < len(grid.fields)]
+    if not counts:
+        return body
+    width = int(np.ceil(np.median(counts))) if body.header is None else grid.fields[body.header]
+    if width >= cells.width:
+        return body
+    extra = picked(cells, rows)[:, width:].select(pl.all().str.strip_chars())
+    long = filled_rows(extra)
+    first = picked(cells, rows).to_series()
+    if np.median(counts) == width + 1 and 2 * len(long) > len(rows) and first.n_unique() == len(rows):
+        numbers = first.str.strip_chars().cast(pl.Float64, strict=False)
+        if numbers.has_nulls() or numbers.is_sorted() or reading.options.separator != ",":
+            return Body(cells, rows, ["", *body.names[:-1]], body.header)  # R gives its row names no header.
+    if shape.numeric[width - 1]:  # A remark at the end of a line leaves the other cells in place.
+        long = long[Survey(extra[long, :1]).kinds[:, 0] != Kind.TEXT]
+    if 2 * len(long) > len(rows):
+        raise AmbiguousTable(
+            f"In {reading.name}, {reading.place(rows[long[:1]])} and most others have more cells than the {width} "
+            "of the header. Choose the separator or header row, or save it with quotes around cells that hold one.",
+            "separator",
+        )
+    if len(long):
+        reading.notes.append(
+            f"There are more than {width} cells on {reading.place(rows[long])}, so the numbers there are not used."
+        )
+    return Body(cells, rows, body.names, body.header, rows[long])
+
+
+def find_body(grid: Grid, reading: Reading) -> Body:
+    cells, stated = grid.cells, reading.options.header_row
+    if stated is not None and not 0 <= stated <= cells.height:
+        message = f"{reading.name} has no {reading.place([stated - 1])}. Choose a header row, or 0 for none."
+        raise AmbiguousTable(message, "header_row")
+    filled = filled_rows(cells)
+    rows = filled[np.searchsorted(filled, stated - 1) :] if stated else filled
+    if not len(rows):
+        raise reading.no_rows()
+    top = Top(grid, rows, reading)
+    at, begin = top.find()
+    header = None if at is None else int(rows[at])
+    reading.settle(header_row=0 if header is None else header + 1)
+    if begin >= len(rows):
+        raise reading.no_rows()
+    reading.note_skipped("above the table", cells, filled[: np.searchsorted(filled, rows[begin if at is None else at])])
+    if at is not None:
+        reading.note_skipped("under the header", cells, rows[at + 1 : begin])
+    rows = rows[begin:]
+    end = _next_table(cells, rows, top.shape, header, reading)
+    end = _footer(cells, rows[:end], top.shape, reading)
+    reading.note_skipped("below the table", cells, rows[end:])
+    names = [""] * cells.width if at is None else top.names(at)
+    if at == 0 and stated and stated > 1 and filled[0] < stated - 1:
+        above = filled[np.searchsorted(filled, stated - 1) - 1 :]
+        names = Top(grid, above, reading).names(1)
+    return _fit_to_header(grid, Body(cells, rows[:end], names, header), top.shape, reading)
