@@ -6,6 +6,8 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
+from kmeans_gui.model.progress import Progress
+
 Piece = TypeVar("Piece")
 Result = TypeVar("Result")
 
@@ -44,6 +46,18 @@ def spread(work: Callable[[Piece], Result], pieces: Sequence[Piece]) -> list[Res
         if error is not None:
             raise error
     return [results[index] for index in range(len(pieces))]
+
+
+def spread_reporting(work: Callable[[Piece], Result], pieces: Sequence[Piece], progress: Progress) -> list[Result]:
+    """`spread`, with `progress` called on the caller's own thread before each piece that it takes."""
+    caller = threading.get_ident()
+
+    def reported(index: int) -> Result:
+        if threading.get_ident() == caller:
+            progress(index / len(pieces))
+        return work(pieces[index])
+
+    return spread(reported, range(len(pieces)))
 
 
 def spans(count: int, size: int) -> list[tuple[int, int]]:

@@ -1,12 +1,17 @@
 """Lloyd's algorithm, with the record of every step."""
 
-import numpy as np
+from numbers import Real
+
 from numpy.typing import ArrayLike
 
-from kmeans_gui.model.arrays import Metric
-from kmeans_gui.model.clustering.assignment import assign, centres_of, distances_to
-from kmeans_gui.model.clustering.points import as_points, check_k
-from kmeans_gui.model.clustering.run import Refill, Run, Stop
+from kmeans_gui.model.arrays import Floats, Metric
+from kmeans_gui.model.clustering.descent import Descent, Until
+from kmeans_gui.model.clustering.means import k_means
+from kmeans_gui.model.clustering.medians import k_medians
+from kmeans_gui.model.clustering.points import as_points, as_table, check_k, whole_number
+from kmeans_gui.model.clustering.run import Run
+from kmeans_gui.model.clustering.sample import Sample
+from kmeans_gui.model.errors import KMeansError
 from kmeans_gui.model.progress import Progress, silent
 
 
@@ -19,40 +24,20 @@ def lloyd(
     metric: Metric = "euclidean",
     progress: Progress = silent,
 ) -> Run:
-    points, history = as_points(points), [as_points(start)]
-    k = check_k(points, len(history[0]))
-    costs, changed, refills = [], [], []
-    before = np.full(len(points), -1)
-    stop: Stop
-    while True:
-        progress(len(history) / (len(history) + 20))
-        labels = assign(points, history[-1], metric)
-        far = distances_to(points, history[-1], labels, metric)
-        costs.append((far ** (2 if metric == "euclidean" else 1)).sum())
-        changed.append((labels != before).sum())
-        before, sizes, members, new = labels, np.bincount(labels, minlength=k), labels.copy(), []
-        for j in np.flatnonzero(sizes == 0):
-            row = int(np.where(np.bincount(members, minlength=k)[members] > 1, far, -1).argmax())
-            members[row] = j
-            new.append(Refill(len(history), int(j), row))
-        moved = centres_of(points, members, k, metric)
-        if np.array_equal(moved, history[-1]):
-            stop = "converged"
-        elif len(history) > 1 and not new and np.linalg.norm(history[-1] - history[-2]) <= epsilon:
-            stop = "epsilon"
-        elif len(history) > max_iter:
-            stop = "max_iter"
-        else:
-            history.append(moved)
-            refills += new
-            continue
-        return Run(
-            np.array(history),
-            np.array(costs),
-            np.array(changed),
-            sizes,
-            stop,
-            metric,
-            tuple(refills),
-            assignment=labels,
+    """Assigns and moves from `start` until nothing changes, a move is at most `epsilon`, or `max_iter` are made."""
+    sample = Sample(as_points(points), metric)
+    centroids, _ = as_table(start, "starting centroids")
+    if centroids.shape[1] != sample.columns:
+        raise KMeansError(
+            f"The start has {centroids.shape[1]} columns and the points have {sample.columns}. Give both the same."
         )
+    check_k(sample.points, len(centroids))
+    if not isinstance(epsilon, Real) or not epsilon >= 0:
+        raise KMeansError(f"Epsilon cannot be {epsilon!r}. Give a number of 0 or more.")
+    until = Until(min(whole_number(max_iter, "The iteration cap", 0), 2**62), float(epsilon))
+    return descend(sample, centroids, until, progress).run
+
+
+def descend(sample: Sample, start: Floats, until: Until, progress: Progress) -> Descent:
+    """Lloyd on arguments that are known to be valid."""
+    return (k_medians if sample.manhattan else k_means)(sample, start, until, progress)

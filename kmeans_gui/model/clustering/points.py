@@ -101,3 +101,7 @@ def frozen(points: Floats) -> Floats:
     view = np.ascontiguousarray(points, np.float64).view()
     view.flags.writeable = False
     return view
+
+
+def too_close(k: int) -> KMeansError:
+    return KMeansError(f"The rows differ too little to be told apart in {k} clusters. Scale the columns or lower k.")

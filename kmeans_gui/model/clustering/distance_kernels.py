@@ -1,0 +1,116 @@
+"""Distances from points to centroids. Every label in the program comes from `nearest`.
+
+Points are turned a tile at a time, so that each lane follows one point. Distances come from differences, which stay
+exact far from the origin. Euclidean ones are left squared.
+"""
+
+import numpy as np
+
+from kmeans_gui.model.arrays import Floats, Ints, Labels
+from kmeans_gui.model.clustering.vector_kernels import (
+    WIDTH,
+    Lanes,
+    add_absolute,
+    add_square,
+    aligned_zeros,
+    gather,
+    greater,
+    lesser,
+    load,
+    load_some,
+    prefetch,
+    smaller,
+    splat,
+    splat_cell,
+    store,
+    total,
+    where_less,
+)
+from kmeans_gui.model.compiled import inner_kernel, lean_kernel
+
+BLOCK = 2048  # rows listed at a time
+# A tile's cells: its points' labels, nearest and second nearest distances, and then their columns.
+LABEL, BEST, SECOND, COLUMNS = 0, WIDTH, 2 * WIDTH, 3 * WIDTH
+
+
+def tile_workspace(columns: int) -> tuple[Floats, Ints]:
+    """One thread's tile, and its list of the offsets at which rows start."""
+    return aligned_zeros(COLUMNS + columns * WIDTH), np.empty(BLOCK + 2 * WIDTH, np.int64)
+
+
+@inner_kernel
+def fill_tile(points: Floats, starts: Ints, first: int, tile: Floats) -> None:
+    """Turns the rows listed from `first` on into the tile, and sends for those of the next tile."""
+    for column in range(points.shape[1]):
+        if column & 7 == 0:
+            for lane in range(WIDTH, 2 * WIDTH):
+                prefetch(points, starts[first + lane] + column)
+        store(tile, COLUMNS + column * WIDTH, gather(points, column, starts, first))
+
+
+@inner_kernel
+def four_distances(
+    tile: Floats, table: Floats, a: int, b: int, c: int, d: int, columns: int, manhattan: bool
+) -> tuple[Lanes, Lanes, Lanes, Lanes]:
+    """From the tile's points to the rows of `table` that start at four offsets."""
+    to_a = to_b = to_c = to_d = splat(0.0)
+    for column in range(columns):
+        cells = load(tile, COLUMNS + column * WIDTH)
+        off_a, off_b = cells - splat_cell(table, a + column), cells - splat_cell(table, b + column)
+        off_c, off_d = cells - splat_cell(table, c + column), cells - splat_cell(table, d + column)
+        if manhattan:
+            to_a, to_b = add_absolute(to_a, off_a), add_absolute(to_b, off_b)
+            to_c, to_d = add_absolute(to_c, off_c), add_absolute(to_d, off_d)
+        else:
+            to_a, to_b = add_square(to_a, off_a), add_square(to_b, off_b)
+            to_c, to_d = add_square(to_c, off_c), add_square(to_d, off_d)
+    return to_a, to_b, to_c, to_d
+
+
+@inner_kernel
+def nearest(points: Floats, starts: Ints, first: int, centroids: Floats, manhattan: bool, tile: Floats) -> None:
+    """Leaves in the tile the label and the two least distances of the rows listed from `first` on."""
+    k, columns = centroids.shape
+    fill_tile(points, starts, first, tile)
+    label, last = splat(0.0), (k - 1) * columns
+    best = second = splat(np.inf)
+    for j in range(0, k, 4):
+        at = j * columns
+        b, c, d = smaller(at + columns, last), smaller(at + 2 * columns, last), smaller(at + 3 * columns, last)
+        distance, next_1, next_2, next_3 = four_distances(tile, centroids, at, b, c, d, columns, manhattan)
+        for offset in range(4):
+            if j + offset < k:
+                label = where_less(distance, best, splat(j + offset), label)
+                second = lesser(second, greater(distance, best))
+                best = lesser(distance, best)
+            distance, next_1, next_2 = next_1, next_2, next_3
+    store(tile, LABEL, label)
+    store(tile, BEST, best)
+    store(tile, SECOND, second)
+
+
+@lean_kernel
+def label_rows(points: Floats, centroids: Floats, manhattan: bool, labels: Labels, tile: Floats, starts: Ints) -> None:
+    rows, columns = points.shape
+    for begin in range(0, rows, BLOCK):
+        count = smaller(BLOCK, rows - begin)
+        for place in range(count + 2 * WIDTH):
+            starts[place] = smaller(begin + place, rows - 1) * columns
+        for first in range(0, count, WIDTH):
+            nearest(points, starts, first, centroids, manhattan, tile)
+            for lane in range(smaller(WIDTH, count - first)):
+                labels[np.uint64(begin + first + lane)] = np.int32(tile[LABEL + lane])
+
+
+@lean_kernel
+def measure_rows(points: Floats, centroids: Floats, labels: Labels, manhattan: bool, costs: Floats) -> None:
+    """Each row's distance to its own centroid."""
+    rows, columns = points.shape
+    for row in range(rows):
+        sums = splat(0.0)
+        for column in range(0, columns, WIDTH):
+            left = columns - column
+            off = load_some(points, row * columns + column, left)
+            off = off - load_some(centroids, labels[row] * columns + column, left)
+            sums = add_absolute(sums, off) if manhattan else add_square(sums, off)
+        costs[row] = total(sums)

@@ -1,0 +1,48 @@
+"""Improving a converged run by moving single points."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from kmeans_gui.model.clustering.descent import Descent, Until
+from kmeans_gui.model.clustering.means import k_means
+from kmeans_gui.model.clustering.sample import WORK_BETWEEN_REPORTS, Sample
+from kmeans_gui.model.parallel import spans
+from kmeans_gui.model.progress import Progress, part
+
+_MOST_PASSES = 30
+
+
+def polish(sample: Sample, descent: Descent, progress: Progress) -> Descent:
+    """`descent` with one more step, if single moves lower its SSE. For Euclidean distance, without weights."""
+    from kmeans_gui.model.clustering.search_kernels import move_single_points
+    from kmeans_gui.model.clustering.vector_kernels import padded
+
+    run = descent.run
+    k, length, labels = run.k, padded(run.k), run.assignment.copy()
+    columns_of, sizes = np.full((sample.columns, length), np.inf), np.ones(length)
+    columns_of[:, :k], sizes[:k] = run.centroids.T, run.sizes
+    state = sample.points, labels, columns_of, sizes, np.arange(length, dtype=np.float64)
+    pieces, passes = spans(sample.rows, max(WORK_BETWEEN_REPORTS // sample.row_work(2 * length), 1)), 0
+    while passes < _MOST_PASSES:
+        moves = 0
+        for piece in pieces:
+            progress(passes / _MOST_PASSES)
+            moves += move_single_points(*state, *piece)
+        if not moves:
+            break
+        passes += 1
+    if not passes:
+        return descent
+    after = k_means(sample, columns_of[:, :k].T, Until(), part(progress, 1, 1))
+    if after.run.sse >= run.sse or after.run.stop != "converged":
+        return descent
+    polished = replace(
+        after.run,
+        history=np.concatenate([run.history, after.run.history[-1:]]),
+        costs=np.append(run.costs, after.run.sse),
+        changed=np.append(run.changed, np.count_nonzero(after.run.assignment != run.assignment)),
+        refills=run.refills,
+        polished=True,
+    )
+    return Descent(polished, after.errors, descent.tied or after.tied)
