@@ -9,6 +9,7 @@ import polars as pl
 
 _WORD = re.compile(r'"[^"]*"(?!\S)|[^ \t]+')
 _PHRASE = re.compile(r'"[^"]*"(?!\S)|[^ \t]+(?: [^ \t]+)*')
+_WORDS_OR_NUMBER = re.compile(r"[-+.\d]\S*|\S+(?: [^-+.\d\s]\S*)*")
 _NUMBER = re.compile(r"(?<!\S)[-+]?[.,]?\d[\d.,]*(?:[eE][-+]?\d+)?%?(?!\S)")
 
 
@@ -25,6 +26,10 @@ def data_lines(lines: Sequence[str]) -> list[str]:
     numbers = [0 if line.startswith(("#", "%")) else len(_NUMBER.findall(line)) for line in lines]
     usual = _commonest(filter(None, numbers))
     return [line for line, count in zip(lines, numbers, strict=True) if count and 2 * count >= usual]
+
+
+def are_numbers(line: str) -> bool:
+    return 1 < len(line.split()) == len(_NUMBER.findall(line))
 
 
 def _printed_columns(lines: Sequence[str]) -> list[tuple[int, int]]:
@@ -45,17 +50,14 @@ class Aligned:
         words, phrases = ([len(pattern.findall(line)) for line in data] for pattern in (_WORD, _PHRASE))
         self._width, self._pattern = _commonest(words), _WORD
         self._columns: list[tuple[int, int]] = []
-        if len(set(words)) > 1:
+        self.is_plain = len(set(words)) <= 1
+        if not self.is_plain:
             numbers = _commonest(len(_NUMBER.findall(line)) for line in data)
             columns = _printed_columns([line.expandtabs() for line in data])
             if len(set(phrases)) == 1 and phrases[0] >= max(numbers, 2):
                 self._width, self._pattern = phrases[0], _PHRASE
             elif len(columns) >= max(numbers, _commonest(phrases), 2):
                 self._width, self._columns = len(columns), columns
-
-    @property
-    def is_plain(self) -> bool:
-        return self._pattern is _WORD and not self._columns
 
     def split(self, line: str) -> list[str]:
         line = line.rstrip("\r\n")
@@ -66,7 +68,7 @@ class Aligned:
         return (not _NUMBER.search(line) and self._fitting(line)) or self._by_position(line.expandtabs())
 
     def _fitting(self, line: str) -> list[str] | None:
-        splits = (pattern.findall(line) for pattern in (self._pattern, _PHRASE, _WORD))
+        splits = (pattern.findall(line) for pattern in (self._pattern, _PHRASE, _WORD, _WORDS_OR_NUMBER))
         return next((list(map(_unquoted, cells)) for cells in splits if len(cells) == self._width), None)
 
     def _by_position(self, line: str) -> list[str]:

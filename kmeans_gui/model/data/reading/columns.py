@@ -16,7 +16,8 @@ from kmeans_gui.model.limits import check_size
 from kmeans_gui.model.parallel import spans, spread
 
 _UNIT = (
-    r"^\s*[-+−]?[0-9][0-9.,]*( +[\p{L}°][\p{L}/²³.]{0,11}|[kcm]?[mgl]|°[CF]?|km/h|lbs?|[KMG]B|k?Hz|m?s|cc|[kM]?W)\s*$"
+    r"^\s*[-+−]?[0-9][0-9.,]*"
+    r"( +[\p{L}°][\p{L}/²³.]{0,11}|[kcm]?[mgl]|°[CF]?|km/h|lbs?|[KMG]B|k?Hz|m?s|cc|[kM]?W)\s*$"
 )
 _EUROSTAT_FLAGS = r" [bcdefimnprsuz]{1,4}\s*$"
 _MOST_NOTES = 12

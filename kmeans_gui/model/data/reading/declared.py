@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain
 
 import polars as pl
@@ -89,9 +90,9 @@ def read_arff(text: Text, reading: Reading) -> Body:
 
 
 def _orange_reason(kind: str, flags: str) -> str:
-    if roles := set(flags.split()) & {"class", "c", "meta", "m", "ignore", "i", "weight", "w"}:
-        if _ORANGE_TYPES.get(kind) == "":
-            return "the target" if roles & {"class", "c"} else "declared as no feature"
+    roles = set(flags.split()) & {"class", "c", "meta", "m", "ignore", "i", "weight", "w"}
+    if roles and _ORANGE_TYPES.get(kind) == "":
+        return "the target" if roles & {"class", "c"} else "declared as no feature"
     return _ORANGE_TYPES.get(kind, CODES)  # Otherwise the type is the list of its values.
 
 
@@ -118,4 +119,4 @@ def with_orange_prefixes(body: Body) -> Body:
     for index, name in enumerate(names):
         if found := _ORANGE_PREFIX.fullmatch(name):
             names[index], declared[index] = found[4], _orange_reason(found[2].lower(), found[1] + found[3])
-    return Body(body.cells, body.rows, names, body.header, body.shifted, declared) if len(declared) > 1 else body
+    return replace(body, names=names, declared=body.declared | declared) if len(declared) > 1 else body

@@ -10,11 +10,13 @@ import numpy as np
 
 from kmeans_gui.model.data.reading.options import AmbiguousTable
 from kmeans_gui.model.data.reading.state import Reading
+from kmeans_gui.model.parallel import spans
 
 FIRST_BLOCK = 1 << 18
 _BLOCK = 1 << 22
 _LONGEST_LINE = 1 << 24
 _LONGEST_QUOTE = 1 << 17
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _NOT_ASCII = bytes(range(128, 256))
 _CONTROLS = bytes([*range(9), *range(14, 27)])
 
@@ -34,14 +36,16 @@ def _detected(chunk: bytes, reading: Reading) -> str:
     if len(chunk) >= FIRST_BLOCK:  # It may end within a character.
         chunk = chunk.rstrip(_NOT_ASCII)
         chunk = chunk[: len(chunk) // 2 * 2]
-    best = charset_normalizer.from_bytes(chunk, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100).best()
-    if best is None:
+    matches = charset_normalizer.from_bytes(chunk, cp_isolation=_ENCODINGS, threshold=100)
+    # By our order and not by its score for prose, which a table of figures and symbols is not.
+    fitting = min((name for match in matches for name in match.could_be_from_charset), key=_ENCODINGS.index, default="")
+    if not fitting:
         raise _unreadable(reading)
-    return best.encoding.replace("_", "-")
+    return fitting.replace("_", "-")
 
 
 def _utf8_chunks(file: BinaryIO, reading: Reading) -> Iterator[bytes]:
-    decoder, size, lines = None, FIRST_BLOCK, 1
+    decoder, size = None, FIRST_BLOCK
     while chunk := file.read(size):
         size = _BLOCK
         if reading.options.encoding is None and not chunk.isascii():
@@ -51,13 +55,19 @@ def _utf8_chunks(file: BinaryIO, reading: Reading) -> Iterator[bytes]:
                 "".encode(encoding)  # Refuses codecs that are not for text.
                 decoder = decoder or codecs.getincrementaldecoder(encoding)()
                 chunk = decoder.decode(chunk).encode()
-            except LookupError:
+            except UnicodeError as error:
+                raise _unreadable(
+                    reading, _line_at(file, file.tell() - len(chunk) + getattr(error, "start", 0))
+                ) from None
+            except (LookupError, ValueError):
                 message = f"There is no encoding named {encoding!r}. Choose one such as utf-8, cp1252 or shift_jis."
                 raise AmbiguousTable(message, "encoding") from None
-            except UnicodeError as error:
-                raise _unreadable(reading, lines + chunk.count(b"\n", 0, getattr(error, "start", 0))) from None
-        lines += count(chunk, "\n")
         yield chunk
+
+
+def _line_at(file: BinaryIO, offset: int) -> int:
+    file.seek(0)
+    return 1 + sum(count(file.read(end - begin), "\n") for begin, end in spans(offset, _BLOCK))
 
 
 def _with_line_feeds(block: bytes) -> bytes:
@@ -68,30 +78,30 @@ def _with_line_feeds(block: bytes) -> bytes:
     return block
 
 
-def _end_of_rows(block: bytes) -> int:
+def _end_of_rows(block: bytes, quotes_before: int) -> int:
     """Just past the last line end, and outside quotes unless a stray quote leaves no such place near."""
     last = block.rfind(b"\n") + 1 or block.rfind(b"\r", 0, -1) + 1
     if b'"' not in block:
         return last
-    end, quotes = last, count(block, '"') - block.count(b'"', last)
+    end, quotes = last, quotes_before + count(block, '"') - block.count(b'"', last)
     while quotes % 2 and end > max(last - _LONGEST_QUOTE, 0):
         earlier = block.rfind(b"\n", 0, end - 1) + 1
         quotes -= block.count(b'"', earlier, end)
         end = earlier
-    return last if quotes % 2 else end
+    return last if quotes % 2 or not end else end
 
 
 def whole_rows(chunks: Iterable[bytes], reading: Reading) -> Iterator[bytes]:
     """The same bytes, cut between rows. The last row goes with those before it, with or without a line end."""
     pending = b""
     for chunk, following in pairwise(chain(chunks, [None])):
-        pending += chunk or b""
+        assert chunk is not None
         if following is None:
-            yield _with_line_feeds(pending.rstrip(b"\x1a\0"))  # DOS ends a file with Ctrl+Z.
-        elif end := _end_of_rows(pending):
-            yield _with_line_feeds(pending[:end])
-            pending = pending[end:]
-        elif len(pending) > _LONGEST_LINE:
+            yield _with_line_feeds((pending + chunk).rstrip(b"\x1a\0"))  # DOS ends a file with Ctrl+Z.
+        elif end := _end_of_rows(chunk, pending.count(b'"')):
+            yield _with_line_feeds(b"".join([pending, memoryview(chunk)[:end]]))
+            pending = chunk[end:]
+        elif len(pending := pending + chunk) > _LONGEST_LINE:
             raise reading.refusal(f"has a line of over {_LONGEST_LINE >> 20} MB", "Save it with one row on each line")
 
 

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 
 import clevercsv
 
-from kmeans_gui.model.data.reading.aligned import Aligned, data_lines
+from kmeans_gui.model.data.reading.aligned import Aligned, are_numbers, data_lines
 from kmeans_gui.model.data.reading.options import AmbiguousTable
 from kmeans_gui.model.data.reading.state import Reading
 
 _SAMPLE_LINES, _SAMPLE_LENGTH = 40, 6_000
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
-_LONE_NUMBER = re.compile(r"\s*[-+]?\d[\d.]*(,\d+)*\s*")
+_LONE_NUMBER = re.compile(r"(?:[$€£] ?)?[-+]?(?:\d{1,3}(?:[ ,.]\d{3})+|\d+)(?:[.,]\d+)?(?: ?[%€])?")
 
 
 @dataclass(frozen=True)
@@ -61,21 +61,30 @@ def _sample(lines: Sequence[str]) -> list[str]:
     return lines[-min(max(fitting, 3), _SAMPLE_LINES) :]
 
 
-def _is_one_column(lines: Sequence[str]) -> bool:
-    """Whether the commas are those of lone numbers, as in `price`, `1,5`, `12`."""
+def _is_one_column(lines: Sequence[str], separator: str) -> bool:
+    """Whether the commas or blanks are those of lone numbers, as in `price`, `1,5`, `12`."""
+    lines = [line.strip() for line in lines if line.strip()]
     numbers = [line for line in lines if _LONE_NUMBER.fullmatch(line)]
     words = [line for line in lines if not _LONE_NUMBER.fullmatch(line)]
-    if len(numbers) < len(words) or any("," in line for line in words):
+    counts = {line.count(separator) for line in numbers}
+    if len(numbers) <= len(words) or counts == {0} or any(line.count(separator) in counts - {0} for line in words):
         return False
-    commas = [line.count(",") for line in numbers]
-    padded = any(re.search(r",0\d", line) for line in numbers)
-    return min(commas) == 0 or (max(commas) == 1 and (padded or bool(words)))
+    if any(line[-1].isdigit() and line[0].isdigit() and separator in line for line in words):
+        return False
+    if separator == " ":
+        return len(counts) > 1 or bool(words) or not all(map(are_numbers, numbers))
+    return 0 in counts or bool(words) or any(re.search(r",0\d", line) for line in numbers)
 
 
-def _has_stray_tabs(lines: Sequence[str]) -> bool:
-    """Whether tabs were doubled to line the cells up, and so do not stand for empty cells."""
-    data = [line.split("\t") for line in data_lines([line.rstrip() for line in lines])]
-    return len(set(map(len, data))) > 1 and len({sum(map(bool, cells)) for cells in data}) == 1
+def _is_aligned(lines: Sequence[str], separator: str) -> bool:
+    """Whether the tabs only line the cells up, or the commas are decimal marks between blanks."""
+    data = data_lines([line.rstrip() for line in lines])
+    if separator == ",":
+        return 2 * sum(are_numbers(line) and not re.search(r",\s|\s,", line) for line in data) > len(lines)
+    rows = [line.split("\t") for line in data]
+    doubled = len(set(map(len, rows))) > 1 and len({sum(map(bool, cells)) for cells in rows}) == 1
+    padded = sum(any("  " in cell.strip() and are_numbers(cell) for cell in cells) for cells in rows)
+    return doubled or 2 * padded > len(lines)
 
 
 def find_dialect(lines: Sequence[str], reading: Reading) -> Dialect:
@@ -89,10 +98,10 @@ def find_dialect(lines: Sequence[str], reading: Reading) -> Dialect:
     text = "\n".join(line[:_SAMPLE_LENGTH] for line in sample).replace("\0", "") + "\n"
     found = clevercsv.Detector().detect(text, delimiters=[separator] if separator else list(",;\t| "))
     if separator is None:
-        separator = found.delimiter if found else None
-        if separator == "," and _is_one_column([line for line in lines if line.strip()]):
+        separator = (found and found.delimiter) or " "
+        if separator in ", " and _is_one_column(lines, separator):
             separator = "\t"
-        elif not separator or (separator == "\t" and _has_stray_tabs(lines)):
+        elif separator in ",\t" and _is_aligned(lines, separator):
             separator = " "
     reading.settle(separator=separator)
     if separator == " ":

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from kmeans_gui.model.arrays import Floats, Ints, Mask
-from kmeans_gui.model.data.reading.numbers import Kind, Kinds, Survey
+from kmeans_gui.model.data.reading.numbers import RULE, Kind, Kinds, Survey
 from kmeans_gui.model.data.reading.options import AmbiguousTable
 from kmeans_gui.model.data.reading.state import Grid, Reading, picked, quoted, spaced
 
@@ -83,7 +83,7 @@ class Top:
         sample = np.concatenate([self.rows, rows[head:][spaced(len(rows) - head, grid.cells.width)]])
         survey = Survey(picked(grid.cells, sample), reading.options.missing)
         self._kinds, self._values = survey.kinds, survey.values
-        self._kinds[(survey.matches(r"^[\s:+]*[-=_]{3}[-=_:+\s]*$") | (self._kinds == Kind.EMPTY)).all(axis=1)] = 0
+        self._kinds[(survey.matches(RULE) | (self._kinds == Kind.EMPTY)).all(axis=1)] = 0
         self.shape = Shape.of(self._kinds)
         self._numbered: set[int] = set()
 
@@ -115,10 +115,11 @@ class Top:
         return None, first
 
     def _is_sparse_data(self, at: int) -> bool:
-        kinds = self._kinds[at]
+        kinds, row, fields = self._kinds[at], int(self.rows[at]), self._grid.fields
+        words, numbers = self.shape.count(kinds, Kind.TEXT), self.shape.count(kinds, Kind.NUMBER)
         if self.shape.is_wide(kinds):
-            return True
-        return not self.shape.count(kinds, Kind.TEXT) and bool(self.shape.count(kinds, Kind.NUMBER))
+            return bool(numbers or not words)
+        return bool(numbers and not words) and (row >= len(fields) or fields[row] >= self.shape.filled)
 
     def _first_data(self) -> int | None:
         for at in np.flatnonzero(self.shape.is_data(self._kinds[: len(self.rows)])).tolist():
@@ -138,6 +139,8 @@ class Top:
         whole = all(word.lstrip("-").isdigit() for word in np.array(self.words(at))[columns])
         if whole and _is_year(names).all():
             if len(names) > 2 and _in_equal_steps(names) and not _in_equal_steps(following):
+                return True
+            if len(names) == 2 and names[1] == names[0] + 1 and (np.abs(below - names) < 100).mean() < 0.7:
                 return True
             unlike = 2 * ((below > 1200) & (below < 2800)).sum() < known.sum()
             if unlike and (len(names) > 1 or Kind.TEXT in kinds):
@@ -165,8 +168,8 @@ class Top:
         kinds, shape = self._kinds[at], self.shape
         if at in self._numbered:
             return True
-        numbers = self._values[at, kinds == Kind.NUMBER]
-        if not shape.count(kinds, Kind.TEXT) or (numbers != np.round(numbers)).any():
+        numbers = self._values[at, (kinds == Kind.NUMBER) & shape.numeric]
+        if shape.count(kinds, Kind.TEXT) <= np.count_nonzero(~_is_year(numbers)) or (numbers % 1).any():
             return False
         if self._reading.options.separator == " " and np.flatnonzero(kinds)[-1] > np.flatnonzero(shape.used)[-1]:
             return False  # A sentence, split into words.
@@ -217,7 +220,9 @@ class Top:
         """The first row of data under a header and its units or descriptions."""
         for at in range(header + 1, len(self.rows)):
             words, numbers = (self.shape.count(self._kinds[at], kind) for kind in (Kind.TEXT, Kind.NUMBER))
-            explains = words > numbers and ((words > 1 and not numbers) or self._is_units(at))
+            labelled = (self._kinds[at, ~self.shape.numeric] >= Kind.NUMBER).any()
+            units = self._is_units(at) and (words > numbers or not (numbers or labelled))
+            explains = units or (words > 1 and not numbers)
             if at > header + 4 or not (explains or not self._kinds[at].any()):
                 return at
         return len(self.rows)

@@ -1,7 +1,7 @@
 """Which rows of a grid are the table, and what its columns are called."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import polars as pl
@@ -122,7 +122,7 @@ def _fit_to_header(grid: Grid, body: Body, shape: Shape, reading: Reading) -> Bo
         reading.notes.append(
             f"There are more than {width} cells on {reading.place(rows[long])}, so the numbers there are not used."
         )
-    return Body(cells, rows, body.names, body.header, rows[long])
+    return replace(body, shifted=rows[long], declared=dict.fromkeys(range(width, cells.width), "surplus cells"))
 
 
 def find_body(grid: Grid, reading: Reading) -> Body:

@@ -21,9 +21,11 @@ class Kind(IntEnum):
 
 Kinds = NDArray[np.int8]
 
+RULE = r"^[\s:+]*(?:[-=_]{3}|:-|-+:)[-=_:+\s]*$"  # a line drawn across a printed table
+
 _BLANKS = " \t\r\n\0\u00a0\u2007\u2009\u202f\u3000\u200b\u200e\u200f\ufeff"
 _MISSING = (
-    r"(?i)^(?:[-–—−.?*_/…x]+|\p{Sc}\s*-+|[-+]?nan|n[./]?[ad]\.?|<na>|nat|null|\(null\)|\\n|none|nil|missing|unknown|"
+    r"(?i)^(?:[-–—−.?*_/…]+|\p{Sc}\s*-+|[-+]?nan|n[./]?[ad]\.?|<na>|nat|null|\(null\)|\\n|none|nil|missing|unknown|"
     r"undefined|blank|\(blank\)|empty|tbd|no data|not (?:available|applicable|known|measured|recorded)|"
     r"k\. ?a\.?|n\. ?[vc]\.?|s/[od]|:(?: ?[a-z]{1,3})?|\[[a-z]\]|#[\p{L}/0_ ¡¿]+[!?]|#n/[ad]|#nv|#+|err:\d+)$"
 )

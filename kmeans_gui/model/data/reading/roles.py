@@ -41,6 +41,7 @@ _CLASS = re.compile(
 _CALENDAR = {"month": 12, "day": 31, "weekday": 7, "hour": 24, "minute": 59, "week": 53, "quarter": 4}
 _YEAR = re.compile(r"\b(?:year|yr|jahr|année|año|anno|season)\b")
 _MOMENT = re.compile(r"\b(?:date|datum|datetime|timestamp|time|epoch|dob|created|updated)\b")
+_EVENT = re.compile(r"\b(?:date|datum|dob|born|birth|birthday|since|joined|hired|signup)\b")
 _MONTHS = "jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz]"
 _DATE_TEXT = (
     r"(?i)^\s*(?:\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}|\d{1,2}:\d\d|\d{4}[-/ ]?[qmw]\d|\d{4}-\d\d\s*$|"
@@ -129,6 +130,12 @@ class _Numbers:
         runs = np.diff(np.flatnonzero(steps))  # 1, 1, 1, 2, 2, 2; but a sorted measurement has uneven runs.
         return self.levels > 10 and (from_start or np.ptp(runs) == 0 if len(runs) else False)
 
+    def is_day_number(self, some: Floats) -> bool:
+        """A spreadsheet's date that lost its format: 45294 is 3 January 2024."""
+        first = 10_000 if _EVENT.search(self.words) else 40_000
+        in_range = first <= self.low and self.high <= 48_000 and len(some) >= 15
+        return in_range and (some % 10 == 0).mean() < 0.5 and not _QUANTITY.search(self.words)
+
     def is_date(self) -> bool:
         if _MOMENT.search(self.words) and not _QUANTITY.search(self.words):
             stamps = self.low > 1e8 and self.high < 3 * self.low
@@ -144,14 +151,14 @@ class _Numbers:
             return bool(((some >= 1000) & (some <= 2200) | (some == 0)).all()) or self.words == "year"
         if self.low >= 19000101 and self.high <= 21001231:
             return bool(((some // 100 % 100 <= 12) & (some % 100 <= 31) & (some % 100 > 0)).all())
+        if self.is_day_number(some):
+            return True
         recent = (some >= 1950) & (some <= 2040)
         return len(some) >= 20 and self.high <= 2040 and recent.mean() > 0.9 and bool((recent | (some == 0)).all())
 
     def certain_reason(self) -> str:
-        if not len(self.known):
-            return "empty"
-        if self.column.reason:
-            return self.column.reason
+        if self.column.reason or not len(self.known):
+            return self.column.reason or "empty"
         if self.is_named_identifier() or self.is_padded():
             return IDENTIFIER
         if self.low == self.high:

@@ -7,11 +7,12 @@ import polars as pl
 
 from kmeans_gui.model.arrays import Floats, Ints, Mask
 from kmeans_gui.model.data.reading.layout import Body, filled_rows
+from kmeans_gui.model.data.reading.numbers import RULE
 from kmeans_gui.model.data.reading.state import Reading
 
 _SUM = (
-    r"(?:grand |sub-? ?)?totals?|totaal|totale|totalt|total général|sum|summe|summa|suma|somme|gesamt(?:summe|ergebnis)?|"
-    r"insgesamt|zwischensumme|razem|итого|всего|合计|总计|合計"
+    r"(?:grand |sub-? ?)?totals?|totaal|totale|totalt|total général|sum|summe|summa|suma|somme|"
+    r"gesamt(?:summe|ergebnis)?|insgesamt|zwischensumme|razem|итого|всего|合计|总计|合計"
 )
 _STATISTIC = (
     r"averages?|avg|mean|median|min(?:imum)?|max(?:imum)?|count|std\.? ?(?:dev)?|st\.? ?dev|sd|standard deviation|"
@@ -34,7 +35,7 @@ def _blank_and_comments(cells: pl.DataFrame, values: Floats) -> tuple[Ints, Ints
     rows = _without_numbers(values)
     if not len(rows):
         return rows, rows
-    bare = cells[rows].select(pl.all().str.strip_chars().str.replace(r"^[:+]*[-=_]{3}[-=_:+]*$", ""))
+    bare = cells[rows].select(pl.all().str.strip_chars().str.replace(RULE, ""))
     comments = bare.to_series().str.contains(r"^(?:#|%|//)(?: |$)|^#[a-z]").fill_null(False).to_numpy()
     return np.delete(rows, filled_rows(bare)), rows[comments]
 
