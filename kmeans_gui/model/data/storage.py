@@ -76,7 +76,8 @@ def store_table(table: Table) -> StoredTable:
         )
         for column in table.columns
     )
-    picture = table.picture and StoredPicture(table.picture.height, table.picture.width, table.picture.alpha)
+    source = table.picture
+    picture = StoredPicture(source.height, source.width, source.alpha) if source else None
     return StoredTable(
         table.name, table.n_rows, columns, table.notes, table.scaling, picture, table.tile, table.decimal
     )
@@ -139,7 +140,7 @@ def restore_table(stored: StoredTable) -> Table:
     _require(len({column.name for column in stored.columns}) == len(stored.columns), "two columns have one name")
     _require(stored.scaling in get_args(Scaling), "its scaling is unknown")
     _require(stored.decimal in get_args(Decimal), "its decimal mark is unknown")
-    picture = stored.picture and _restored_picture(stored.picture, stored.rows)
+    picture = _restored_picture(stored.picture, stored.rows) if stored.picture else None
     columns = [_restored_column(column, stored.rows) for column in stored.columns]
     if stored.tile is not None:
         height, width = stored.tile

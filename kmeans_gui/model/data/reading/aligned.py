@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 import numpy as np
-import polars as pl
 
 _WORD = re.compile(r'"[^"]*"(?!\S)|[^ \t]+')
 _PHRASE = re.compile(r'"[^"]*"(?!\S)|[^ \t]+(?: [^ \t]+)*')
@@ -81,5 +80,10 @@ class Aligned:
 
 def with_tabs(block: bytes) -> bytes:
     """Plain lines without quotes, with one tab between their cells."""
-    text = pl.Series([block]).cast(pl.String).str.replace_all(r"[ \t]+", "\t")
-    return text.str.replace_all(r"\t?\r?\n\t?", "\n").str.strip_chars("\t").cast(pl.Binary).item()
+    codes = np.frombuffer(b"\n" + block.replace(b"\r", b"").replace(b" ", b"\t") + b"\n", np.uint8)
+    # A tab goes if a tab or a line end follows it, and then if it starts a line.
+    if (spare := (codes[:-1] == 9) & ((codes[1:] == 9) | (codes[1:] == 10))).any():
+        codes = codes[np.append(~spare, True)]
+    if (spare := (codes[1:] == 9) & (codes[:-1] == 10)).any():
+        codes = codes[np.append(True, ~spare)]
+    return codes[1:-1].tobytes()

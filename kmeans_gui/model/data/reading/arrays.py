@@ -8,14 +8,13 @@ import polars as pl
 from numpy.typing import NDArray
 
 from kmeans_gui.model.data.reading.columns import read_columns, unique_names
+from kmeans_gui.model.data.reading.isolation import isolated
 from kmeans_gui.model.data.reading.layout import Body
 from kmeans_gui.model.data.reading.numbers import parse
-from kmeans_gui.model.data.reading.state import Reading, listed, quoted
+from kmeans_gui.model.data.reading.state import START_ROWS, Reading, listed, quoted
 from kmeans_gui.model.data.table import Column
 from kmeans_gui.model.limits import check_size
 from kmeans_gui.model.parallel import spans
-
-_PREVIEW_ROWS = 2000
 
 
 def _numeric_column(name: str, values: NDArray[Any], reading: Reading, cells: pl.Series | None = None) -> Column:
@@ -34,7 +33,7 @@ def _columns(frame: pl.DataFrame, names: list[str], reading: Reading) -> list[Co
     texts = [index for index, dtype in enumerate(frame.dtypes) if not dtype.is_numeric()]
     columns: dict[int, Column] = {}
     if texts:
-        cells = frame[:, texts].select(pl.all().cast(pl.String))
+        cells = frame[:, texts]
         body = Body(cells, np.arange(frame.height), [names[index] for index in texts], is_exact=True)
         columns = dict(zip(texts, read_columns(body, reading), strict=True))
     for index, column in enumerate(frame.iter_columns()):
@@ -51,26 +50,26 @@ def _columns(frame: pl.DataFrame, names: list[str], reading: Reading) -> list[Co
 
 
 def read_parquet(path: Path, reading: Reading) -> list[Column]:
-    scan = pl.scan_parquet(path.resolve(), glob=False, hive_partitioning=False)
-    schema, rows = scan.collect_schema(), scan.select(pl.len()).collect().item()
-    check_size(rows, len(schema))
-    plain = [
-        index
-        for index, dtype in enumerate(schema.dtypes())
-        if not dtype.is_nested() and dtype not in (pl.Binary, pl.Object, pl.Duration)
-    ]
-    names = unique_names([" ".join(name.split()) for name in schema.names()])
-    if others := [quoted(name) for index, name in enumerate(names) if index not in set(plain)]:
-        reading.notes.append(
-            f"Skipped the columns that hold neither numbers nor text: {listed(others[:12], len(others))}."
-        )
-    if not rows or not plain:
-        raise reading.no_rows()
-    scan = scan.select(pl.nth(plain)).head(_PREVIEW_ROWS if reading.start_only else rows)
-    frames = []
-    for frame in scan.collect_batches(chunk_size=max(2_000_000 // len(plain), 1000)):
-        frames.append(frame)
-        reading.progress(0.5 * sum(map(len, frames)) / rows)
+    failure = reading.refusal("is damaged, or unpacks to far more than its cells need", "Save or download it again")
+    most_rows = str(START_ROWS if reading.start_only else 0)
+    with isolated("parquet_process.py", path, most_rows, failure=failure, progress=reading.progress) as decoder:
+        names, plain, rows = decoder.description()
+        check_size(rows, len(names))
+        if not rows or not plain:
+            raise reading.no_rows()
+        room = (1 << 29) + 20 * path.stat().st_size + 32 * rows * len(plain)
+        decoder.cap_memory((1 << 30) + room)
+        frames = []
+        while size := int.from_bytes(decoder.read(8)):
+            if (room := room - size) < 0:
+                raise failure
+            frames.append(pl.read_ipc(decoder.read(size)))
+            decoder.done = min(decoder.done + 0.5 * frames[-1].height / rows, 0.5)
+    if not any(map(len, frames)):
+        raise failure
+    names = unique_names([" ".join(name.split()) for name in names])
+    if others := [quoted(names[index]) for index in sorted(set(range(len(names))) - set(plain))]:
+        reading.notes.append(f"Skipped what holds neither numbers nor text: {listed(others[:12], len(others))}.")
     return _columns(pl.concat(frames), [names[index] for index in plain], reading)
 
 
@@ -87,7 +86,7 @@ def read_npy(path: Path, reading: Reading) -> tuple[list[Column], tuple[int, int
     check_size(len(array), width)
     if not array.size or not width:
         raise reading.no_rows()
-    array = array[: _PREVIEW_ROWS if reading.start_only else None]
+    array = array[: START_ROWS if reading.start_only else None]
     if fields:
         parts = [array[field] for field in fields]
     else:

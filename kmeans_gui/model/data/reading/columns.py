@@ -7,7 +7,7 @@ import polars as pl
 
 from kmeans_gui.model.arrays import Floats, Ints, Mask
 from kmeans_gui.model.data.reading.layout import Body
-from kmeans_gui.model.data.reading.numbers import Kind, Survey, parse
+from kmeans_gui.model.data.reading.numbers import Kind, Survey, parse, without_flags
 from kmeans_gui.model.data.reading.options import AmbiguousTable
 from kmeans_gui.model.data.reading.state import Reading, listed, picked, quoted, spaced, stacked
 from kmeans_gui.model.data.reading.strays import data_rows
@@ -19,12 +19,12 @@ _UNIT = (
     r"^\s*[-+−]?[0-9][0-9.,]*"
     r"( +[\p{L}°][\p{L}/²³.]{0,11}|[kcm]?[mgl]|°[CF]?|km/h|lbs?|[KMG]B|k?Hz|m?s|cc|[kM]?W)\s*$"
 )
-_EUROSTAT_FLAGS = r" [bcdefimnprsuz]{1,4}\s*$"
 _MOST_NOTES = 12
 
 
 def unique_names(names: Sequence[str]) -> list[str]:
-    taken, result = set(names), {}
+    taken = set(names)
+    result: dict[str, None] = {}
     repeats: dict[str, int] = {}
     for index, given in enumerate(names):
         name = base = given or f"column {index + 1}"
@@ -35,10 +35,8 @@ def unique_names(names: Sequence[str]) -> list[str]:
     return list(result)
 
 
-def _without_units(cells: pl.DataFrame, sample: Ints, survey: Survey, names: Sequence[str]) -> pl.DataFrame | None:
+def _without_units(cells: pl.DataFrame, sample: Ints, survey: Survey) -> pl.DataFrame | None:
     """The cells less a unit that all of a column have, as in "12 kg". None if there is no such column."""
-    if any("\\time" in name.lower() for name in names):
-        return cells.select(pl.all().str.replace(_EUROSTAT_FLAGS, ""))
     words = survey.kinds == Kind.TEXT
     candidates = words.any(axis=0) & ~(survey.kinds == Kind.NUMBER).any(axis=0)
     if not candidates.any():
@@ -80,7 +78,8 @@ def _decimal_marks(
     """Each column goes by its own cells, and by the rest of the table where those read either way."""
     trusted = (survey.kinds == Kind.NUMBER).sum(axis=0) >= 4 * (survey.kinds == Kind.TEXT).sum(axis=0)
     point, comma, either = survey.decimal_evidence()
-    if not (point | comma)[:, trusted].any() and len(sample) < cells.height and len(numeric):
+    may_ask = reading.options.separator != "," and len(sample) < cells.height and len(numeric)
+    if may_ask and not (point | comma)[:, trusted].any():
         sample = np.union1d(sample, _marked_rows(cells[:, numeric.tolist()]))
         survey = Survey(cells[sample])
         point, comma, either = survey.decimal_evidence()
@@ -96,7 +95,7 @@ def _decimal_marks(
     else:
         own = [None if p == c else "." if p > c else "," for p, c in zip(points, commas, strict=True)]
         if not reading.is_text:  # A real number in a workbook has a point, whatever the text beside it has.
-            real = (either & ~survey.matches(",")).any(axis=0)
+            real = np.asarray((either & ~survey.matches(",")).any(axis=0))
             own = ["." if is_real else found for is_real, found in zip(real, own, strict=True)]
             either &= ~real
         if lead.any() and (abs(lead.sum()) == np.count_nonzero(lead) or not either.any()):
@@ -150,10 +149,10 @@ def _unread_note(name: str, cells: pl.Series, rows: Ints, body_rows: Ints, readi
 
 def read_columns(body: Body, reading: Reading) -> list[Column]:
     """The columns, with a reason only where the file or the cells give one. Those with no name and no cell go."""
-    cells = readable = picked(body.cells, body.rows)
+    cells, readable = picked(body.cells, body.rows), picked(without_flags(body.cells), body.rows)
     sample = spaced(cells.height, cells.width)
-    survey = Survey(picked(cells, sample), reading.options.missing)
-    if (bare := _without_units(cells, sample, survey, body.names)) is not None:
+    survey = Survey(picked(readable, sample), reading.options.missing)
+    if (bare := _without_units(readable, sample, survey)) is not None:
         readable, survey = bare, Survey(bare[sample], reading.options.missing)
     numbers, words = ((survey.kinds == kind).sum(axis=0) for kind in (Kind.NUMBER, Kind.TEXT))
     numeric = np.flatnonzero(3 * numbers + 1 >= words)  # Generous: all the cells decide below.
@@ -182,7 +181,7 @@ def read_columns(body: Body, reading: Reading) -> list[Column]:
         typed, at = cells.to_series(index), position.get(index)
         parsed, reason = None if at is None else values[at], body.declared.get(index, "")
         if at is not None and (failed := np.count_nonzero(unread[at])):
-            read = np.count_nonzero(~np.isnan(values[at]))
+            read = int(np.count_nonzero(~np.isnan(values[at])))
             if failed > read:
                 parsed = None
             else:

@@ -9,9 +9,9 @@ import polars as pl
 
 from kmeans_gui.model.data.reading.dialect import Dialect
 from kmeans_gui.model.data.reading.layout import Body, filled_rows
-from kmeans_gui.model.data.reading.roles import CODES, DATES
 from kmeans_gui.model.data.reading.state import Grid, Reading
 from kmeans_gui.model.data.reading.text import Text, check_grid_size, frames_of, lines_of, split_blocks
+from kmeans_gui.model.data.reading.traits import CODES, DATES
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _ATTRIBUTE = re.compile(rf"\s*@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.*)", re.IGNORECASE)

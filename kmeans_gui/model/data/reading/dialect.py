@@ -4,6 +4,7 @@ import csv
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import clevercsv
 
@@ -42,7 +43,7 @@ class Dialect:
                 yield next(self._reader(iter([line]), strict=False)) if closed else line.split(self.separator)
                 done += 1
 
-    def _reader(self, lines: Iterator[str], *, strict: bool) -> "csv._reader":
+    def _reader(self, lines: Iterator[str], *, strict: bool) -> Any:
         return csv.reader(
             lines,
             delimiter=self.separator,
@@ -73,7 +74,7 @@ def _is_one_column(lines: Sequence[str], separator: str) -> bool:
         return False
     if separator == " ":
         return len(counts) > 1 or bool(words) or not all(map(are_numbers, numbers))
-    return 0 in counts or bool(words) or any(re.search(r",0\d", line) for line in numbers)
+    return 0 in counts or any("," not in line for line in words) or any(re.search(r",0\d", line) for line in numbers)
 
 
 def _is_aligned(lines: Sequence[str], separator: str) -> bool:

@@ -1,13 +1,13 @@
 """Finding the header and the first row of data, below titles and above units."""
 
 import re
-from dataclasses import dataclass
 
 import numpy as np
 
 from kmeans_gui.model.arrays import Floats, Ints, Mask
-from kmeans_gui.model.data.reading.numbers import RULE, Kind, Kinds, Survey
+from kmeans_gui.model.data.reading.numbers import RULE, Kind, Survey
 from kmeans_gui.model.data.reading.options import AmbiguousTable
+from kmeans_gui.model.data.reading.shape import Shape
 from kmeans_gui.model.data.reading.state import Grid, Reading, picked, quoted, spaced
 
 _UNIT = re.compile(
@@ -18,46 +18,7 @@ _UNIT = re.compile(
     r"int(?:eger)?|float|double|real|numeric|number|string|text|continuous|categorical",
     re.IGNORECASE,
 )
-
-
-@dataclass(frozen=True)
-class Shape:
-    """What the rows of data are like."""
-
-    numeric: Mask  # by column
-    always: Mask  # the columns that nearly every row fills
-    used: Mask
-    filled: float  # cells in a usual row
-
-    @staticmethod
-    def of(kinds: Kinds) -> "Shape":
-        filled = (kinds != Kind.EMPTY).sum(axis=1)
-        has_number = (kinds == Kind.NUMBER).any(axis=1)
-        counts = filled[has_number] if has_number.any() else filled
-        usual = float(np.median(np.repeat(counts, np.minimum(counts, 8)))) if counts.any() else 0
-        wide = 2 * filled > usual
-        body = kinds[wide & (np.cumsum(wide & has_number) > 0)] if has_number.any() else kinds[wide]
-        numbers, texts = (body == Kind.NUMBER).sum(axis=0), (body == Kind.TEXT).sum(axis=0)
-        numeric = (numbers >= np.maximum(texts, 1)) & (3 * numbers >= (kinds[wide] == Kind.TEXT).sum(axis=0))
-        present = (body != Kind.EMPTY).sum(axis=0)
-        return Shape(numeric, present >= 0.9 * len(body), 10 * present > len(body), usual)
-
-    def count(self, kinds: Kinds, kind: Kind) -> Ints:
-        """How many of the columns of numbers hold `kind`, for each row."""
-        return (kinds[..., self.numeric] == kind).sum(axis=-1)
-
-    def is_wide(self, kinds: Kinds) -> Mask:
-        return 2 * (kinds != Kind.EMPTY).sum(axis=-1) > self.filled
-
-    def is_data(self, kinds: Kinds) -> Mask:
-        return self.is_wide(kinds) & (self.count(kinds, Kind.NUMBER) > self.count(kinds, Kind.TEXT))
-
-    def is_all_words(self, kinds: Kinds) -> Mask:
-        """Rows with a word in each column that should hold a number."""
-        needed = self.numeric & self.used
-        needed[0] &= needed.sum() == 1  # An index column has no name.
-        named = np.isin(kinds[..., needed], (Kind.TEXT, Kind.MISSING)).all(axis=-1)
-        return named & self.is_wide(kinds) & (self.count(kinds, Kind.TEXT) > self.count(kinds, Kind.MISSING))
+_FIGURE = re.compile(r"[<>~]? ?\d|-?inf$", re.IGNORECASE)
 
 
 def _is_year(values: Floats) -> Mask:
@@ -132,6 +93,10 @@ class Top:
         """Years, wavelengths, or the 0, 1, 2 that pandas writes, above numbers of another sort."""
         kinds = self._kinds[at]
         columns = kinds == Kind.NUMBER
+        if at and self.rows[at] - self.rows[at - 1] == 1 and self.shape.is_all_words(self._kinds[at - 1]):
+            unlabelled = (kinds[self.shape.always & ~self.shape.numeric] == Kind.EMPTY).any()
+            if not unlabelled and np.count_nonzero(self._kinds[at - 1]) >= np.count_nonzero(kinds):
+                return False  # It is simply the first row under a header.
         below = self._values[at + 1 :][self.shape.is_data(self._kinds[at + 1 :])][:, columns]
         if not len(below):
             return False
@@ -173,25 +138,29 @@ class Top:
             return False
         if self._reading.options.separator == " " and np.flatnonzero(kinds)[-1] > np.flatnonzero(shape.used)[-1]:
             return False  # A sentence, split into words.
-        filled = np.count_nonzero(kinds)
+        filled = int(np.count_nonzero(kinds))
         return bool(shape.is_all_words(kinds)) or (filled > 1 and 2 * filled >= shape.filled)
 
     def _is_units(self, at: int) -> bool:
         words = [word for word, numeric in zip(self.words(at), self.shape.numeric, strict=True) if word and numeric]
         return 3 * sum(bool(_UNIT.fullmatch(word)) for word in words) >= 2 * max(len(words), 1)
 
+    def _has_figures(self, at: int) -> bool:
+        """Cells such as `<5` or `12 approx.`, which are poor data more often than names."""
+        return any(_FIGURE.match(word) for word in np.array(self.words(at))[self.shape.numeric])
+
     def _best_header(self, begin: int, end: int) -> int | None:
         """The row that names most columns. Of two alike it is the lower, unless that explains the upper."""
         best, best_score, best_length = None, (0, 0), 0
         for at in filter(self._could_be_header, range(begin, end)):
             words = np.array(self.words(at))
-            score = np.count_nonzero(words[self.shape.numeric]), len(set(words[self.shape.used]) - {""})
+            score = int(np.count_nonzero(words[self.shape.numeric])), len(set(words[self.shape.used]) - {""})
             length = len("".join(words))
             if best is not None and self.rows[at] - self.rows[best] <= 2 and best_score[1] >= score[1]:
                 describes = self.rows[at] - self.rows[best] == at - best and length > max(
                     3 * best_length, 15 * score[1]
                 )
-                if describes or self._is_units(at):
+                if describes or self._is_units(at) or (score == best_score and self._has_figures(at)):
                     continue
             if score >= best_score:
                 best, best_score, best_length = at, score, length
@@ -202,14 +171,18 @@ class Top:
         kinds = self._kinds[: len(self.rows)]
         data = self.shape.is_data(kinds)
         for at in range(first + 1, min(len(kinds) - 1, first + 30)):
-            if data[at:].sum() <= data[:at].sum() or (data[at] and self.rows[at] - self.rows[at - 1] == 1):
-                continue
-            after_gap = self.rows[at] - self.rows[first] > at - first and self.rows[at + 1] - self.rows[at] == 1
-            if data[at] and after_gap and self._numbers_are_names(at):
-                return at
-            if not self.shape.is_all_words(kinds[at]) or (header is not None and self.words(at) == self.words(header)):
+            after_gap = self.rows[at] - self.rows[max(at - 2, first)] > min(2, at - first)
+            after_gap &= self.rows[at + 1] - self.rows[at] == 1 and len(kinds[at]) > 1
+            if data[at:].sum() <= data[:at].sum() or (data[at] and not after_gap):
                 continue
             narrower = np.count_nonzero(kinds[:at], axis=1).max() < np.count_nonzero(kinds[at])
+            if data[at] and narrower and self._numbers_are_names(at):
+                return at
+            words = self.words(at)
+            if not self.shape.is_all_words(kinds[at]) or len(set(words) - {""}) < 0.7 * np.count_nonzero(kinds[at]):
+                continue
+            if header is not None and (words[1:] == self.words(header)[1:] or self._has_figures(at)):
+                continue
             if after_gap or narrower or (header is None and self.shape.count(kinds[at], Kind.TEXT) > 1):
                 return self._best_header(at, at + int(np.argmax(data[at:])))
             if header is None and at < 10 and len(kinds[at]) > 1:
@@ -222,7 +195,9 @@ class Top:
             words, numbers = (self.shape.count(self._kinds[at], kind) for kind in (Kind.TEXT, Kind.NUMBER))
             labelled = (self._kinds[at, ~self.shape.numeric] >= Kind.NUMBER).any()
             units = self._is_units(at) and (words > numbers or not (numbers or labelled))
-            explains = units or (words > 1 and not numbers)
+            varied = len(set(np.array(self.words(at))[self.shape.numeric])) > 1
+            describes = words > 1 and not numbers and (varied or not labelled) and not self._has_figures(at)
+            explains = units or describes or at in self._numbered
             if at > header + 4 or not (explains or not self._kinds[at].any()):
                 return at
         return len(self.rows)

@@ -7,9 +7,10 @@ import numpy as np
 import polars as pl
 
 from kmeans_gui.model.arrays import Ints, Mask
-from kmeans_gui.model.data.reading.header import Shape, Top
-from kmeans_gui.model.data.reading.numbers import Kind, Survey
+from kmeans_gui.model.data.reading.header import Top
+from kmeans_gui.model.data.reading.numbers import Kind, Survey, without_flags
 from kmeans_gui.model.data.reading.options import AmbiguousTable
+from kmeans_gui.model.data.reading.shape import Shape
 from kmeans_gui.model.data.reading.state import Grid, Reading, picked, spaced
 
 _REMARK = re.compile(r"^\W|:|\d|(?:\S+\s+){5}|^(?:source|notes?|quelle|copyright|generated|exported|end)\b", re.I)
@@ -33,8 +34,8 @@ def filled_rows(cells: pl.DataFrame) -> Ints:
     blank = np.ones(cells.height, np.bool_)
     for column in cells.iter_columns():
         if column.null_count() < cells.height:
-            blank &= (column == "").fill_null(True).to_numpy()
-            if not blank.any():
+            empty = (column == "").fill_null(True)
+            if not empty.any() or not (blank := blank & empty.to_numpy()).any():
                 return np.arange(cells.height)
     return np.flatnonzero(~blank)
 
@@ -52,11 +53,14 @@ def _next_table(cells: pl.DataFrame, rows: Ints, shape: Shape, header: int | Non
     for gap in _after_gaps(rows).tolist():
         kinds = Survey(cells[rows[gap : gap + 3]], reading.options.missing).kinds
         at = int(np.count_nonzero(kinds[0]) == 1 and len(kinds) > 1)
-        words = np.count_nonzero(kinds[at] == Kind.TEXT)
-        is_header = words > 1 and words == np.count_nonzero(kinds[at]) and shape.count(kinds[at], Kind.TEXT)
-        if not is_header or (header is not None and cells.row(int(rows[gap + at])) == cells.row(header)):
+        names = cells.row(int(rows[gap + at]))
+        words = {name for name, kind in zip(names, kinds[at], strict=True) if kind == Kind.TEXT}
+        in_numbers = shape.count(kinds[at], Kind.TEXT)
+        if not in_numbers or not 1 < len(words) == np.count_nonzero(kinds[at]):
             continue
-        if shape.count(kinds[at], Kind.TEXT) > 1 or not shape.is_data(kinds[-1]):
+        if header is not None and names[1:] == cells.row(header)[1:]:
+            continue
+        if in_numbers > 1 or not shape.is_data(kinds[-1]):
             return gap
     return len(rows)
 
@@ -96,7 +100,7 @@ def _footer(cells: pl.DataFrame, rows: Ints, shape: Shape, reading: Reading) -> 
 
 def _fit_to_header(grid: Grid, body: Body, shape: Shape, reading: Reading) -> Body:
     """Deals with lines of text that have more cells than the header, or than most lines."""
-    cells, rows = grid.cells, body.rows
+    cells, rows = body.cells, body.rows
     counts = [grid.fields[row] for row in rows[:300].tolist() if row < len(grid.fields)]
     if not counts:
         return body
@@ -126,6 +130,7 @@ def _fit_to_header(grid: Grid, body: Body, shape: Shape, reading: Reading) -> Bo
 
 
 def find_body(grid: Grid, reading: Reading) -> Body:
+    typed, grid = grid.cells, replace(grid, cells=without_flags(grid.cells))
     cells, stated = grid.cells, reading.options.header_row
     if stated is not None and not 0 <= stated <= cells.height:
         message = f"{reading.name} has no {reading.place([stated - 1])}. Choose a header row, or 0 for none."
@@ -151,4 +156,4 @@ def find_body(grid: Grid, reading: Reading) -> Body:
     if at == 0 and stated and stated > 1 and filled[0] < stated - 1:
         above = filled[np.searchsorted(filled, stated - 1) - 1 :]
         names = Top(grid, above, reading).names(1)
-    return _fit_to_header(grid, Body(cells, rows[:end], names, header), top.shape, reading)
+    return _fit_to_header(grid, Body(typed, rows[:end], names, header), top.shape, reading)

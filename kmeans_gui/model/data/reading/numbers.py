@@ -36,7 +36,7 @@ _CURRENCY = (
     r"(?:(?:US|AU|CA|NZ|HK|[ACRS])?\p{Sc}|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|BRL|SEK|NOK|DKK|PLN|CZK|"
     r"kr\.?|zł|Kč|Ft|Rs\.?|Fr\.|円|元)"
 )
-# Signs of money and shares, footnote marks, Eurostat's flags, and what keeps a number as text in a spreadsheet.
+# Signs of money and shares, footnote marks, and what keeps a number as text in a spreadsheet.
 _BEFORE = rf"""^(?:'|=")?([-+(]?) *(?:{_CURRENCY} *)?"""
 _AFTER = rf"""(?:[.,]-)? *(?:{_CURRENCY}|%|\*+|†|\[\w{{1,3}}\]|")(\)?)$"""
 _OTHER: dict[Decimal, Decimal] = {".": ",", ",": "."}
@@ -48,14 +48,25 @@ def _grammar(mark: Decimal) -> str:
     return rf"^[-+]?(?:(?:{grouped}|[0-9]+)(?:[{mark}][0-9]*)?|[{mark}][0-9]+)(?:[eE][-+]?[0-9]+)?$"
 
 
+def without_flags(cells: pl.DataFrame) -> pl.DataFrame:
+    """Eurostat writes `1.5 p` for a provisional figure. Its tables are known by the `geo\\time` in their corner."""
+    if "\\time" not in (cells[0, 0] or "").lower():
+        return cells
+    return cells.select(pl.all().str.replace(r" [bcdefimnprsuz]{1,4}\s*$", ""))
+
+
 def _plainly(cells: pl.Series) -> Floats:
     return cells.cast(pl.Float64, strict=False).fill_null(np.nan).to_numpy()
 
 
 def _bare(cells: pl.Series) -> pl.Series:
     """The sign and digits alone."""
-    cells = cells.str.replace_many(_LOOKALIKES).str.replace(_BEFORE, "${1}").str.replace(_AFTER, "${1}")
-    return cells.str.replace(r"^\((.*)\)$|^([0-9].*)-$", "-${1}${2}")
+    cells = cells.str.strip_chars(_BLANKS + "$€£%")
+    rows = (~cells.str.contains(r"^-?[0-9.,]+$")).arg_true()
+    if not len(rows):
+        return cells
+    rest = cells.gather(rows).str.replace_many(_LOOKALIKES).str.replace(_BEFORE, "${1}").str.replace(_AFTER, "${1}")
+    return cells.scatter(rows, rest.str.replace(r"^\((.*)\)$|^([0-9].*)-$", "-${1}${2}"))
 
 
 def _with_mark(bare: pl.Series, mark: Decimal) -> Floats:
@@ -112,9 +123,7 @@ class Survey:
         """The cells that need a decimal point, those that need a decimal comma, and those that read either way."""
         point, comma = np.zeros((2, len(self._stack)), np.bool_)
         rows = np.flatnonzero(((self.kinds == Kind.NUMBER) & self.matches("[.,]")).T)
-        bare = self._stack.gather(rows).str.strip_chars(_BLANKS)
-        if not bare.str.contains("^[-0-9.,]*$").all():
-            bare = _bare(bare)
+        bare = _bare(self._stack.gather(rows))
         marked = bare.str.contains("[.,]").to_numpy()
         point[rows], comma[rows] = (marked & bare.str.contains(_grammar(mark)).to_numpy() for mark in _OTHER)
         point, comma = point.reshape(self._shape).T, comma.reshape(self._shape).T

@@ -11,6 +11,7 @@ from typing import BinaryIO, cast
 
 import polars as pl
 
+from kmeans_gui.model.arrays import Scaling
 from kmeans_gui.model.data.reading.arrays import read_npy, read_parquet
 from kmeans_gui.model.data.reading.columns import read_columns
 from kmeans_gui.model.data.reading.declared import is_arff, read_arff, read_orange, with_orange_prefixes
@@ -85,7 +86,7 @@ def _table(columns: list[Column], tile: tuple[int, int] | None, reading: Reading
         names = [quoted(column.name) for column in columns if column.marker == marker]
         reading.notes.append(f'{marker:g} is taken to mean "missing" in {listed(names[:6], len(names))}.')
     decimal = reading.options.decimal if reading.is_text else None
-    scaling = "none" if tile else "zscore"
+    scaling: Scaling = "none" if tile else "zscore"
     return Table(reading.name, columns, notes=reading.notes, scaling=scaling, tile=tile, decimal=decimal or ".")
 
 
@@ -101,7 +102,7 @@ def read(source: Path | str, reading: Reading) -> Table:
         reading.settle(encoding="utf-8")
         data = source.encode(errors="replace")
         return _table(_from_text(io.BytesIO(data), len(data), "", reading), None, reading)
-    except (gzip.BadGzipFile, EOFError, zlib.error, pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
+    except (gzip.BadGzipFile, EOFError, zlib.error, pl.exceptions.PolarsError) as error:
         raise reading.refusal("is damaged or cut short", "Save or download it again") from error
     except OSError as error:
         cause = error.strerror or "it is damaged"

@@ -12,6 +12,8 @@ from kmeans_gui.model.data.reading.options import ReadOptions
 from kmeans_gui.model.errors import KMeansError
 from kmeans_gui.model.progress import Progress, silent
 
+START_ROWS = 2000  # what a preview reads of a file that is not text
+
 
 @dataclass
 class Reading:
@@ -74,8 +76,8 @@ def stacked(cells: pl.DataFrame) -> pl.Series:
 
 
 def spaced(count: int, width: int) -> Ints:
-    """Up to a thousand positions from all over `count` rows: fewer for a wide table, and on no fixed beat."""
-    size = min(max(200_000 // max(width, 1), 40), 1000)
+    """Some hundred positions from all over `count` rows: fewer for a wide table, and on no fixed beat."""
+    size = min(max(60_000 // max(width, 1), 24), 600)
     if count <= size:
         return np.arange(count)
     return np.unique((np.arange(size) * 0.6180339887498949 % 1 * count).astype(np.int64))

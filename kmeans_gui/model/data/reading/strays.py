@@ -1,6 +1,8 @@
 """Rows among the data that are none: blank ones, comments, repeated headers and totals."""
 
 import re
+from collections import ChainMap
+from itertools import islice
 
 import numpy as np
 import polars as pl
@@ -9,6 +11,7 @@ from kmeans_gui.model.arrays import Floats, Ints, Mask
 from kmeans_gui.model.data.reading.layout import Body, filled_rows
 from kmeans_gui.model.data.reading.numbers import RULE
 from kmeans_gui.model.data.reading.state import Reading
+from kmeans_gui.model.parallel import spread
 
 _SUM = (
     r"(?:grand |sub-? ?)?totals?|totaal|totale|totalt|total général|sum|summe|summa|suma|somme|"
@@ -43,8 +46,8 @@ def _blank_and_comments(cells: pl.DataFrame, values: Floats) -> tuple[Ints, Ints
 def _repeated_headers(cells: pl.DataFrame, body: Body) -> Ints:
     header = () if body.header is None else body.cells.row(body.header)
     same = None
-    for column, name in zip(cells.iter_columns(), header, strict=False):
-        if name:
+    for index, (column, name) in enumerate(zip(cells.iter_columns(), header, strict=False)):
+        if name and (index or sum(map(bool, header)) < 3):  # The corner may name the section.
             # Joined files each bring their byte order mark.
             matches = (column == name) | (column == "\ufeff" + name)
             same = matches if same is None else same & matches
@@ -65,19 +68,18 @@ def _sums_up(row: Floats, others: Floats) -> int:
 
 def _labels(cells: pl.DataFrame, numeric: Ints, unread: Mask) -> dict[int, str]:
     """The rows in whose first cells there is a word such as "Total"."""
-    labels: dict[int, str] = {}
-    position = {column: at for at, column in enumerate(numeric.tolist())}
-    for index, column in enumerate(cells.iter_columns()):
-        rows = np.flatnonzero(unread[position[index]]) if index in position else None
-        if rows is not None and not len(rows):
-            continue
-        texts = column if rows is None else column.gather(rows)
+    failed = dict(zip(numeric.tolist(), unread, strict=True))
+    with_words = (index for index in range(cells.width) if index not in failed or failed[index].any())
+
+    def search(index: int) -> dict[int, str]:
+        rows = np.flatnonzero(failed[index]) if index in failed else None
+        texts = cells.to_series(index) if rows is None else cells.to_series(index).gather(rows)
         found = texts.str.contains(_MENTIONS).arg_true().to_numpy()
-        if len(found) <= _MOST_TOTALS and 2 * len(found) <= len(column):
-            labels = dict(zip((found if rows is None else rows[found]).tolist(), texts[found], strict=True)) | labels
-        if len(labels) > _MOST_TOTALS or index > 50:
-            break
-    return labels
+        if len(found) > min(_MOST_TOTALS, cells.height * 0.6):  # A name that many rows have.
+            return {}
+        return dict(zip((found if rows is None else rows[found]).tolist(), texts[found], strict=True))
+
+    return dict(ChainMap(*spread(search, list(islice(with_words, 4)))))
 
 
 def _totals(cells: pl.DataFrame, values: Floats, numeric: Ints, unread: Mask, kept: Mask) -> Ints:
@@ -123,7 +125,7 @@ def _may_be_sum(values: Floats, row: int) -> bool:
     """A cheap test that spares adding up a large table: a sum of many rows is larger than its neighbours."""
     near = np.abs(values[:, max(row - 200, 0) : row + 200])
     largest = np.abs(values[:, row]) >= np.fmax.reduce(near, axis=1)
-    return largest.any() and 2 * largest.sum() >= np.count_nonzero(~np.isnan(values[:, row]))
+    return bool(2 * largest.sum() >= max(int(np.count_nonzero(~np.isnan(values[:, row]))), 1))
 
 
 def data_rows(body: Body, cells: pl.DataFrame, values: Floats, numeric: Ints, unread: Mask, reading: Reading) -> Mask:

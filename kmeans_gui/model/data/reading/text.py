@@ -49,7 +49,7 @@ def _quickly(block: bytes, dialect: Dialect, width: int) -> pl.DataFrame | None:
             schema=dict.fromkeys(map(str, range(width)), pl.String),
             missing_columns="insert",
         )
-    except pl.exceptions.PolarsError:
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException):
         return None
 
 

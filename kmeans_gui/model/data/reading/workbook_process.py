@@ -1,27 +1,14 @@
-"""Prints a sheet of a workbook: a line of JSON that describes it, then its rows as CSV.
-
-This runs as a process of its own. calamine lays a sheet out whole, so one cell in a far corner can ask for
-hundreds of gigabytes, and failing that it aborts. A process can also be capped and cancelled.
-"""
+"""Prints a sheet of a workbook: a line of JSON that describes it, then its rows as CSV."""
 
 import csv
 import datetime
 import json
 import sys
-from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import python_calamine as calamine
-
-
-def _cap_memory(size: int) -> None:
-    with suppress(ImportError, ValueError, OSError):  # Not every system has these limits, or lets them rise.
-        import resource
-
-        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-        resource.setrlimit(resource.RLIMIT_AS, (size, size))
 
 
 def _text(cell: Any) -> Any:
@@ -44,7 +31,6 @@ def _amount_of_data(sheet: calamine.CalamineSheet) -> float:
 
 
 def main(path: str, wanted: str, most_rows: str) -> None:
-    _cap_memory((1 << 30) + 150 * Path(path).stat().st_size)
     with Path(path).open("rb") as file:  # By its content: the suffix may be wrong.
         book = calamine.CalamineWorkbook.from_filelike(file)
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == calamine.SheetTypeEnum.WorkSheet]
@@ -57,7 +43,7 @@ def main(path: str, wanted: str, most_rows: str) -> None:
     print(json.dumps([names, sheet and sheet.name, height, sheet.width if sheet else 0]), flush=True)
     if sheet and height:
         with open(sys.stdout.fileno(), "w", encoding="utf-8", newline="", closefd=False) as out:
-            rows = islice(sheet.iter_rows(preserve_errors=True), int(most_rows) or None)
+            rows: Any = islice(sheet.iter_rows(preserve_errors=True), int(most_rows) or None)
             csv.writer(out).writerows(map(_text, row) for row in rows)
 
 

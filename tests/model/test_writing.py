@@ -1,0 +1,103 @@
+import csv
+
+import numpy as np
+import openpyxl
+import polars as pl
+import pytest
+
+from kmeans_gui.model.data.reading import parse_table, read_table
+from kmeans_gui.model.data.table import Column
+from kmeans_gui.model.data.writing import check_writable_suffix, text_column, write_table
+from kmeans_gui.model.errors import Cancelled, KMeansError
+
+
+def rows_of(path, **style):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.reader(file, **style))
+
+
+def sheet_of(path):
+    return list(openpyxl.load_workbook(path).active.iter_rows())
+
+
+def words(name, cells):
+    return Column(name, None, pl.Series(cells))
+
+
+@pytest.mark.parametrize(("suffix", "separator"), [(".csv", ","), (".TSV", "\t")])
+def test_cells_as_typed_beside_new_columns(tmp_path, suffix, separator):
+    table = parse_table('id,note,x\n00017,"é, ""b""\nc",-1.50\n00018,,NA\n00019,z,"$1,200"\n', "t")
+    added = Column("cluster", np.array([1, np.nan, 0.25])), text_column("name", np.array([1, -1, 0]), ["low", "high"])
+    write_table(tmp_path / f"t{suffix}", [*table.columns, *added])
+    assert rows_of(tmp_path / f"t{suffix}", delimiter=separator) == [
+        ["id", "note", "x", "cluster", "name"],
+        ["00017", 'é, "b"\nc', "-1.50", "1", "high"],
+        ["00018", "", "NA", "", ""],
+        ["00019", "z", "$1,200", "0.25", "low"],
+    ]
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".xlsx"])
+def test_chosen_rows_read_back_the_same(tmp_path, suffix):
+    values = np.random.default_rng(0).normal(size=50).round(9) * 1e-7
+    columns = [Column("x", values), Column("short", np.float32([5.1, 7] * 25)), Column("n", np.uint8([200, 31] * 25))]
+    write_table(tmp_path / f"t{suffix}", columns, np.array([8, 3, 4]))
+    x, short, n = (column.numbers.tolist() for column in read_table(tmp_path / f"t{suffix}").columns)
+    assert x == pytest.approx(values[[8, 3, 4]], rel=1e-15, abs=0) and (short, n) == ([5.1, 7, 5.1], [200, 31, 200])
+
+
+FORMULAS = ["=1+1", "+1+1", "-1+1", "@SUM(A1)", " =1", "\t=1", "-cmd|x", "{=1}", "<r>x</r>", "http://a.example"]
+
+
+def test_formulas_stay_text_in_csv(tmp_path):
+    harmless = ["-5", "-1.5e-3", "+4", "-$1,200.50", "-3,5 %", "-", "a=b"]
+    write_table(tmp_path / "t.csv", [words("=name", FORMULAS[:7] + harmless)])
+    assert [row[0] for row in rows_of(tmp_path / "t.csv")] == ["'=name", *("'" + f for f in FORMULAS[:7]), *harmless]
+
+
+def test_formulas_stay_text_in_xlsx(tmp_path):
+    write_table(tmp_path / "t.xlsx", [words("=name", FORMULAS)])
+    cells = [(row[0].value, row[0].data_type) for row in sheet_of(tmp_path / "t.xlsx")]
+    assert cells == [(text, "s") for text in ["=name", *FORMULAS]]
+
+
+def test_numbers_are_numbers_in_xlsx(tmp_path):
+    typed = ["00017", "-1.50", "0.5", "1e3", "12345678901234567890", "NA", "12.5%", "$1,200.50", "(3)", "7 €"]
+    write_table(tmp_path / "t.xlsx", parse_table("x\ty\n" + "".join(f"{cell}\t1\n" for cell in typed), "t").columns)
+    cells = [row[0] for row in sheet_of(tmp_path / "t.xlsx")[1:]]
+    assert [cell.value for cell in cells] == ["00017", -1.5, 0.5, 1000, typed[4], "NA", 0.125, 1200.5, -3, 7]
+    assert "%" in cells[6].number_format and "$" in cells[7].number_format
+
+
+def test_a_decimal_comma_table_stays_one(tmp_path):
+    table = parse_table("Preis;Zahl\n1.200,5;1.234\n-7,25;12\n", "t").with_rows_added({"Zahl": np.array([1.125])})
+    write_table(tmp_path / "t.csv", [*table.columns, Column("distance", np.array([1.125, 2, 3]))], like=table)
+    assert rows_of(tmp_path / "t.csv", delimiter=";")[1:3] == [["1.200,5", "1.234", "1,125"], ["-7,25", "12", "2"]]
+    again = read_table(tmp_path / "t.csv")
+    assert [column.numbers.tolist() for column in again.columns[1:]] == [[1234, 12, 1.125], [1.125, 2, 3]]
+
+
+@pytest.mark.parametrize("column", [Column("x", np.zeros(1_048_576)), words("x", ["a" * 40_000])])
+def test_what_excel_cannot_hold_is_refused(tmp_path, column):
+    with pytest.raises(KMeansError, match="as CSV"):
+        write_table(tmp_path / "t.xlsx", [column])
+    assert not list(tmp_path.iterdir())
+
+
+def test_other_suffixes_are_refused(tmp_path):
+    with pytest.raises(KMeansError, match="xlsx"):
+        check_writable_suffix(tmp_path / "t.xls")
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".xlsx"])
+@pytest.mark.parametrize("after", [0, 0.95])
+def test_cancelling_leaves_the_old_file(tmp_path, suffix, after):
+    def cancel(done):
+        if done >= after:
+            raise Cancelled
+
+    path = tmp_path / f"t{suffix}"
+    path.write_text("old")
+    with pytest.raises(Cancelled):
+        write_table(path, [Column("x", np.arange(9.0))], progress=cancel)
+    assert path.read_text() == "old" and list(tmp_path.iterdir()) == [path]
