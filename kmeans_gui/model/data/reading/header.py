@@ -18,7 +18,6 @@ _UNIT = re.compile(
     r"int(?:eger)?|float|double|real|numeric|number|string|text|continuous|categorical",
     re.IGNORECASE,
 )
-_FIGURE = re.compile(r"[<>~]? ?\d|-?inf$", re.IGNORECASE)
 
 
 def _is_year(values: Floats) -> Mask:
@@ -145,10 +144,6 @@ class Top:
         words = [word for word, numeric in zip(self.words(at), self.shape.numeric, strict=True) if word and numeric]
         return 3 * sum(bool(_UNIT.fullmatch(word)) for word in words) >= 2 * max(len(words), 1)
 
-    def _has_figures(self, at: int) -> bool:
-        """Cells such as `<5` or `12 approx.`, which are poor data more often than names."""
-        return any(_FIGURE.match(word) for word in np.array(self.words(at))[self.shape.numeric])
-
     def _best_header(self, begin: int, end: int) -> int | None:
         """The row that names most columns. Of two alike it is the lower, unless that explains the upper."""
         best, best_score, best_length = None, (0, 0), 0
@@ -160,7 +155,7 @@ class Top:
                 describes = self.rows[at] - self.rows[best] == at - best and length > max(
                     3 * best_length, 15 * score[1]
                 )
-                if describes or self._is_units(at) or (score == best_score and self._has_figures(at)):
+                if describes or self._is_units(at) or (score == best_score and self.shape.has_figures(self.words(at))):
                     continue
             if score >= best_score:
                 best, best_score, best_length = at, score, length
@@ -181,7 +176,7 @@ class Top:
             words = self.words(at)
             if not self.shape.is_all_words(kinds[at]) or len(set(words) - {""}) < 0.7 * np.count_nonzero(kinds[at]):
                 continue
-            if header is not None and (words[1:] == self.words(header)[1:] or self._has_figures(at)):
+            if header is not None and (words[1:] == self.words(header)[1:] or self.shape.has_figures(self.words(at))):
                 continue
             if after_gap or narrower or (header is None and self.shape.count(kinds[at], Kind.TEXT) > 1):
                 return self._best_header(at, at + int(np.argmax(data[at:])))
@@ -196,7 +191,9 @@ class Top:
             labelled = (self._kinds[at, ~self.shape.numeric] >= Kind.NUMBER).any()
             units = self._is_units(at) and (words > numbers or not (numbers or labelled))
             varied = len(set(np.array(self.words(at))[self.shape.numeric])) > 1
-            describes = words > 1 and not numbers and (varied or not labelled) and not self._has_figures(at)
+            describes = (
+                words > 1 and not numbers and (varied or not labelled) and not self.shape.has_figures(self.words(at))
+            )
             explains = units or describes or at in self._numbered
             if at > header + 4 or not (explains or not self._kinds[at].any()):
                 return at

@@ -58,7 +58,7 @@ def _next_table(cells: pl.DataFrame, rows: Ints, shape: Shape, header: int | Non
         in_numbers = shape.count(kinds[at], Kind.TEXT)
         if not in_numbers or not 1 < len(words) == np.count_nonzero(kinds[at]):
             continue
-        if header is not None and names[1:] == cells.row(header)[1:]:
+        if shape.has_figures(names) or (header is not None and names[1:] == cells.row(header)[1:]):
             continue
         if in_numbers > 1 or not shape.is_data(kinds[-1]):
             return gap

@@ -1,11 +1,16 @@
 """What the rows of data in a grid are like, so that other rows can be told from them."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
 from kmeans_gui.model.arrays import Ints, Mask
 from kmeans_gui.model.data.reading.numbers import Kind, Kinds
+
+_FIGURE = re.compile(r"[<>~]? ?\d|-?inf$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -37,6 +42,10 @@ class Shape:
 
     def is_data(self, kinds: Kinds) -> Mask:
         return self.is_wide(kinds) & (self.count(kinds, Kind.NUMBER) > self.count(kinds, Kind.TEXT))
+
+    def has_figures(self, cells: Sequence[str | None]) -> bool:
+        """Cells such as `<5` or `12 approx.`, which are poor data more often than names."""
+        return any(_FIGURE.match(cell or "") for cell in compress(cells, self.numeric))
 
     def is_all_words(self, kinds: Kinds) -> Mask:
         """Rows with a word in each column that should hold a number."""

@@ -118,7 +118,9 @@ def _is_statistic(word: str, row: int, labels: dict[int, str], values: Floats) -
 
 def _repeats(row: Floats, others: Floats) -> bool:
     """The subtotal of a group of one."""
-    return others.shape[1] == 1 and bool((others[:, 0] == row).any()) and np.isin(row[~np.isnan(row)], others).all()
+    return (
+        others.shape[1] == 1 and bool((others[:, 0] == row).any()) and bool(np.isin(row[~np.isnan(row)], others).all())
+    )
 
 
 def _may_be_sum(values: Floats, row: int) -> bool:
