@@ -1,0 +1,31 @@
+"""Seeded samples of rows."""
+
+import numpy as np
+
+from kmeans_gui.model.arrays import Ints, Labels
+
+
+def some_rows(rows: int, size: int, rng: np.random.Generator) -> Ints:
+    """`size` row numbers in rising order, or all of them."""
+    return np.arange(rows) if rows <= size else np.sort(rng.choice(rows, size, replace=False))
+
+
+def rows_by_cluster(labels: Labels, k: int) -> list[Ints]:
+    return np.split(np.argsort(labels, kind="stable"), np.cumsum(cluster_sizes(labels, k))[:-1])
+
+
+def cluster_sizes(labels: Labels, k: int) -> Ints:
+    # In pieces, because bincount holds the GIL and widens its input.
+    pieces = np.array_split(labels, len(labels) // 1_000_000 + 1)
+    return np.sum([np.bincount(piece, minlength=k) for piece in pieces], axis=0)
+
+
+def rows_of_every_cluster(labels: Labels, size: int, rng: np.random.Generator, at_least: int = 10) -> Ints:
+    """About `size` rows, shared out by cluster size, but so that no small cluster goes missing."""
+    if len(labels) <= size:
+        return np.arange(len(labels))
+    chosen = [
+        rows[some_rows(len(rows), max(round(size * len(rows) / len(labels)), at_least), rng)]
+        for rows in rows_by_cluster(labels, int(labels.max()) + 1)
+    ]
+    return np.sort(np.concatenate(chosen))

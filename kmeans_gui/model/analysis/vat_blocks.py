@@ -1,0 +1,69 @@
+"""The dark blocks on a VAT's diagonal. They are single-linkage groups, which the joining distances alone decide."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from kmeans_gui.model.arrays import Floats
+
+MOST_BLOCKS = 64
+_FEW_VALUES = 12
+
+
+@dataclass(frozen=True)
+class Split:
+    """The join at position `at` links the group that starts at `begin` with the one that stops at `end`."""
+
+    begin: int
+    at: int
+    end: int
+
+
+def find_splits(joins: Floats) -> list[Split]:
+    """The joins that have enough rows for a block on both sides, longest first."""
+    rows = len(joins)
+    least = 2 if rows < 10 else max(3, round(rows**0.5 / 3))
+    if rows < 2 * least:
+        return []
+    longest = sliding_window_view(joins, least - 1).max(axis=1)
+    places = np.arange(least, rows - least + 1)
+    places = places[(joins[places] > longest[places - least + 1]) & (joins[places] >= longest[places + 1])]
+    splits = []
+    for at in places[np.argsort(-joins[places], kind="stable")[: MOST_BLOCKS - 1]].tolist():
+        before, after = np.flatnonzero(joins[:at] >= joins[at]), np.flatnonzero(joins[at:] > joins[at])
+        splits.append(Split(int(before.max(initial=0)), at, at + int(after.min(initial=rows - at))))
+    return splits
+
+
+def cut(rows: int, splits: list[Split]) -> list[tuple[int, int]]:
+    """The (begin, end) positions of the blocks that `splits` leave, without the strays that join later."""
+    blocks = [(0, rows)]
+    for split in splits:
+        index = next(index for index, (_, end) in enumerate(blocks) if split.at < end)
+        begin, end = blocks[index]
+        blocks[index : index + 1] = (max(begin, split.begin), split.at), (split.at, min(end, split.end))
+    return blocks
+
+
+def count_blocks(joins: Floats, splits: list[Split], columns: int) -> int:
+    """The number of blocks down to the last split that stands out."""
+    return max((count for count, split in enumerate(splits, 2) if _stands_out(joins, split, columns)), default=1)
+
+
+def _stands_out(joins: Floats, split: Split, columns: int) -> bool:
+    """Whether a join is far longer than the joins within each of the groups that it links."""
+    sides = [side[side > 0] for side in (joins[split.begin + 1 : split.at], joins[split.at + 1 : split.end])]
+    if not any(map(len, sides)):
+        # Stacks of equal rows are blocks when there are few. Many are only the steps of a scale.
+        return bool(np.count_nonzero(joins) < _FEW_VALUES)
+    # Along a line nothing can bridge a gap, so chance leaves wider ones.
+    margin = P["line"] if columns == 1 else P["m"]
+    for side in filter(len, sides):
+        usual, long = np.quantile(side, (0.5, 0.9))
+        if joins[split.at] <= long + margin * (1 + P["s"] / len(side)) * max(long - usual, P["f"] * usual):
+            return False
+    return True
+
+
+P = dict(line=6, m=1.5, s=10, f=0.1)
