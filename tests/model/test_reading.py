@@ -174,6 +174,17 @@ def test_an_odd_row_is_no_header(row, at, gap):
     assert (names(table), table.n_rows) == (NAMES, len(ROWS) + 1)
 
 
+@pytest.mark.parametrize(
+    ("header", "cells"),
+    [("a,b", "x,y"), ("5,0", "{0},7"), ("height,weight", "{1},{2}")],
+    ids=["words", "digits", "steps"],
+)
+def test_the_header_that_r_writes(header, cells):
+    rows = "".join(f"{i},{cells.format(i * i, 57 + i, 112 + 3 * i)}\n" for i in range(1, 12))
+    table = parse_table(f'"",{header}\n{rows}', "t")
+    assert (names(table)[1:], table.n_rows) == (header.split(","), 11)
+
+
 def test_rows_without_numbers_stay():
     assert parse_table(f"{HEAD}Aruba,,\n{BODY}Zimbabwe,,\n", "t").n_rows == len(ROWS) + 2
 

@@ -83,7 +83,9 @@ class Top:
 
     def _first_data(self) -> int | None:
         for at in np.flatnonzero(self.shape.is_data(self._kinds[: len(self.rows)])).tolist():
-            if len(self._numbered) == 2 or self._reading.options.header_row == 0 or not self._numbers_are_names(at):
+            if len(self._numbered) == 2 or self._reading.options.header_row == 0:
+                return at
+            if not (self._numbers_are_names(at) or (self._has_empty_corner(at) and self._has_row_names())):
                 return at
             self._numbered.add(at)
         return None
@@ -94,7 +96,7 @@ class Top:
         columns = kinds == Kind.NUMBER
         if at and self.rows[at] - self.rows[at - 1] == 1 and self.shape.is_all_words(self._kinds[at - 1]):
             unlabelled = (kinds[self.shape.always & ~self.shape.numeric] == Kind.EMPTY).any()
-            if not unlabelled and np.count_nonzero(self._kinds[at - 1]) >= np.count_nonzero(kinds):
+            if not unlabelled and np.count_nonzero(self._kinds[at - 1, 1:]) >= np.count_nonzero(kinds[1:]):
                 return False  # It is simply the first row under a header.
         below = self._values[at + 1 :][self.shape.is_data(self._kinds[at + 1 :])][:, columns]
         if not len(below):
@@ -116,8 +118,9 @@ class Top:
             if whole and names.tolist() == [0, 1] and foreign.all() and len(below) > 5 and Kind.TEXT not in kinds:
                 raise self._unsure(at)
             return False
+        counts = names[0] in (0, 1) and names[-1] - names[0] == len(names) - 1
         if _in_equal_steps(names) and not (len(names) > 2 and _in_equal_steps(following)):
-            return len(names) > 6 or (whole and foreign.mean() > 0.6 and (titled or len(below) > 5))
+            return len(names) > 6 or (whole and foreign.mean() > 0.6 and (titled or (counts and len(below) > 5)))
         return len(names) > 7 and _in_order(names) and not _in_order(following) and foreign.mean() > 0.9
 
     def _unsure(self, at: int) -> AmbiguousTable:
@@ -128,9 +131,18 @@ class Top:
             "header_row",
         )
 
+    def _has_empty_corner(self, at: int) -> bool:
+        """R and pandas leave the first cell of the header empty, above row names that are all there."""
+        first = self._kinds[:, 0]
+        return at == 0 and not first[0] and bool(first[1:].all() and self._kinds[0, 1:][self.shape.used[1:]].all())
+
+    def _has_row_names(self) -> bool:
+        first = self._values[1 : len(self.rows), 0]
+        return len(first) > 3 and (not self.shape.numeric[0] or (_in_order(first) and not (first % 1).any()))
+
     def _could_be_header(self, at: int) -> bool:
         kinds, shape = self._kinds[at], self.shape
-        if at in self._numbered:
+        if at in self._numbered or (self._has_empty_corner(at) and Kind.NUMBER not in kinds and len(kinds) > 1):
             return True
         numbers = self._values[at, (kinds == Kind.NUMBER) & shape.numeric]
         if shape.count(kinds, Kind.TEXT) <= np.count_nonzero(~_is_year(numbers)) or (numbers % 1).any():

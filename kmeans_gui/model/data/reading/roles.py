@@ -13,7 +13,7 @@ from kmeans_gui.model.data.reading.traits import CODES, DATES, IDENTIFIER, MOST_
 from kmeans_gui.model.data.table import Column
 from kmeans_gui.model.progress import Progress
 
-_USABLE_SHARE = 0.75
+_USABLE_SHARE = 0.7
 _MONTHS = "jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz]"
 _DATE_TEXT = (
     r"(?i)^\s*(?:\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}|\d{1,2}:\d\d|\d{4}[-/ ]?[qmw]\d|\d{4}-\d\d\s*$|"
@@ -32,11 +32,14 @@ def _text_role(column: Column) -> Column:
 
 
 def _unnamed_key(columns: Sequence[Traits]) -> list[Traits]:
-    """A first column of large and distinct whole numbers, beside much smaller measurements."""
-    if len(columns) < 3 or columns[0].words != "column 1" or not columns[0].is_whole:
+    """A nameless first column of distinct whole numbers: beside named columns, or much smaller measurements."""
+    if len(columns) < 2 or columns[0].words != "column 1" or not columns[0].is_whole:
         return []
     first, others = columns[0], np.median([max(-column.low, column.high) for column in columns[1:]])
-    return [first] if first.low >= max(1000, 10 * others) and first.distinct_share > 0.9 else []
+    stands_out = not columns[1].words.startswith("column ") or (
+        len(columns) > 2 and first.low >= max(1000, 10 * others)
+    )
+    return [first] if stands_out and first.distinct_share > 0.9 else []
 
 
 def _codes(columns: Sequence[Traits]) -> list[Traits]:
@@ -65,7 +68,11 @@ def _too_gappy(columns: Sequence[Traits]) -> list[Traits]:
     lost, left_out = np.zeros(rows, np.bool_), []
     for rank, column in enumerate(sorted(columns, key=lambda column: -len(column.known))):
         before, after = rows - np.count_nonzero(lost), rows - np.count_nonzero(lost | column.absent)
-        if rank >= 2 and rows >= 20 and after < min(before, _USABLE_SHARE * (rows - np.count_nonzero(nothing))):
+        if (
+            rank >= 2
+            and rows >= 20
+            and after < min(before, _USABLE_SHARE * rows, 0.9 * (rows - np.count_nonzero(nothing)))
+        ):
             left_out.append(column)
         else:
             lost |= column.absent

@@ -22,6 +22,7 @@ _STATISTIC = (
     r"variance|mittelwert|durchschnitt|moyenne|promedio"
 )
 _MENTIONS = rf"(?i)(?:^\W*(?:{_SUM}|{_STATISTIC})\b|\b(?:{_SUM})\W*$)"
+_SUM_WORD = re.compile(_SUM, re.IGNORECASE)
 _SUM_ALONE = re.compile(rf"\W*(?:{_SUM})\W*(?:\(.*\))?", re.IGNORECASE)
 _STATISTIC_ALONE = re.compile(rf"\W*(?:{_STATISTIC})\W*", re.IGNORECASE)
 _MOST_TOTALS = 20_000
@@ -94,7 +95,7 @@ def _totals(cells: pl.DataFrame, values: Floats, numeric: Ints, unread: Mask, ke
             break
         data[last] = False
         last -= 1
-    marked = [-1, *sorted(labels), len(data)]
+    marked = [-1, *sorted(row for row, word in labels.items() if _SUM_WORD.search(word) or not data[row]), len(data)]
     for before, row, after in zip(marked, marked[1:], marked[2:], strict=False):
         parts = values[:, before + 1 : row], values[:, row + 1 : after]
         if any(_sums_up(values[:, row], part) or _repeats(values[:, row], part) for part in parts):

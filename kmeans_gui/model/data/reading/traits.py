@@ -104,7 +104,7 @@ class Traits:
         ones, repeats, restarts = (int(np.count_nonzero(test)) for test in (steps == 1, steps == 0, steps < 0))
         if max(ones, int(np.count_nonzero(steps == -1))) >= 0.8 * len(steps) and self.levels > 2:
             return True
-        if span <= 1.25 * count and count >= 10 and self.levels == count:
+        if span <= 1.25 * count and count >= (10 if self.low in (0, 1) else 30) and self.levels == count:
             return True  # Shuffled, or with rows taken out.
         if not restarts and not repeats and count >= 20 and ones >= 0.5 * len(steps):
             return True
