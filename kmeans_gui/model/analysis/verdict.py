@@ -1,14 +1,25 @@
-"""The verdict on k, and the vote behind it."""
+"""The verdict on k: whether there are clusters at all, then a vote on how many."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from kmeans_gui.model.analysis.gap import gaps
+from kmeans_gui.model.analysis.criteria import bends, bic, calinski_harabasz
+from kmeans_gui.model.analysis.gap import gaps, log_costs
+from kmeans_gui.model.analysis.sampling import some_rows
+from kmeans_gui.model.analysis.scales import stand_apart
+from kmeans_gui.model.analysis.silhouette import sample_size, silhouette_values
 from kmeans_gui.model.arrays import Floats
+from kmeans_gui.model.clustering.points import count_distinct
 from kmeans_gui.model.clustering.run import Run
-from kmeans_gui.model.progress import Progress
+from kmeans_gui.model.progress import Progress, part
+
+LEAST_BEND = 1.4
+# There are clusters if the gap is strong at some k, or weak there but borne out by BIC and by an elbow.
+STRONG_GAP, WEAK_GAP, CLEAR_BIC = 0.25, 0.03, -20.0
+MOST_STACKS = 10
 
 
 @dataclass(frozen=True)
@@ -23,16 +34,74 @@ class Criterion:
 
 @dataclass(frozen=True)
 class Verdict:
+    """The elbow votes along with `criteria`. Its curve is the cost itself."""
+
     elbow: int | None
     suggested_k: int
     sentence: str
     criteria: tuple[Criterion, ...]
 
 
-def judge(points: Floats, runs: Sequence[Run], seed: int, progress: Progress) -> Verdict:
-    if len(runs) < 2:
-        return Verdict(None, 1, "No clusters found.", ())
-    rises = gaps(points, runs, seed, progress).rises
-    k = int(np.argmax(rises >= rises.max() - 0.05)) + 1 if rises.max() > 0.12 else 1
-    gap = Criterion("Gap statistic", tuple(range(1, len(runs) + 1)), tuple(rises.tolist()), k)
-    return Verdict(k if k > 1 else None, k, f"The gap statistic suggests k = {k}.", (gap,))
+def most_clusters(points: Floats, limit: int) -> int:
+    """The largest k up to `limit` that may be chosen. Every criterion runs away as k nears the distinct rows."""
+    return min(max((count_distinct(points, 3 * limit) + 2) // 3, 2), limit)
+
+
+def judge(points: Floats, runs: Sequence[Run], shown: int, seed: int, progress: Progress) -> Verdict:
+    """The verdict on the best fits for k = 1..`shown`. Any later `runs` only tell whether the curve bends there."""
+    if shown < 2:
+        reason = "only k = 1 was tried" if count_distinct(points, 2) > 1 else "all the rows are the same"
+        return Verdict(None, 1, f"No clusters found: {reason}.", ())
+    metric, top = runs[0].metric, most_clusters(points, shown)
+    costs, runs = np.array([run.sse for run in runs]), runs[:shown]
+    rows = some_rows(len(points), sample_size(points.shape[1]), np.random.default_rng(seed))
+    sample, labellings = points[rows], [run.assignment[rows] for run in runs]
+    size = len(rows) if len(rows) < len(points) else None
+
+    gap = gaps(points, runs, seed, part(progress, 0, 0.6))
+    information = bic(sample, labellings, part(progress, 0.6, 0.7))
+    silhouette = silhouette_values(sample, labellings[1:], metric, part(progress, 0.7, 1)).mean(axis=0)
+    sharpness = bends(log_costs(costs, metric))[:top]
+    elbow = int(sharpness.argmax()) + 1 if sharpness.max() >= LEAST_BEND else None
+    needed = np.where((information < CLEAR_BIC) & (elbow is not None), WEAK_GAP, STRONG_GAP)
+    clustered = bool((gap.strengths > needed)[1:top].any())
+    gap_choice = gap.choice(top) if clustered else 1
+
+    criteria = [_criterion("Silhouette", np.append(np.nan, silhouette), top, size)]
+    if metric == "euclidean":  # these two rest on sums of squares
+        criteria.append(_criterion("Calinski-Harabasz", calinski_harabasz(costs[:shown], len(points)), top, None))
+        criteria.append(_criterion("BIC", information, top, size, higher_is_better=False))
+    ks = tuple(range(1, shown + 1))
+    criteria.append(Criterion("Gap statistic", ks, tuple(gap.rises.tolist()), gap_choice, gap.sample_size))
+
+    if stacks := _stacks(points, runs):
+        return Verdict(stacks, stacks, f"Suggested k = {stacks}: the rows repeat {stacks} points.", tuple(criteria))
+    if not clustered:
+        return Verdict(None, 1, "No clusters found: the rows group no better than random ones.", tuple(criteria))
+    return _vote(elbow, gap_choice, tuple(criteria))
+
+
+def _criterion(name: str, values: Floats, top: int, size: int | None, *, higher_is_better: bool = True) -> Criterion:
+    scores = {k: value for k, value in enumerate(values.tolist(), 1) if np.isfinite(value)}
+    best = max if higher_is_better else min
+    choice = best((k for k in scores if k <= top), key=scores.__getitem__, default=None)
+    return Criterion(name, tuple(scores), tuple(scores.values()), choice, size, higher_is_better)
+
+
+def _stacks(points: Floats, runs: Sequence[Run]) -> int | None:
+    """The number of distinct rows, if they are a few separate points repeated over and over."""
+    k = count_distinct(points, MOST_STACKS + 1)
+    if k > min(MOST_STACKS, len(runs), len(points) // 3):
+        return None
+    return k if stand_apart(points[np.unique(runs[k - 1].assignment, return_index=True)[1]]) else None
+
+
+def _vote(elbow: int | None, gap_choice: int, criteria: tuple[Criterion, ...]) -> Verdict:
+    choices = [elbow, *(criterion.choice for criterion in criteria)]
+    votes = Counter(choice for choice in choices if choice and choice > 1)
+    k = max(votes, key=lambda k: (votes[k], k == elbow, k == gap_choice, -k))
+    if votes[k] == 1:
+        sentence = f"Suggested k = {k}, but only 1 of {len(choices)} criteria says so."
+    else:
+        sentence = f"Suggested k = {k}: {votes[k]} of {len(choices)} criteria agree."
+    return Verdict(elbow, k, sentence, criteria)

@@ -1,0 +1,45 @@
+"""A cheap look at larger k, to tell how far a sweep should go."""
+
+import numpy as np
+
+from kmeans_gui.model.analysis.gap import log_costs, reference_rows
+from kmeans_gui.model.analysis.sampling import some_rows
+from kmeans_gui.model.analysis.scales import blurred
+from kmeans_gui.model.arrays import Floats
+from kmeans_gui.model.clustering.descent import Until
+from kmeans_gui.model.clustering.greedy import GreedySeeder
+from kmeans_gui.model.clustering.lloyd import descend
+from kmeans_gui.model.clustering.points import count_distinct
+from kmeans_gui.model.clustering.run import Run
+from kmeans_gui.model.clustering.sample import Sample
+from kmeans_gui.model.limits import MAX_K
+from kmeans_gui.model.progress import Progress, part
+
+_GROWTH = 1.2
+_LEAST_BEND = 1.6
+
+
+def wanted_range(points: Floats, last: Run, seed: int, progress: Progress) -> int:
+    """A k a little past the sharpest bend that the cost has beyond `last`, or that run's own k if it has none."""
+    rng = np.random.default_rng([seed, 2])
+    rows = points[some_rows(len(points), 2 * reference_rows(points.shape[1]), rng)]
+    ks, most = [last.k], min(count_distinct(rows, 3 * MAX_K) // 3, MAX_K)
+    while ks[-1] < most:
+        ks.append(min(round(ks[-1] * _GROWTH), most))
+    if len(ks) < 4:
+        return last.k
+    smooth = blurred(rows, rng)
+    sample = Sample(rows if smooth is None else smooth, last.metric)
+    seeds = GreedySeeder(sample, rng).start(most, part(progress, 0, 0.2))
+    costs = []
+    for done, start in enumerate([last.centroids, *(seeds[:k] for k in ks[1:])]):
+        report = part(part(progress, 0.2, 1), done / len(ks), (done + 1) / len(ks))
+        costs.append(descend(sample, start, Until(15, settled=2e-3), report).run.sse)
+    logs, scale = log_costs(np.minimum.accumulate(costs), last.metric), np.log(ks)
+
+    def slope(begin: int, end: int) -> float:
+        begin, end = max(begin, 0), min(end, len(ks) - 1)
+        return max((logs[begin] - logs[end]) / (scale[end] - scale[begin]), 1e-9)
+
+    bend, at = max((slope(at - 2, at) / slope(at, at + 3), at) for at in range(1, len(ks) - 2))
+    return ks[at + 1] if bend >= _LEAST_BEND else last.k
