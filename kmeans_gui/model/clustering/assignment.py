@@ -6,7 +6,6 @@ from typing import TypeVar
 import numpy as np
 
 from kmeans_gui.model.arrays import Floats, Labels, Metric
-from kmeans_gui.model.clustering.points import frozen
 from kmeans_gui.model.clustering.sample import Sample
 from kmeans_gui.model.errors import KMeansError
 from kmeans_gui.model.limits import MAX_K
@@ -19,7 +18,7 @@ _PIECE_WORK = 2_000_000  # cycles: short enough to share out evenly, long enough
 
 def assign(points: Floats, centroids: Floats, metric: Metric = "euclidean") -> Labels:
     """Each point's nearest centroid. Ties go to the lower index."""
-    return nearest_labels(Sample(points, metric), centroids)
+    return nearest_labels(Sample(points, metric), centroids)[0]
 
 
 def distances_to(points: Floats, centroids: Floats, labels: Labels, metric: Metric = "euclidean") -> Floats:
@@ -40,16 +39,18 @@ def over_rows(sample: Sample, k: int, work: Callable[[slice], Result], progress:
     return spread_reporting(work, [slice(*span) for span in spans(sample.rows, size)], progress)
 
 
-def nearest_labels(sample: Sample, centroids: Floats, progress: Progress = silent) -> Labels:
+def nearest_labels(sample: Sample, centroids: Floats, progress: Progress = silent) -> tuple[Labels, bool]:
+    """The labels, and whether any of them was a tie."""
     from kmeans_gui.model.clustering.distance_kernels import label_rows, tile_workspace
 
     centroids, labels = _fitting(sample, centroids), np.empty(sample.rows, np.uint8)
 
-    def label(rows: slice) -> None:
-        label_rows(sample.points[rows], centroids, sample.manhattan, labels[rows], *tile_workspace(sample.columns))
+    def label(rows: slice) -> bool:
+        return label_rows(
+            sample.points[rows], centroids, sample.manhattan, labels[rows], *tile_workspace(sample.columns)
+        )
 
-    over_rows(sample, len(centroids), label, progress)
-    return labels
+    return labels, any(over_rows(sample, len(centroids), label, progress))
 
 
 def row_costs(sample: Sample, centroids: Floats, labels: Labels, progress: Progress = silent) -> Floats:

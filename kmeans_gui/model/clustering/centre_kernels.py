@@ -4,12 +4,23 @@ import numpy as np
 
 from kmeans_gui.model.arrays import Floats, Ints, Labels
 from kmeans_gui.model.clustering.sample import Sample
-from kmeans_gui.model.clustering.vector_kernels import WIDTH, load_some, multiply_add, splat, store_some
-from kmeans_gui.model.compiled import kernel, lean_kernel
+from kmeans_gui.model.clustering.vector_kernels import (
+    WIDTH,
+    cell,
+    keep_rolled,
+    load_some,
+    multiply_add,
+    prefetch,
+    smaller,
+    splat,
+    store_some,
+)
+from kmeans_gui.model.compiled import inner_kernel, lean_kernel
 from kmeans_gui.model.parallel import spans, spread_reporting
 from kmeans_gui.model.progress import Progress
 
 _CELLS_AT_ONCE = 1 << 16
+_CELLS_IN_A_BAND = 1 << 22
 
 
 def means(sample: Sample, labels: Labels, k: int, progress: Progress) -> Floats:
@@ -27,7 +38,7 @@ def means(sample: Sample, labels: Labels, k: int, progress: Progress) -> Floats:
         sizes += other_sizes
     with np.errstate(invalid="ignore"):
         # Whole numbers add up exactly, so one division gives their mean to the last digit.
-        return np.where((anchors % 1 == 0) & (sums != 0), (anchors * sizes + sums) / sizes, anchors + sums / sizes)
+        return np.where((sums == 0) & (sizes > 0), anchors, (anchors * sizes + sums) / sizes)
 
 
 @lean_kernel
@@ -50,11 +61,15 @@ def medians(sample: Sample, labels: Labels, k: int, progress: Progress) -> Float
     members, bounds = np.empty(sample.rows, np.int64), np.zeros(k + 2, np.int64)
     _group(labels, members, bounds)
     found, largest = np.empty((k, sample.columns)), max(int(np.diff(bounds[:-1]).max()), 1)
+    # Neighbouring columns are fetched together, as they come from memory together.
+    band = min(max(_CELLS_IN_A_BAND // largest, 1), 8, sample.columns)
+    bands = -(-sample.columns // band)
 
     def select(span: tuple[int, int]) -> None:
-        _medians(sample.points, sample.weights, members, bounds, *span, found, np.empty(largest), np.empty(largest))
+        space = np.empty((band, largest)), np.empty(largest, np.int64)
+        _medians(sample.points, sample.weights, members, bounds, *span, found, *space)
 
-    spread_reporting(select, spans(found.size, max(_CELLS_AT_ONCE // largest, 1)), progress)
+    spread_reporting(select, spans(k * bands, max(_CELLS_AT_ONCE // (largest * band), 1)), progress)
     return found
 
 
@@ -80,45 +95,53 @@ def _medians(
     end: int,
     found: Floats,
     values: Floats,
-    shares: Floats,
+    shares: Ints,
 ) -> None:
-    for cell in range(begin, end):
-        cluster, column = cell // points.shape[1], cell % points.shape[1]
-        first, count, whole = bounds[cluster], bounds[cluster + 1] - bounds[cluster], 0.0
+    band, columns = values.shape[0], points.shape[1]
+    bands = (columns + band - 1) // band
+    for task in range(begin, end):
+        cluster, left = task // bands, task % bands * band
+        first, count, width = bounds[cluster], bounds[cluster + 1] - bounds[cluster], smaller(band, columns - left)
         for place in range(count):
-            row = np.uint64(members[np.uint64(first + place)])
-            values[place] = points[row, np.uint64(column)]
-            shares[place] = share = weights[row] if weights.shape[0] else 1.0
-            whole += share
-        found[cluster, column] = _median(values, shares, count, whole / 2) if count else np.nan
+            at = cell(members, first + place) * columns + left
+            prefetch(points, cell(members, first + smaller(place + 16, count - 1)) * columns + left)
+            for column in range(width):
+                keep_rolled(column)
+                values[column, place] = cell(points, at + column)
+        for column in range(width):
+            whole = 0
+            for place in range(count):
+                shares[place] = cell(weights, cell(members, first + place)) if len(weights) else 1.0
+                whole += shares[place]
+            found[cluster, left + column] = _median(values[column], shares, count, whole) if count else np.nan
 
 
-@kernel(_nrt=False, fastmath={"reassoc"})
-def _median(values: Floats, shares: Floats, count: int, half: float) -> float:
-    """Quickselect, without branches in its loops. Shares are whole numbers, so any order adds them up exactly."""
-    above, luck = np.inf, 1
+@inner_kernel
+def _median(values: Floats, shares: Ints, count: int, whole: int) -> float:
+    """Quickselect without branches in its loops. Weights are doubled, so that `whole` marks their middle."""
+    above, middle, luck = np.inf, whole, 1
     while True:
         luck = luck * 48271 % 2147483647
         a, b, c = values[luck % count], values[(luck + count // 3) % count], values[(luck + 2 * count // 3) % count]
         pivot = max(min(a, b), min(max(a, b), c))
-        less = up_to = 0.0
+        less = up_to = 0
         for place in range(count):
-            value, share = values[place], shares[place]
-            less += share if value < pivot else 0.0
-            up_to += share if value <= pivot else 0.0
-        if less < half < up_to:
+            value, share = values[place], 2 * shares[place]
+            less += share if value < pivot else 0
+            up_to += share if value <= pivot else 0
+        if less < middle < up_to:
             return pivot
-        if up_to == half:
+        if up_to == middle:
             for place in range(count):
                 above = min(above, values[place] if values[place] > pivot else np.inf)
             return (pivot + above) / 2
-        side, kept = 1.0 if less >= half else -1.0, np.uint64(0)
+        side, kept = 1.0 if less >= middle else -1.0, 0
         for place in range(count):
             value = values[place]
-            values[kept], shares[kept] = value, shares[place]
-            kept += np.uint64(side * value < side * pivot)
-        count = np.int64(kept)
-        above, half = (pivot, half) if side > 0 else (above, half - up_to)
+            values[np.uint64(kept)], shares[np.uint64(kept)] = value, shares[place]
+            kept += side * value < side * pivot
+        count = kept
+        above, middle = (pivot, middle) if side > 0 else (above, middle - up_to)
 
 
 @lean_kernel

@@ -13,8 +13,11 @@ from kmeans_gui.model.clustering.vector_kernels import (
     add_absolute,
     add_square,
     aligned_zeros,
+    cell,
     gather,
     greater,
+    keep_rolled,
+    least,
     lesser,
     load,
     load_some,
@@ -24,28 +27,37 @@ from kmeans_gui.model.clustering.vector_kernels import (
     splat_cell,
     store,
     total,
+    transpose,
     where_less,
 )
 from kmeans_gui.model.compiled import inner_kernel, lean_kernel
 
 BLOCK = 2048  # rows listed at a time
+_CACHED_CELLS = 1 << 17  # fewer are in the cache already
 # A tile's cells: its points' labels, nearest and second nearest distances, and then their columns.
 LABEL, BEST, SECOND, COLUMNS = 0, WIDTH, 2 * WIDTH, 3 * WIDTH
 
 
 def tile_workspace(columns: int) -> tuple[Floats, Ints]:
     """One thread's tile, and its list of the offsets at which rows start."""
-    return aligned_zeros(COLUMNS + columns * WIDTH), np.empty(BLOCK + 2 * WIDTH, np.int64)
+    return aligned_zeros(COLUMNS + (columns + 8) * WIDTH), np.empty(BLOCK + 2 * WIDTH, np.int64)
 
 
 @inner_kernel
 def fill_tile(points: Floats, starts: Ints, first: int, tile: Floats) -> None:
     """Turns the rows listed from `first` on into the tile, and sends for those of the next tile."""
-    for column in range(points.shape[1]):
-        if column & 7 == 0:
+    rows, columns = points.shape
+    for column in range(0, columns, 8):
+        keep_rolled(column)
+        if rows * columns > _CACHED_CELLS:
             for lane in range(WIDTH, 2 * WIDTH):
-                prefetch(points, starts[first + lane] + column)
-        store(tile, COLUMNS + column * WIDTH, gather(points, column, starts, first))
+                prefetch(points, cell(starts, first + lane) + column)
+        if columns - column > 2:
+            transpose(points, column, columns - column, starts, first, tile, COLUMNS + column * WIDTH)
+        else:
+            for last in range(column, columns):
+                keep_rolled(last)
+                store(tile, COLUMNS + last * WIDTH, gather(points, last, starts, first))
 
 
 @inner_kernel
@@ -55,6 +67,7 @@ def four_distances(
     """From the tile's points to the rows of `table` that start at four offsets."""
     to_a = to_b = to_c = to_d = splat(0.0)
     for column in range(columns):
+        keep_rolled(column)
         cells = load(tile, COLUMNS + column * WIDTH)
         off_a, off_b = cells - splat_cell(table, a + column), cells - splat_cell(table, b + column)
         off_c, off_d = cells - splat_cell(table, c + column), cells - splat_cell(table, d + column)
@@ -77,40 +90,48 @@ def nearest(points: Floats, starts: Ints, first: int, centroids: Floats, manhatt
     for j in range(0, k, 4):
         at = j * columns
         b, c, d = smaller(at + columns, last), smaller(at + 2 * columns, last), smaller(at + 3 * columns, last)
-        distance, next_1, next_2, next_3 = four_distances(tile, centroids, at, b, c, d, columns, manhattan)
+        found, next_1, next_2, next_3 = four_distances(tile, centroids, at, b, c, d, columns, manhattan)
         for offset in range(4):
             if j + offset < k:
-                label = where_less(distance, best, splat(j + offset), label)
-                second = lesser(second, greater(distance, best))
-                best = lesser(distance, best)
-            distance, next_1, next_2 = next_1, next_2, next_3
+                label = where_less(found, best, splat(j + offset), label)
+                second = lesser(second, greater(found, best))
+                best = lesser(found, best)
+            found, next_1, next_2 = next_1, next_2, next_3
     store(tile, LABEL, label)
     store(tile, BEST, best)
     store(tile, SECOND, second)
 
 
 @lean_kernel
-def label_rows(points: Floats, centroids: Floats, manhattan: bool, labels: Labels, tile: Floats, starts: Ints) -> None:
+def label_rows(points: Floats, centroids: Floats, manhattan: bool, labels: Labels, tile: Floats, starts: Ints) -> bool:
+    """Fills `labels`, and says whether any row was equally near two centroids."""
     rows, columns = points.shape
+    margin = splat(np.inf)
     for begin in range(0, rows, BLOCK):
         count = smaller(BLOCK, rows - begin)
         for place in range(count + 2 * WIDTH):
             starts[place] = smaller(begin + place, rows - 1) * columns
         for first in range(0, count, WIDTH):
             nearest(points, starts, first, centroids, manhattan, tile)
+            margin = lesser(margin, load(tile, SECOND) - load(tile, BEST))
             for lane in range(smaller(WIDTH, count - first)):
                 labels[np.uint64(begin + first + lane)] = np.int32(tile[LABEL + lane])
+    return least(margin) == 0
+
+
+@inner_kernel
+def distance(table: Floats, row: int, other_table: Floats, other_row: int, manhattan: bool) -> float:
+    columns, sums = table.shape[1], splat(0.0)
+    for column in range(0, columns, WIDTH):
+        keep_rolled(column)
+        off = load_some(table, row * columns + column, columns - column)
+        off = off - load_some(other_table, other_row * columns + column, columns - column)
+        sums = add_absolute(sums, off) if manhattan else add_square(sums, off)
+    return total(sums)
 
 
 @lean_kernel
 def measure_rows(points: Floats, centroids: Floats, labels: Labels, manhattan: bool, costs: Floats) -> None:
     """Each row's distance to its own centroid."""
-    rows, columns = points.shape
-    for row in range(rows):
-        sums = splat(0.0)
-        for column in range(0, columns, WIDTH):
-            left = columns - column
-            off = load_some(points, row * columns + column, left)
-            off = off - load_some(centroids, labels[row] * columns + column, left)
-            sums = add_absolute(sums, off) if manhattan else add_square(sums, off)
-        costs[row] = total(sums)
+    for row in range(points.shape[0]):
+        costs[row] = distance(points, row, centroids, cell(labels, row), manhattan)

@@ -21,14 +21,19 @@ from kmeans_gui.model.clustering.distance_kernels import BEST, BLOCK, LABEL, SEC
 from kmeans_gui.model.clustering.vector_kernels import (
     WIDTH,
     add_square,
+    add_to_cell,
     aligned_zeros,
     bits,
+    cell,
     greater,
+    keep_rolled,
+    least,
     load,
     load_some,
     multiply_add,
     padded,
     root,
+    set_cell,
     smaller,
     splat,
     store,
@@ -42,7 +47,7 @@ STEP_BITS = 6
 STAMP = (1 << 14) - 1
 EXPIRED = (1 << 32) - 1
 # A tally: counts, then squared offsets, then offsets.
-SIZE, ARRIVALS, TOUCHED, SQUARES, SUMS = 0, 1, 2, WIDTH, 2 * WIDTH
+SIZE, TRAFFIC, SQUARES, SUMS = 0, 1, WIDTH, 2 * WIDTH
 # The rows of `clusters`.
 ERROR, PEAK, STALE = range(3)
 # The cells of `control`. Those that waiting threads watch have cache lines of their own.
@@ -109,16 +114,26 @@ def workspace(columns: int) -> tuple[Floats, Ints, Ints]:
 @inner_kernel
 def _tally(points: Floats, row: int, weight: float, anchors: Floats, cluster: int, tallies: Floats) -> None:
     columns, at = points.shape[1], cluster * tallies.shape[1]
+    add_to_cell(tallies, at + SIZE, weight)
+    add_to_cell(tallies, at + TRAFFIC, 1.0)
+    if columns <= 3:
+        square = 0.0
+        for column in range(3):
+            if column < columns:
+                offset = cell(points, row * columns + column) - cell(anchors, cluster * columns + column)
+                add_to_cell(tallies, at + SUMS + column, weight * offset)
+                square += offset * offset
+        add_to_cell(tallies, at + SQUARES, weight * square)
+        return
     weights, squares = splat(weight), load(tallies, at + SQUARES)
     for column in range(0, columns, WIDTH):
+        keep_rolled(column)
         left = columns - column
         off = load_some(points, row * columns + column, left) - load_some(anchors, cluster * columns + column, left)
         weighted = off * weights
         store(tallies, at + SUMS + column, load(tallies, at + SUMS + column) + weighted)
         squares = multiply_add(weighted, off, squares)
     store(tallies, at + SQUARES, squares)
-    tallies[np.uint64(cluster), SIZE] += weight
-    tallies[np.uint64(cluster), TOUCHED] = 1.0
 
 
 @inner_kernel
@@ -126,42 +141,44 @@ def _visit(
     points: Floats, weights: Floats, state: State, piece: int, memory: int, tile: Floats, starts: Ints, rows: Ints
 ) -> int:
     """Brings one piece's tickets and tallies up to date. Gives the number of rows looked at."""
-    tickets, limits, history, _, all_tallies, anchors, clusters, control = state
-    step, recounting, pieces = control[STEP], control[RECOUNTING], all_tallies.shape[0] - 1
+    tickets, limits, history, _, all_tallies, anchors, _, control = state
+    step, recounting, pieces = control[STEP], control[RECOUNTING] != 0, all_tallies.shape[0] - 1
     centroids, tallies, now = history[step], all_tallies[piece], step & (memory - 1)
+    arriving = step == 0 or recounting  # rows are added to a tally and taken from none
     end, looked_at = points.shape[0] * (piece + 1) // pieces, 0
     for begin in range(points.shape[0] * piece // pieces, end, BLOCK):
-        count = np.uint64(0)
-        for row in range(np.uint64(begin), np.uint64(smaller(begin + BLOCK, end))):
-            ticket = tickets[row]
-            rows[count] = row
-            count += np.uint64(ticket <= limits[ticket & STAMP])
-        due = np.int64(count)
+        due = 0
+        for row in range(begin, smaller(begin + BLOCK, end)):
+            ticket = cell(tickets, row)
+            set_cell(rows, due, row)
+            due += ticket <= cell(limits, ticket & STAMP)
         looked_at += due
         for place in range(due + 2 * WIDTH):
-            starts[place] = (rows[place] if place < due else begin) * points.shape[1]
+            set_cell(starts, place, (cell(rows, place) if place < due else begin) * points.shape[1])
         for first in range(0, due, WIDTH):
             if not recounting:
                 nearest(points, starts, first, centroids, False, tile)
                 slack = root(load(tile, SECOND)) * splat(1 - _ROUNDING) - root(load(tile, BEST)) - splat(1e-150)
                 store(tile, BEST, greater(slack, splat(0.0)))
+                if least(slack) <= 0:
+                    control[TIED] = 1
+            # Those that changed cluster are listed over the tile's rows, so that this loop has no branch to guess.
+            moved = first
             for lane in range(smaller(WIDTH, due - first)):
-                row = np.uint64(rows[np.uint64(first + lane)])
-                new = old = (np.int64(tickets[row]) & STAMP) >> STEP_BITS
+                keep_rolled(lane)
+                row = cell(rows, first + lane)
+                new = old = (cell(tickets, row) & STAMP) >> STEP_BITS
                 if not recounting:
-                    new = np.int64(tile[LABEL + lane])
-                    tickets[row] = (bits(tile[BEST + lane]) >> 31) & ~STAMP | new << STEP_BITS | now
-                    if tile[BEST + lane] == 0:
-                        control[TIED] = 1
-                    if new == old and step > 0:
-                        continue
-                    tallies[np.uint64(new), ARRIVALS] += 1.0
-                elif clusters[STALE, old] == 0:
-                    continue
-                weight = weights[row] if weights.shape[0] else 1.0
-                _tally(points, np.int64(row), weight, anchors, new, tallies)
-                if step > 0 and not recounting:
-                    _tally(points, np.int64(row), -weight, anchors, old, tallies)
+                    new = np.int64(cell(tile, LABEL + lane))
+                    set_cell(tickets, row, bits(cell(tile, BEST + lane)) >> 31 & ~STAMP | new << STEP_BITS | now)
+                set_cell(rows, moved, row << 16 | old << 8 | new)
+                moved += (new != old) | arriving
+            for place in range(first, moved):
+                change = cell(rows, place)
+                weight = cell(weights, change >> 16) if weights.shape[0] else 1.0
+                _tally(points, change >> 16, weight, anchors, change & 255, tallies)
+                if not arriving:
+                    _tally(points, change >> 16, -weight, anchors, change >> 8 & 255, tallies)
     return looked_at
 
 
@@ -175,6 +192,7 @@ def _set_limits(history: Floats, step: int, memory: int, limits: NDArray[np.uint
         for j in range(k):
             sums = splat(0.0)
             for column in range(0, columns, WIDTH):
+                keep_rolled(column)
                 at, left = (step * k + j) * columns + column, columns - column
                 sums = add_square(sums, load_some(history, at, left) - load_some(history, at - age * k * columns, left))
             square = total(sums)
@@ -198,21 +216,23 @@ def _close(state: State, memory: int, max_iter: int, epsilon: float, settled: fl
     step, (_, k, columns) = control[STEP], history.shape
     pieces, width = tallies.shape[0] - 1, tallies.shape[2]
     zero = splat(0.0)
-    cost, empty, moving, recount = 0.0, False, False, False
+    cost, traffic, empty, moving, recount = 0.0, 0.0, False, False, False
     for j in range(k):
         at = (pieces * k + j) * width
         for piece in range(pieces):
-            if tallies[piece, j, TOUCHED] != 0:
-                log[step, 1] += tallies[piece, j, ARRIVALS]
-                for cell in range(0, width, WIDTH):
-                    source = (piece * k + j) * width + cell
-                    store(tallies, at + cell, load(tallies, at + cell) + load(tallies, source))
+            if tallies[piece, j, TRAFFIC] != 0:
+                traffic += tallies[piece, j, TRAFFIC]
+                for place in range(0, width, WIDTH):
+                    keep_rolled(place)
+                    source = (piece * k + j) * width + place
+                    store(tallies, at + place, load(tallies, at + place) + load(tallies, source))
                     store(tallies, source, zero)
         size, squares = tallies[pieces, j, SIZE], total(load(tallies, at + SQUARES))
         count, pull, gap, move = splat(size), zero, zero, zero
         for column in range(0, columns, WIDTH):
-            cell, left = (step * k + j) * columns + column, columns - column
-            anchor, centroid = load_some(anchors, j * columns + column, left), load_some(history, cell, left)
+            keep_rolled(column)
+            place, left = (step * k + j) * columns + column, columns - column
+            anchor, centroid = load_some(anchors, j * columns + column, left), load_some(history, place, left)
             sums = load(tallies, at + SUMS + column)
             shift = sums / count
             # Putting back what the division and the sum round off makes whole numbers' means exact, so ties are true.
@@ -220,7 +240,7 @@ def _close(state: State, memory: int, max_iter: int, epsilon: float, settled: fl
             kept = rough - anchor
             lost = (anchor - (rough - kept)) + (shift - kept) + multiply_add(zero - shift, count, sums) / count
             mean = rough + lost
-            store_some(history, cell + k * columns, left, mean)
+            store_some(history, place + k * columns, left, mean)
             pull, gap = add_square(pull, shift), add_square(gap, centroid - anchor - shift)
             move = add_square(move, mean - centroid)
         scatter = squares - size * total(pull)
@@ -229,18 +249,22 @@ def _close(state: State, memory: int, max_iter: int, epsilon: float, settled: fl
         stale = size > 0 and scatter < 1e-5 * peak and peak > 1e-290
         if stale:
             for column in range(0, columns, WIDTH):
+                keep_rolled(column)
                 mean = load_some(history, ((step + 1) * k + j) * columns + column, columns - column)
                 store_some(anchors, j * columns + column, columns - column, mean)
         if stale or size == 0:
             peak = 0.0
-            for cell in range(0, width, WIDTH):
-                store(tallies, at + cell, zero)
+            for place in range(0, width, WIDTH):
+                keep_rolled(place)
+                store(tallies, at + place, zero)
         error = (scatter if scatter > 0 else 0.0) + size * total(gap) if size > 0 else 0.0
         clusters[ERROR, j], clusters[PEAK, j], clusters[STALE, j] = error, peak, 1.0 if stale else 0.0
         cost += error
         recount |= stale
         empty |= size == 0
         moving |= size * total(move) > 1e-26 * error
+    if control[RECOUNTING] == 0:
+        log[step, 1] = traffic / 2 if step > 0 else traffic
     control[RECOUNTING] = 1 if recount else 0
     if recount:
         for stamp in range(k << STEP_BITS):

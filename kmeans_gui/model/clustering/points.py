@@ -10,6 +10,7 @@ from kmeans_gui.model.arrays import Floats, Metric
 from kmeans_gui.model.errors import KMeansError
 from kmeans_gui.model.limits import MAX_K, MAX_PIXELS, check_size
 from kmeans_gui.model.parallel import spans, spread
+from kmeans_gui.model.progress import silent
 
 # Between these, the squared differences of the largest table neither overflow in their sum nor vanish.
 LARGEST = 1e140
@@ -60,18 +61,18 @@ def _numbers(values: ArrayLike, name: str) -> Floats:
     if kind not in "biufO" or (kind == "O" and any(isinstance(cell, str | bytes) for cell in table.flat)):
         raise KMeansError(refusal)
     try:
-        return np.require(table, np.float64, "CA")
+        return np.require(table, np.float64, ["C", "A"])
     except (TypeError, ValueError, OverflowError):
         raise KMeansError(refusal) from None
 
 
 def count_distinct(points: Floats, at_most: int) -> int:
     """The number of distinct rows, or `at_most` if there are that many."""
-    if len(set(points[: 2 * at_most, 0].tolist())) >= at_most:
+    if len(set(map(tuple, points[: 2 * at_most, :4].tolist()))) >= at_most:  # as a rule, with no kernel to compile
         return at_most
-    from kmeans_gui.model.clustering import distinct_kernels
+    from kmeans_gui.model.clustering.distinct_kernels import distinct_rows
 
-    return distinct_kernels.count(points, min(at_most, len(points)))
+    return len(distinct_rows(frozen(points), at_most, silent)[0])
 
 
 def check_k(points: Floats, k: int) -> int:

@@ -11,18 +11,23 @@ from kmeans_gui.model.parallel import spans
 from kmeans_gui.model.progress import Progress, part
 
 _MOST_PASSES = 30
+# Among more rows than these, one point moves a mean too little to matter.
+_MOST_ROWS = 32_768
+_MOST_WORK = 100_000_000
 
 
 def polish(sample: Sample, descent: Descent, progress: Progress) -> Descent:
-    """`descent` with one more step, if single moves lower its SSE. For Euclidean distance, without weights."""
+    """`descent` with one more step, if single moves lower its SSE."""
     from kmeans_gui.model.clustering.search_kernels import move_single_points
     from kmeans_gui.model.clustering.vector_kernels import padded
 
     run = descent.run
+    if sample.manhattan or run.stop != "converged" or sample.rows > _MOST_ROWS or sample.work(run.k) > _MOST_WORK:
+        return descent
     k, length, labels = run.k, padded(run.k), run.assignment.copy()
     columns_of, sizes = np.full((sample.columns, length), np.inf), np.ones(length)
     columns_of[:, :k], sizes[:k] = run.centroids.T, run.sizes
-    state = sample.points, labels, columns_of, sizes, np.arange(length, dtype=np.float64)
+    state = sample.points, sample.weights, labels, columns_of, sizes, np.arange(length, dtype=np.float64)
     pieces, passes = spans(sample.rows, max(WORK_BETWEEN_REPORTS // sample.row_work(2 * length), 1)), 0
     while passes < _MOST_PASSES:
         moves = 0

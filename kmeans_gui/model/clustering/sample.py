@@ -7,7 +7,6 @@ import numpy as np
 from kmeans_gui.model.arrays import Floats, Labels, Metric
 from kmeans_gui.model.clustering.points import frozen, is_manhattan
 
-
 WORK_BETWEEN_REPORTS = 30_000_000  # cycles
 
 
@@ -34,6 +33,10 @@ class Sample:
 
     def work(self, k: int) -> int:
         return self.rows * self.row_work(k)
+
+    def step_work(self, k: int) -> int:
+        """The cycles of a whole step. Means come almost free with the assignment, and medians do not."""
+        return self.work(k) + (30 * self.points.size if self.manhattan else 0)
 
     def totals(self, labels: Labels, costs: Floats, k: int) -> tuple[Floats, Floats]:
         """Each cluster's size and cost, from those of its rows."""

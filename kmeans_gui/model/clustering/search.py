@@ -1,14 +1,15 @@
 """The search for the best fit."""
 
 from collections.abc import Iterable, Iterator
+from itertools import count
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from kmeans_gui.model.arrays import Floats, Metric
-from kmeans_gui.model.clustering.assignment import centres, row_costs
-from kmeans_gui.model.clustering.breathing import P, Search
-from kmeans_gui.model.clustering.descent import Descent, Until
+from kmeans_gui.model.clustering.assignment import row_costs
+from kmeans_gui.model.clustering.descent import Until
+from kmeans_gui.model.clustering.exploring import explore
 from kmeans_gui.model.clustering.greedy import GreedySeeder
 from kmeans_gui.model.clustering.lloyd import descend
 from kmeans_gui.model.clustering.numbering import canonical_order, renumbered
@@ -16,8 +17,10 @@ from kmeans_gui.model.clustering.points import as_points, check_k, count_distinc
 from kmeans_gui.model.clustering.polish import polish
 from kmeans_gui.model.clustering.run import Run
 from kmeans_gui.model.clustering.sample import Sample
-from kmeans_gui.model.clustering.thinning import thin
+from kmeans_gui.model.clustering.trials import Fit
 from kmeans_gui.model.progress import Progress, part, silent
+
+_FINISH_WORK = 400_000_000_000  # cycles, if every step of the last run looked at every row
 
 
 def best_fit(
@@ -35,13 +38,13 @@ def best_fits(
     before = None
     for k in ks:
         k = check_k(sample.points, k)
-        rng = np.random.default_rng([seed, k])
-        run = _finish(sample, *_best_start(sample, k, rng, part(progress, 0, 0.6)), part(progress, 0.6, 1))
+        rng, report = np.random.default_rng([seed, k]), _never_falling(progress)
+        run = _finish(sample, explore(sample, k, rng, part(report, 0, 0.6)), part(report, 0.6, 1))
         if before is not None and before.k == k - 1 and run.sse >= before.sse:
-            end = part(progress, 1, 1)
+            end = part(report, 1, 1)
             farthest = row_costs(sample, before.centroids, before.assignment, end).argmax()
             start = np.vstack([before.centroids, sample.points[farthest]])
-            run = _finish(sample, start, start, end)
+            run = _finish(sample, Fit(start, start), end)
         yield (before := run)
 
 
@@ -60,35 +63,32 @@ def quick_costs(
     return np.minimum.accumulate(costs)
 
 
-def _best_start(sample, k, rng, progress):
-    if k == 1:
-        start = sample.points[:1]
-        return start, start
-    best = _candidates(sample, k, rng, progress)[0]
-    return best
-
-
-def _candidates(sample, k, rng, progress):
-    enough = max(P.get("m", 4096), P.get("mk", 100) * k)
-    if sample.rows > 2 * enough:
-        smaller = thin(sample, max(enough, sample.rows // 16), rng, part(progress, 0, 0.1))
-        if count_distinct(smaller.points, k) == k:
-            found = _candidates(smaller, k, rng, part(progress, 0.1, 0.8))
-            return found
-    tried = Search(sample, k, rng).run(progress)
-    return [(d.run.centroids if sample.weighted else d.run.history[0], d.run.centroids) for d in tried]
-
-
-def _finish(sample: Sample, start: Floats, expected: Floats, progress: Progress) -> Run:
-    start = start[canonical_order(expected)]
-    while True:
-        descent = descend(sample, start, Until(1000), progress)
-        if not sample.manhattan and sample.rows < 8192:
-            descent = polish(sample, descent, progress)
-        run = descent.run
-        order = canonical_order(run.centroids)
-        if (np.diff(order) == 1).all():
-            return run
-        if not descent.tied:
+def _finish(sample: Sample, fit: Fit, progress: Progress) -> Run:
+    """Plain Lloyd from the fit's start to the end, polished and numbered."""
+    until = Until(max_iter=min(max(_FINISH_WORK // sample.step_work(len(fit.start)), 50), 1000))
+    start = fit.start[canonical_order(fit.centroids)]
+    for attempt in count():
+        descent = polish(sample, descend(sample, start, until, progress), part(progress, 1, 1))
+        run, order = descent.run, canonical_order(descent.run.centroids)
+        # Ties go by the numbers, so a renumbered run may take another way. In the end it begins where it should stop.
+        if run.sse > fit.cost * (1 + 1e-9) and attempt < 2:
+            start = fit.centroids[canonical_order(fit.centroids)]
+        elif (np.diff(order) == 1).all():
+            break
+        elif not descent.tied:
             return renumbered(run, order)
-        start = run.centroids[order]
+        elif attempt == 0:
+            start, fit = start[order], Fit.of(descent)
+        else:
+            start = run.centroids[order]
+    return run
+
+
+def _never_falling(progress: Progress) -> Progress:
+    highest = 0.0
+
+    def report(done: float) -> None:
+        nonlocal highest
+        progress(highest := max(highest, done))
+
+    return report

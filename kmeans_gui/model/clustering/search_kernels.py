@@ -3,15 +3,13 @@
 import numpy as np
 
 from kmeans_gui.model.arrays import Floats, Ints, Labels
-from kmeans_gui.model.clustering.distance_kernels import fill_tile, four_distances
+from kmeans_gui.model.clustering.distance_kernels import distance, fill_tile, four_distances
 from kmeans_gui.model.clustering.vector_kernels import (
     WIDTH,
-    add_absolute,
     add_square,
     least,
     lesser,
     load,
-    load_some,
     multiply_add,
     splat,
     splat_cell,
@@ -85,33 +83,39 @@ def add_greedily(
 
 
 @lean_kernel
-def merge_cheapest(centroids: Floats, sizes: Floats, keep: int, manhattan: bool) -> None:
-    """Merges the pair of clusters whose union costs least (Ward's rule), until the first `keep` rows are left."""
-    columns = centroids.shape[1]
-    for count in range(centroids.shape[0], keep, -1):
-        cheapest, first, second = np.inf, 0, 1
-        for a in range(count):
-            for b in range(a + 1, count):
-                sums = splat(0.0)
-                for column in range(0, columns, WIDTH):
-                    left = columns - column
-                    off = load_some(centroids, a * columns + column, left)
-                    off = off - load_some(centroids, b * columns + column, left)
-                    sums = add_absolute(sums, off) if manhattan else add_square(sums, off)
-                cost = total(sums) * sizes[a] * sizes[b]
-                if cost < cheapest * (sizes[a] + sizes[b]):
-                    cheapest, first, second = cost / (sizes[a] + sizes[b]), a, b
+def merge_cheapest(centroids: Floats, sizes: Floats, merges: int, manhattan: bool, prices: Floats) -> None:
+    """Merges the two clusters whose union costs least (Ward's rule), again and again. Those gone get a size of -1."""
+    k, columns = centroids.shape
+    changed = -1
+    for _ in range(merges):
+        cheapest, first, second = np.inf, 0, 0
+        for a in range(k):
+            for b in range(a + 1, k if sizes[a] >= 0 else 0):
+                if sizes[b] < 0:
+                    continue
+                if changed in (-1, a, b):
+                    both = sizes[a] + sizes[b]
+                    apart = distance(centroids, a, centroids, b, manhattan)
+                    prices[a, b] = apart * (sizes[a] * sizes[b] / both) if both > 0 else 0.0
+                if prices[a, b] < cheapest:
+                    cheapest, first, second = prices[a, b], a, b
         both = sizes[first] + sizes[second]
         share = sizes[second] / both if both > 0 else 0.0
         for column in range(columns):
             centroids[first, column] += share * (centroids[second, column] - centroids[first, column])
-            centroids[second, column] = centroids[count - 1, column]
-        sizes[first], sizes[second] = both, sizes[count - 1]
+        sizes[first], sizes[second], changed = both, -1.0, first
 
 
 @lean_kernel
 def move_single_points(
-    points: Floats, labels: Labels, columns_of: Floats, sizes: Floats, numbers: Floats, begin: int, end: int
+    points: Floats,
+    weights: Floats,
+    labels: Labels,
+    columns_of: Floats,
+    sizes: Floats,
+    numbers: Floats,
+    begin: int,
+    end: int,
 ) -> int:
     """Hartigan's moves: a point changes cluster if that lowers the SSE once both means have followed it.
 
@@ -121,8 +125,8 @@ def move_single_points(
     columns, length = columns_of.shape
     moves, one, never = 0, splat(1.0), splat(np.inf)
     for row in range(begin, end):
-        old = labels[row]
-        if sizes[old] < 2:
+        old, weight = labels[row], weights[row] if weights.shape[0] else 1.0
+        if sizes[old] <= weight:
             continue
         own, joining, choice = never, never, never
         for first in range(0, length, WIDTH):
@@ -133,17 +137,17 @@ def move_single_points(
             number, size = load(numbers, first), load(sizes, first)
             apart = (number - splat(old)) * (number - splat(old))
             own = where_less(apart, one, sums, own)
-            cost = where_less(apart, one, never, sums * size / (size + one))
+            cost = where_less(apart, one, never, sums * size / (size + splat(weight)))
             choice = where_less(cost, joining, number, choice)
             joining = lesser(cost, joining)
         cheapest = least(joining)
-        if cheapest * (sizes[old] - 1) < least(own) * sizes[old] * (1 - 1e-10):
+        if cheapest * (sizes[old] - weight) < least(own) * sizes[old] * (1 - 1e-10):
             new = np.int64(least(where_less(splat(cheapest), joining, never, choice)))
-            sizes[old] -= 1
-            sizes[new] += 1
+            sizes[old] -= weight
+            sizes[new] += weight
             for column in range(columns):
-                columns_of[column, old] -= (points[row, column] - columns_of[column, old]) / sizes[old]
-                columns_of[column, new] += (points[row, column] - columns_of[column, new]) / sizes[new]
+                columns_of[column, old] -= (points[row, column] - columns_of[column, old]) * weight / sizes[old]
+                columns_of[column, new] += (points[row, column] - columns_of[column, new]) * weight / sizes[new]
             labels[row] = new
             moves += 1
     return moves

@@ -1,4 +1,4 @@
-"""A small weighted sample on which any centroids cost about what they cost on all the rows."""
+"""Small weighted samples on which any centroids cost about what they cost on all the rows."""
 
 import numpy as np
 
@@ -12,11 +12,19 @@ _ROUGH_CLUSTERS = 16
 _ROUGH_ROWS = 1024
 
 
+def without_repeats(sample: Sample, at_most: int, progress: Progress) -> Sample | None:
+    """Each distinct row once, weighted by its count, if there are fewer than `at_most`."""
+    from kmeans_gui.model.clustering.distinct_kernels import distinct_rows
+
+    rows, counts = distinct_rows(sample.points, at_most, progress)
+    return Sample(sample.points[rows], sample.metric, counts) if len(rows) < at_most else None
+
+
 def thin(sample: Sample, size: int, rng: np.random.Generator, progress: Progress) -> Sample:
     """About `size` rows. Those far from a rough solution or in its small clusters are the likeliest to be kept."""
     glimpse = Sample(sample.points[rng.integers(sample.rows, size=_ROUGH_ROWS)], sample.metric)
     rough = GreedySeeder(glimpse, rng).start(_ROUGH_CLUSTERS, part(progress, 0, 0))
-    labels = nearest_labels(sample, rough, part(progress, 0, 0.4))
+    labels, _ = nearest_labels(sample, rough, part(progress, 0, 0.4))
     costs = row_costs(sample, rough, labels, part(progress, 0.4, 0.7))
     sizes, errors = sample.totals(labels, costs, len(rough))
     by_cost = size / 3 / errors.sum() if errors.sum() > 1e-290 else 0.0

@@ -7,6 +7,7 @@ Arrays are addressed by their flat offset, unchecked.
 import operator
 from collections.abc import Callable
 from functools import reduce
+from inspect import Parameter, Signature
 from typing import Any
 
 import numpy as np
@@ -41,12 +42,14 @@ class _LanesModel(models.PrimitiveModel):
 
 def _register(function: Any, build: Callable[..., Any], result: Any, *kinds: Any) -> None:
     def typer(*given: Any) -> Any:
-        return result if all(map(isinstance, given, kinds)) else None
+        if not all(map(isinstance, given, kinds)):
+            return None
+        return result if isinstance(result, types.Type) else result(*given)
 
-    # numba binds arguments by the typer's signature, which must have the right number of them.
-    typers = [lambda a: typer(a), lambda a, b: typer(a, b), lambda a, b, c: typer(a, b, c)]
-    typers.append(lambda a, b, c, d: typer(a, b, c, d))
-    type_callable(function)(lambda context: typers[len(kinds) - 1])
+    # numba binds arguments by the typer's signature, which must name each of them.
+    names = [Parameter(f"value_{place}", Parameter.POSITIONAL_OR_KEYWORD) for place in range(len(kinds))]
+    typer.__signature__ = Signature(names)  # type: ignore[attr-defined]
+    type_callable(function)(lambda context: typer)
 
     @lower_builtin(function, *kinds)
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
@@ -74,18 +77,18 @@ def _call(builder: Any, name: str, result: Any, *values: Any) -> Any:
     return builder.call(cgutils.get_or_insert_function(builder.module, kind, f"llvm.{name}"), values)
 
 
-def _repeated(builder: Any, value: Any) -> Any:
-    one = builder.insert_element(ir.VectorType(value.type, WIDTH)(ir.Undefined), value, _INT(0))
-    return builder.shuffle_vector(one, one, ir.VectorType(_INT, WIDTH)(None))
+def _repeated(builder: Any, value: Any, width: int = WIDTH) -> Any:
+    one = builder.insert_element(ir.VectorType(value.type, width)(ir.Undefined), value, _INT(0))
+    return builder.shuffle_vector(one, one, ir.VectorType(_INT, width)(None))
 
 
-def _address(builder: Any, array: Any, offset: Any) -> Any:
-    return builder.bitcast(builder.gep(array, [offset]), _VECTOR.as_pointer())
+def _address(builder: Any, array: Any, offset: Any, kind: Any = _VECTOR) -> Any:
+    return builder.bitcast(builder.gep(array, [offset]), kind.as_pointer())
 
 
-def _first(builder: Any, count: Any) -> Any:
-    places = ir.VectorType(_INT, WIDTH)(list(range(WIDTH)))
-    return builder.icmp_signed("<", places, _repeated(builder, builder.trunc(count, _INT)))
+def _first(builder: Any, count: Any, width: int = WIDTH) -> Any:
+    places = ir.VectorType(_INT, width)(list(range(width)))
+    return builder.icmp_signed("<", places, _repeated(builder, builder.trunc(count, _INT), width))
 
 
 def _folded(builder: Any, lanes: Any, combine: Callable[[Any, Any], Any]) -> Any:
@@ -137,6 +140,27 @@ def gather(builder: Any, array: Any, offset: Any, starts: Any, first: Any) -> An
         return builder.insert_element(lanes, builder.load(builder.gep(array, [start])), _INT(lane))
 
     return reduce(filled, range(WIDTH), _VECTOR(ir.Undefined))
+
+
+@instruction(
+    types.none, types.Array, types.Integer, types.Integer, types.Array, types.Integer, types.Array, types.Integer
+)
+def transpose(builder: Any, array: Any, offset: Any, count: Any, starts: Any, first: Any, out: Any, at: Any) -> None:
+    """Stores from `out[at]` on what eight calls of `gather` would give, from `offset` on. Past `count`, zeros."""
+    eight = ir.VectorType(ir.DoubleType(), 8)
+    array, starts, out = builder.gep(array, [offset]), builder.gep(starts, [first]), builder.gep(out, [at])
+    mask = _first(builder, count, 8)
+    for half in range(0, WIDTH, 8):
+        rows = []
+        for lane in range(half, half + 8):
+            address = _address(builder, array, builder.load(builder.gep(starts, [_INT(lane)])), eight)
+            rows.append(_call(builder, "masked.load.v8f64.p0", eight, address, _INT(8), mask, eight(None)))
+        for bit in 1, 2, 4:  # swaps that bit of the row's number with that bit of the column's
+            low = [8 + place - bit if place & bit else place for place in range(8)]
+            picks = ir.VectorType(_INT, 8)(low), ir.VectorType(_INT, 8)([place + bit for place in low])
+            rows = [builder.shuffle_vector(rows[r & ~bit], rows[r | bit], picks[bool(r & bit)]) for r in range(8)]
+        for column, cells in enumerate(rows):
+            builder.store(cells, _address(builder, out, _INT(column * WIDTH + half), eight), align=8)
 
 
 @instruction(types.none, types.Array, types.Integer, _LanesType)
@@ -200,6 +224,33 @@ def total(builder: Any, lanes: Any) -> Any:
 @instruction(types.float64, _LanesType)
 def least(builder: Any, lanes: Any) -> Any:
     return _folded(builder, lanes, lambda a, b: lesser(builder, a, b))
+
+
+@instruction(
+    lambda array, _: types.float64 if array.dtype == types.float64 else types.int64, types.Array, types.Integer
+)
+def cell(builder: Any, array: Any, offset: Any) -> Any:
+    value = builder.load(builder.gep(array, [offset]))
+    return builder.zext(value, offset.type) if isinstance(value.type, ir.IntType) else value
+
+
+@instruction(types.none, types.Array, types.Integer, types.Integer)
+def set_cell(builder: Any, array: Any, offset: Any, value: Any) -> None:
+    address = builder.gep(array, [offset])
+    builder.store(builder.trunc(value, address.type.pointee), address)
+
+
+@instruction(types.none, types.Array, types.Integer, types.Float)
+def add_to_cell(builder: Any, array: Any, offset: Any, value: Any) -> None:
+    address = builder.gep(array, [offset])
+    builder.store(builder.fadd(builder.load(address), value), address)
+
+
+@instruction(types.none, types.Integer)
+def keep_rolled(builder: Any, counter: Any) -> None:
+    """Keeps LLVM from unrolling the loop around it, which for a short loop only adds to the compile."""
+    nothing = ir.InlineAsm(ir.FunctionType(ir.VoidType(), []), "", "", side_effect=True)
+    builder.call(nothing, [], attrs=("convergent",))
 
 
 @instruction(types.int64, types.Float)

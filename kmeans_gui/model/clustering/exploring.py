@@ -1,0 +1,78 @@
+"""How much searching a table gets, and on which samples of it."""
+
+from math import log2, sqrt
+
+import numpy as np
+
+from kmeans_gui.model.arrays import Floats
+from kmeans_gui.model.clustering.descent import Until
+from kmeans_gui.model.clustering.lloyd import descend
+from kmeans_gui.model.clustering.points import count_distinct
+from kmeans_gui.model.clustering.sample import Sample
+from kmeans_gui.model.clustering.thinning import thin, without_repeats
+from kmeans_gui.model.clustering.trials import Fit, Trials
+from kmeans_gui.model.progress import Progress, part
+
+_SMALL_TABLE = 1000  # rows; below this every point counts, and trials cost next to nothing
+_SAMPLE_ROWS = 4096
+_SAMPLE_ROWS_PER_CLUSTER = 100
+_MOST_FINALISTS = 6
+_FINAL = Until(settled=2e-5)
+# Cycles for one pass of every trial, and of every finalist.
+_TRIALS_WORK = 2_000_000_000
+_FINALS_WORK = 100_000_000
+
+
+def explore(sample: Sample, k: int, rng: np.random.Generator, progress: Progress) -> Fit:
+    """Searches the smallest of a ladder of samples, and lets each larger one choose among its best fits."""
+    if k == 1:
+        return Fit(sample.points[:1], sample.points[:1])
+    *larger, searched = _ladder(sample, k, rng, part(progress, 0, 0.1))
+    rounds, patience = _effort(sample, searched, k)
+    trials = Trials(searched, k, rng, thorough=searched.rows < _SMALL_TABLE)
+    fits = [fit for report in _stages(part(progress, 0.1, 0.7), rounds) for fit in trials.run(patience, report)]
+    for judge, report in zip(reversed(larger), _stages(part(progress, 0.7, 1), len(larger)), strict=True):
+        starts = _finalists(fits, searched, min(_FINALS_WORK // judge.step_work(k), _MOST_FINALISTS))
+        if len(starts) == 1 and judge is sample:
+            return Fit(starts[0], starts[0])
+        finals = zip(starts, _stages(report, len(starts)), strict=True)
+        fits, searched = [Fit.of(descend(judge, start, _FINAL, stage)) for start, stage in finals], judge
+    return min(fits, key=lambda fit: fit.cost)
+
+
+def _ladder(sample: Sample, k: int, rng: np.random.Generator, progress: Progress) -> list[Sample]:
+    """All the rows, or an exact summary of them, and then ever smaller samples."""
+    enough = max(_SAMPLE_ROWS, _SAMPLE_ROWS_PER_CLUSTER * k)
+    if distinct := without_repeats(sample, min(sample.rows // 2 + 1, 2 * enough), progress):
+        return [distinct]
+    ladder = [sample]
+    while (rows := ladder[-1].rows) > (2 if len(ladder) == 1 else 8) * enough:
+        smaller = thin(ladder[-1], max(enough, rows // (6 if rows < 64 * enough else 16)), rng, progress)
+        if count_distinct(smaller.points, k) < k:
+            break
+        ladder.append(smaller)
+    return ladder
+
+
+def _effort(sample: Sample, searched: Sample, k: int) -> tuple[int, int]:
+    """How many searches, and the patience of each."""
+    affordable = max(_TRIALS_WORK // searched.step_work(k), 4)
+    if sample.rows < _SMALL_TABLE:
+        patience = min(6 * k, 50, affordable)
+        return min(2 if sample.manhattan else 4, affordable // patience), patience
+    # Beside the passes over a large table, more trials on its sample cost little.
+    return 1, min(10 + int(6 * log2(max(sample.rows / searched.rows / 2, 1))), 24, affordable)
+
+
+def _finalists(fits: list[Fit], sample: Sample, most: int) -> list[Floats]:
+    """The centroids of the best fit, and of different ones that only the luck of the sample may have put behind it."""
+    ranked = sorted(fits, key=lambda fit: fit.cost)
+    chosen, bar = ranked[:1], ranked[0].cost * (1 + 1.5 / sqrt(sample.rows))
+    for fit in ranked[1:]:
+        if len(chosen) < most and fit.cost < bar and not any(fit.resembles(other, sample) for other in chosen):
+            chosen.append(fit)
+    return [fit.centroids for fit in chosen]
+
+
+def _stages(progress: Progress, count: int) -> list[Progress]:
+    return [part(progress, stage / count, (stage + 1) / count) for stage in range(count)]

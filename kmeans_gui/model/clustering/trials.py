@@ -1,0 +1,140 @@
+"""Escaping local optima: trial runs from new starts, and from changes to the best fit so far."""
+
+from dataclasses import dataclass
+from itertools import cycle, permutations
+from math import inf
+from typing import Literal
+
+import numpy as np
+
+from kmeans_gui.model.arrays import Floats
+from kmeans_gui.model.clustering.assignment import assign, distances_to, row_costs
+from kmeans_gui.model.clustering.descent import Descent, Until
+from kmeans_gui.model.clustering.greedy import GreedySeeder
+from kmeans_gui.model.clustering.lloyd import descend
+from kmeans_gui.model.clustering.points import count_distinct
+from kmeans_gui.model.clustering.polish import polish
+from kmeans_gui.model.clustering.run import Run
+from kmeans_gui.model.clustering.sample import Sample
+from kmeans_gui.model.limits import MAX_K
+from kmeans_gui.model.progress import Progress, part
+
+_TRIAL = Until(settled=2e-4)
+_INHALE = Until(max_iter=20, settled=3e-3)
+_GAIN = 1e-4  # the share of the cost by which two fits must differ to count as two
+
+Move = Literal["restart", "scatter", "swap", "jolt", "cross", "split", "draw"]
+# A cross joins the best fit with the trial just before it. Among few points, blind moves find more than reasoned ones.
+_MOVES: tuple[Move, ...] = (
+    *("restart", "cross", "split", "jolt"),
+    *("restart", "cross", "swap", "draw"),
+    *("scatter", "cross", "swap", "jolt"),
+)
+_THOROUGH_MOVES: tuple[Move, ...] = ("restart", "cross", "swap", "jolt", "scatter", "cross", "swap", "jolt")
+
+
+@dataclass(frozen=True)
+class Fit:
+    """Where a run began, and where it ended at what cost."""
+
+    start: Floats
+    centroids: Floats
+    cost: float = inf  # not known for a fit that comes from a sample
+
+    @classmethod
+    def of(cls, descent: Descent) -> "Fit":
+        return cls(descent.run.history[0].copy(), descent.run.centroids.copy(), descent.run.sse)
+
+    def resembles(self, other: "Fit", sample: Sample) -> bool:
+        """Whether each centroid has a twin in `other`, much nearer to it than points are to their centroids."""
+        usual = self.cost / (sample.weights.sum() if sample.weighted else sample.rows)
+        apart = max(_apart(a, b, sample).max() for a, b in permutations((self.centroids, other.centroids)))
+        return bool((apart if sample.manhattan else apart**2) <= usual * (0.2 if sample.manhattan else 0.04))
+
+
+class Trials:
+    """One search of one sample. A thorough one runs each trial to its end and polishes it."""
+
+    def __init__(self, sample: Sample, k: int, rng: np.random.Generator, thorough: bool) -> None:
+        self._sample, self._k, self._rng, self._thorough = sample, k, rng, thorough
+        self._seeder = GreedySeeder(sample, rng)
+        self._room = count_distinct(sample.points, min(2 * k, MAX_K)) - k
+
+    def run(self, patience: int, progress: Progress) -> list[Fit]:
+        """Every fit tried. The search goes on for `patience` trials, and for half as many after each gain."""
+        report = part(progress, 0, 0)
+        best = other = self._trial(self._seeder.start(self._k, report), report)
+        fits, left = [Fit.of(best)], patience - 1
+        moves, again = cycle(_THOROUGH_MOVES if self._thorough else _MOVES), None
+        while left > 0 and best.run.sse > 0 and len(fits) < 4 * patience + self._k // 4:
+            move, again, left = again or next(moves), None, left - 1
+            done = len(fits) / (len(fits) + left + 1)
+            report = part(progress, done, done)
+            if move == "cross" and other.run.sse - best.run.sse < _GAIN * best.run.sse:
+                left -= 1  # a restart that ends at the best fit speaks for it
+                continue
+            other = self._trial(self._start(move, best, other, report), report)
+            fits.append(Fit.of(other))
+            if other.run.sse < best.run.sse * (1 - _GAIN):
+                left, again = max(left, patience // 2), move if move in ("split", "draw") else None
+            if other.run.sse < best.run.sse:
+                best, other = other, best
+        return fits
+
+    def _trial(self, start: Floats, progress: Progress) -> Descent:
+        if not self._thorough:
+            return descend(self._sample, start, _TRIAL, progress)
+        return polish(self._sample, descend(self._sample, start, Until(), progress), progress)
+
+    def _start(self, move: Move, best: Descent, other: Descent, progress: Progress) -> Floats:
+        sample, run, rng = self._sample, best.run, self._rng
+        depth = min(self._k, max(5, self._k // 8))
+        if depth > self._room:  # each centroid added then costs a merge, and few merges are harmless
+            depth = max(self._room, int(rng.integers(1, min(depth, 4) + 1)))
+        match move:
+            case "restart":
+                return self._seeder.start(self._k, progress)
+            case "scatter":
+                return sample.points[rng.choice(sample.rows, self._k, replace=False)]
+            case "swap":
+                start = run.centroids.copy()
+                start[rng.integers(self._k)] = sample.points[rng.integers(sample.rows)]
+                return start
+            case "jolt":
+                return run.centroids + self._noise(best)
+            case "cross":
+                extra = other.run.centroids
+                if self._room < self._k:  # no room for them all, so those least like ours
+                    extra = extra[np.argsort(-_apart(extra, run.centroids, sample))[: max(self._room, depth)]]
+            case "split":
+                extra = (run.centroids + self._noise(best) / 100)[np.argsort(-best.errors)[:depth]]
+            case "draw":
+                costs = row_costs(sample, run.centroids, run.assignment, progress)
+                extra = self._seeder.more(depth, costs, progress)
+        return self._breathe(run, extra, progress)
+
+    def _noise(self, descent: Descent) -> Floats:
+        """For each centroid, a random step about as long as its cluster is wide."""
+        spreads = descent.errors / np.maximum(descent.run.sizes, 1) / self._sample.columns
+        spreads = spreads if self._sample.manhattan else np.sqrt(spreads)
+        return self._rng.normal(size=descent.run.centroids.shape) * spreads[:, None]
+
+    def _breathe(self, run: Run, extra: Floats, progress: Progress) -> Floats:
+        """Runs briefly with the extra centroids, and merges back to k."""
+        # Near the limit on k, or the number of distinct rows, room is made by merging first.
+        kept = self._merged(run, self._k + self._room - len(extra))
+        return self._merged(descend(self._sample, np.concatenate([kept, extra]), _INHALE, progress).run, self._k)
+
+    def _merged(self, run: Run, count: int) -> Floats:
+        from kmeans_gui.model.clustering.search_kernels import merge_cheapest
+
+        if count >= run.k:
+            return run.centroids
+        centroids, sizes = run.centroids.copy(), run.sizes.astype(np.float64)
+        merge_cheapest(centroids, sizes, run.k - count, self._sample.manhattan, np.empty((run.k, run.k)))
+        return centroids[sizes >= 0]
+
+
+def _apart(centroids: Floats, others: Floats, sample: Sample) -> Floats:
+    """Each centroid's distance to the nearest of the others."""
+    return distances_to(centroids, others, assign(centroids, others, sample.metric), sample.metric)
