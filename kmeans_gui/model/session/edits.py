@@ -1,0 +1,197 @@
+"""Pure edits of a scene. `markers` are the centroids on screen when the edit is made."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from kmeans_gui.model.arrays import Floats
+from kmeans_gui.model.data.features import Setup
+from kmeans_gui.model.data.rowsets import RowSet, union
+from kmeans_gui.model.data.table import Table
+from kmeans_gui.model.errors import KMeansError
+from kmeans_gui.model.limits import MAX_K
+from kmeans_gui.model.session.fits import Fit, ManyStarts, Origin
+from kmeans_gui.model.session.legend import Markers, Tags
+from kmeans_gui.model.session.state import Entry, Scene
+
+UNNAMED_RUNS_KEPT = 50
+# Painting copies the table for each undo step, so it is for tables small enough to draw.
+MOST_ROWS_TO_PAINT_ON = 200_000
+
+
+def with_view(scene: Scene, **changes: Any) -> Scene:
+    return replace(scene, view=replace(scene.view, **changes))
+
+
+def with_display(scene: Scene, **changes: Any) -> Scene:
+    return replace(scene, display=replace(scene.display, **changes))
+
+
+def with_controls(scene: Scene, **changes: Any) -> Scene:
+    return replace(scene, controls=replace(scene.controls, **changes))
+
+
+def change_axes(scene: Scene, axes: tuple[str, ...]) -> Scene:
+    return with_view(with_display(scene, axes=axes), zoom=None)
+
+
+def compare_with(scene: Scene, id: int | None) -> Scene:
+    return replace(scene, compared=id)
+
+
+def check_new_data(scene: Scene, table: Table | None) -> Scene:
+    return replace(scene, new_data=table)
+
+
+def _with_runs(scene: Scene, runs: tuple[Entry, ...]) -> Scene:
+    ids = {entry.id for entry in runs}
+    current, compared = (id if id in ids else None for id in (scene.current, scene.compared))
+    return replace(scene, runs=runs, current=current, compared=compared)
+
+
+def _with_entry(scene: Scene, id: int | None, **changes: Any) -> Scene:
+    return replace(scene, runs=tuple(replace(entry, **changes) if entry.id == id else entry for entry in scene.runs))
+
+
+def _without_unplayed(scene: Scene) -> Scene:
+    run = scene.run
+    return delete_run(scene, run.id) if run and scene.view.placing and not run.name else scene
+
+
+def _start(scene: Scene, fit: Fit, step: int | None, *, tags: Tags = (), before: Markers | None = None) -> Scene:
+    entry = Entry(max((entry.id for entry in scene.runs), default=0) + 1, fit, tags, before)
+    unnamed = [old.id for old in scene.runs if not old.name]
+    dropped = set(unnamed[: max(len(unnamed) + 1 - UNNAMED_RUNS_KEPT, 0)])
+    scene = _with_runs(scene, (*(old for old in scene.runs if old.id not in dropped), entry))
+    return with_view(with_controls(replace(scene, current=entry.id), k=fit.k), step=step, walk=None, placing=False)
+
+
+def placed_fit(scene: Scene, markers: Markers) -> Fit:
+    limits = scene.controls
+    return Fit(scene.setup, "placed", len(markers.tags), 0, markers.centroids, limits.max_iter, limits.epsilon)
+
+
+def place(scene: Scene, markers: Markers, step: int | None = 0) -> Scene:
+    """Start from these centroids. Successive placements are one start."""
+    if len(markers.tags) > MAX_K:
+        raise KMeansError(f"The limit is {MAX_K} centroids. Remove one first.")
+    scene = _without_unplayed(scene)
+    if not markers.tags:
+        return with_view(replace(scene, current=None), step=0, walk=None, placing=False)
+    return with_view(_start(scene, placed_fit(scene, markers), step, tags=markers.tags), placing=True)
+
+
+def show_fit(scene: Scene, markers: Markers, fit: Fit, step: int | None = None) -> Scene:
+    """Make `fit` the current run, with colours that follow the clusters on screen."""
+    same = next((entry for entry in scene.runs if entry.fit == fit), None)
+    if same and (same.name or same.id == scene.current or any(tag.name for tag in same.tags)):
+        return with_view(restore_run(scene, same.id), step=step)
+    if same:
+        scene = delete_run(scene, same.id)
+    return _start(scene, fit, step, before=markers if markers.tags else None)
+
+
+def _seeded_fit(scene: Scene, origin: Origin) -> Fit:
+    controls = scene.controls
+    return Fit(scene.setup, origin, controls.k, controls.seed, (), controls.max_iter, controls.epsilon)
+
+
+def new_start(scene: Scene, markers: Markers) -> Scene:
+    """Start with the seed in the controls, and move that seed on so that the next start differs."""
+    started = show_fit(scene, markers, _seeded_fit(scene, scene.controls.seeding), 0)
+    return with_controls(started, seed=scene.controls.seed + 1)
+
+
+def best_fit_of(scene: Scene, k: int) -> Fit:
+    return Fit(scene.setup, "best", k)
+
+
+def find_best_fit(scene: Scene, markers: Markers) -> Scene:
+    return show_fit(scene, markers, best_fit_of(scene, scene.controls.k))
+
+
+def show_swept(scene: Scene, markers: Markers, k: int) -> Scene:
+    """The very run that the elbow chart scored for `k`."""
+    return show_fit(scene, markers, Fit(scene.setup, "sweep", k, scene.sweep.seed, k_max=scene.sweep.k_max))
+
+
+def run_many_starts(scene: Scene) -> Scene:
+    starts = ManyStarts(_seeded_fit(scene, "random_rows"))
+    return with_controls(replace(scene, many_starts=starts), seed=scene.controls.seed + starts.count)
+
+
+def close_many_starts(scene: Scene) -> Scene:
+    return replace(scene, many_starts=None)
+
+
+def change_stopping(scene: Scene, max_iter: int, epsilon: float) -> Scene:
+    """New stopping rules, for the current run too unless it is a best fit or was named."""
+    scene = with_controls(scene, max_iter=max_iter, epsilon=epsilon)
+    run = scene.run
+    if run is None or run.fit.is_best or run.name:
+        return scene
+    return _with_entry(scene, run.id, fit=replace(run.fit, max_iter=max_iter, epsilon=epsilon))
+
+
+def _under(scene: Scene, setup: Setup) -> Scene:
+    """The scene under another setup, less the settings that meant something only under the old one."""
+    old = scene.setup
+    if setup == old:
+        return scene
+    scene = replace(scene, setup=setup, many_starts=None)
+    scene = with_view(with_display(scene, blocks=None, threshold=None), walk=None, matrix_zoom=None)
+    return scene if (setup.columns, setup.scaling) == (old.columns, old.scaling) else with_view(scene, zoom=None)
+
+
+def change_setup(scene: Scene, markers: Markers, **changes: Any) -> Scene:
+    """Other columns, scaling, metric or rows. The centroids carry over; old runs stay under their own settings."""
+    setup = replace(scene.setup, **changes)
+    if setup == scene.setup:
+        return scene
+    step = 0 if scene.view.step == 0 else None
+    return place(_under(scene, setup), markers.carried(scene.setup.columns, setup.columns), step)
+
+
+def _change_rows(scene: Scene, markers: Markers, **changes: Any) -> Scene:
+    """With other rows, only named runs are worth keeping."""
+    scene = change_setup(scene, markers, **changes)
+    return _with_runs(scene, tuple(e for e in scene.runs if e.name or e.fit.setup == scene.setup))
+
+
+def paint(scene: Scene, markers: Markers, points: Mapping[str, Floats]) -> Scene:
+    table = scene.setup.table
+    if table.picture or table.tile or table.n_rows > MOST_ROWS_TO_PAINT_ON:
+        raise KMeansError(f"Points can be painted on tables of up to {MOST_ROWS_TO_PAINT_ON:,} rows, not on pictures.")
+    return _change_rows(scene, markers, table=table.with_rows_added(points))
+
+
+def erase(scene: Scene, markers: Markers, rows: RowSet) -> Scene:
+    return _change_rows(scene, markers, erased=union(scene.setup.erased, rows))
+
+
+def restore_erased(scene: Scene, markers: Markers) -> Scene:
+    return _change_rows(scene, markers, erased=b"")
+
+
+def restore_run(scene: Scene, id: int) -> Scene:
+    """Make a kept run current again, under the settings that it ran with."""
+    entry = scene.entry(id)
+    if entry is None:
+        return scene
+    scene = replace(_under(scene, entry.fit.setup), current=id)
+    return with_view(with_controls(scene, k=entry.fit.k), step=None, walk=None, placing=False)
+
+
+def name_run(scene: Scene, id: int, name: str) -> Scene:
+    return _with_entry(scene, id, name=name.strip())
+
+
+def delete_run(scene: Scene, id: int) -> Scene:
+    return _with_runs(scene, tuple(entry for entry in scene.runs if entry.id != id))
+
+
+def name_cluster(scene: Scene, tags: Tags, cluster: int, name: str) -> Scene:
+    named = tuple(replace(tag, name=name.strip()) if index == cluster else tag for index, tag in enumerate(tags))
+    if named == tags:
+        return scene
+    return with_view(_with_entry(scene, scene.current, tags=named, before=None), placing=False)

@@ -1,0 +1,82 @@
+"""The number, colour and name of each cluster, and centroids as a session keeps them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from itertools import count, islice
+
+import numpy as np
+
+from kmeans_gui.model.arrays import Floats, Ints
+
+# In the file's units, so that they outlive a change of scaling. None stands for "the mean of its members".
+Centroid = tuple[float | None, ...]
+Centroids = tuple[Centroid, ...]
+
+
+def as_centroids(values: Floats) -> Centroids:
+    return tuple(map(tuple, values.tolist()))
+
+
+def as_array(centroids: Centroids) -> Floats:
+    return np.array(centroids, dtype=np.float64)
+
+
+@dataclass(frozen=True)
+class Tag:
+    number: int
+    colour: int
+    name: str = ""
+
+    @property
+    def title(self) -> str:
+        return self.name or f"Cluster {self.number}"
+
+
+Tags = tuple[Tag, ...]
+
+
+def _unused(taken: set[int], first: int, how_many: int) -> list[int]:
+    return list(islice((value for value in count(first) if value not in taken), how_many))
+
+
+def plain_tags(k: int) -> Tags:
+    return tuple(Tag(index + 1, index) for index in range(k))
+
+
+def inherited_tags(before: Tags, matches: Ints) -> Tags:
+    """Numbers in order, with the colour and name of the cluster in `before` that each one matches (-1: none)."""
+    fresh = iter(_unused({before[match].colour for match in matches if match >= 0}, 0, len(matches)))
+    return tuple(
+        replace(before[match], number=index + 1) if match >= 0 else Tag(index + 1, next(fresh))
+        for index, match in enumerate(matches)
+    )
+
+
+@dataclass(frozen=True)
+class Markers:
+    """Centroids with their tags: what is on screen at the playhead, and what a gesture changes."""
+
+    centroids: Centroids = ()
+    tags: Tags = ()
+
+    def added(self, centroid: Centroid) -> Markers:
+        number = _unused({tag.number for tag in self.tags}, 1, 1)[0]
+        colour = _unused({tag.colour for tag in self.tags}, 0, 1)[0]
+        # In the order of their numbers, so that ties go to the lower one.
+        at = sum(tag.number < number for tag in self.tags)
+        centroids = (*self.centroids[:at], centroid, *self.centroids[at:])
+        return Markers(centroids, (*self.tags[:at], Tag(number, colour), *self.tags[at:]))
+
+    def moved(self, index: int, centroid: Centroid) -> Markers:
+        return Markers((*self.centroids[:index], centroid, *self.centroids[index + 1 :]), self.tags)
+
+    def removed(self, index: int) -> Markers:
+        return Markers(self.centroids[:index] + self.centroids[index + 1 :], self.tags[:index] + self.tags[index + 1 :])
+
+    def carried(self, old: tuple[str, ...], new: tuple[str, ...]) -> Markers:
+        """The same centroids under other columns; none at all when no coordinate survives."""
+        by_name = [dict(zip(old, centroid, strict=True)) for centroid in self.centroids]
+        centroids = tuple(tuple(map(values.get, new)) for values in by_name)
+        known = all(any(value is not None for value in centroid) for centroid in centroids)
+        return Markers(centroids, self.tags) if known else Markers()

@@ -1,0 +1,28 @@
+"""Any file that the program opens, as a session."""
+
+from pathlib import Path
+
+from kmeans_gui.model.data.pictures import PICTURE_SUFFIXES, read_picture
+from kmeans_gui.model.data.reading import read_table
+from kmeans_gui.model.data.reading.options import ReadOptions
+from kmeans_gui.model.data.table import Table
+from kmeans_gui.model.progress import Progress, silent
+from kmeans_gui.model.session.file import SUFFIX, load_session
+from kmeans_gui.model.session.results import Results
+from kmeans_gui.model.session.state import Session, new_session
+
+
+def is_session(path: Path) -> bool:
+    return path.suffix.lower() == SUFFIX
+
+
+def read_data(path: Path, options: ReadOptions | None = None, *, progress: Progress = silent) -> Table:
+    if path.suffix.lower() in PICTURE_SUFFIXES:
+        return read_picture(path, progress)
+    return read_table(path, options, progress=progress)
+
+
+def open_any(path: Path, options: ReadOptions | None = None, *, progress: Progress = silent) -> tuple[Session, Results]:
+    if is_session(path):
+        return load_session(path, progress=progress)
+    return new_session(read_data(path, options, progress=progress)), Results()

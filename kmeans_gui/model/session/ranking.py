@@ -1,0 +1,42 @@
+"""How a run stands among the others."""
+
+from kmeans_gui.model.data.features import Setup
+from kmeans_gui.model.session.fits import Fit
+from kmeans_gui.model.session.playback import counted
+from kmeans_gui.model.session.report import listed
+from kmeans_gui.model.session.results import Results
+from kmeans_gui.model.session.state import Scene
+
+SAME_COST = 1e-9
+
+
+def lowest_cost(scene: Scene, results: Results, fit: Fit) -> float | None:
+    """The lowest found so far for this run's k under this run's setup, by any run or by the sweep."""
+    rivals = [entry.fit for entry in scene.runs if entry.fit.k == fit.k and entry.fit.setup == fit.setup]
+    traces = [results.peek(rival) for rival in (*rivals, Fit(fit.setup, "best", fit.k))]
+    if fit.setup == scene.setup and (swept := results.peek(scene.sweep)):
+        traces += swept.traces[fit.k - 1 : fit.k]
+    return min((trace.sse for trace in traces if trace), default=None)
+
+
+def excess_words(cost: float, lowest: float) -> str:
+    if cost <= lowest * (1 + SAME_COST):
+        return "best"
+    if not lowest:
+        return "worse"
+    excess = cost / lowest - 1
+    return "+<0.1%" if excess < 0.0005 else f"+{excess:,.{1 if excess < 0.1 else 0}%}"
+
+
+def settings_words(setup: Setup, current: Setup) -> str:
+    """How `setup` differs from the current one."""
+    columns = listed(setup.columns) if len(setup.columns) <= 3 else counted(len(setup.columns), "column")
+    gaps = (setup.fill_missing, setup.markers_are_missing) != (current.fill_missing, current.markers_are_missing)
+    differences = {
+        "earlier data": setup.table is not current.table or setup.erased != current.erased,
+        columns: setup.columns != current.columns,
+        f"scaling {setup.scaling}": setup.scaling != current.scaling,
+        setup.metric.capitalize(): setup.metric != current.metric,
+        "gaps handled otherwise": gaps,
+    }
+    return "; ".join(words for words, differs in differences.items() if differs)

@@ -1,0 +1,179 @@
+"""The frozen session. It holds what was asked for; results are kept beside it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+from kmeans_gui.model.analysis.outliers import Method
+from kmeans_gui.model.clustering.seeding import Seeding
+from kmeans_gui.model.data.features import Setup, default_setup
+from kmeans_gui.model.data.rowsets import RowSet
+from kmeans_gui.model.data.table import Table
+from kmeans_gui.model.session.findings import OrderingOf
+from kmeans_gui.model.session.fits import Fit, ManyStarts, SweepOf, TagsOf
+from kmeans_gui.model.session.legend import Markers, Tags, plain_tags
+from kmeans_gui.model.session.results import Request
+
+Matrix = Literal["given", "shuffled", "vat", "ivat"]
+Rectangle = tuple[float, float, float, float]  # left, right, bottom, top
+
+
+@dataclass(frozen=True)
+class Controls:
+    """What the next run and the sweep will use."""
+
+    k: int = 3
+    seeding: Seeding = "kmeans++"
+    seed: int = 0
+    max_iter: int = 300
+    epsilon: float = 0.0
+    k_max: int | None = None  # None: 10, widened when the answer lies beyond
+
+
+@dataclass(frozen=True)
+class Display:
+    axes: tuple[str, ...] = ()  # two column names, or none for the default view
+    regions: bool = True
+    trails: bool = True
+    lines: bool = False
+    ghosts: bool = True
+    bubbles: bool = False
+    rings: bool = False  # round flagged outliers
+    known_labels: str | None = None
+    criterion: str | None = None  # the curve beside the elbow
+    matrix: Matrix = "vat"
+    contrast: float = 0.5
+    blocks: int | None = None  # None: as many as suggested
+    outlier_method: Method = "relative"
+    threshold: float | None = None  # None: the method's own
+
+
+@dataclass(frozen=True)
+class View:
+    """Where the user is looking. Changing it makes no undo step and is no unsaved work."""
+
+    step: int | None = 0  # half-steps into the current run; None is its end
+    walk: int | None = None  # rows placed by the VAT walk; None while the transport plays the run
+    placing: bool = False  # the current run has not been played yet, so the next placement replaces it
+    speed: float = 1.0
+    loop: bool = False
+    zoom: Rectangle | None = None
+    matrix_zoom: Rectangle | None = None
+    selection: RowSet = b""
+    cluster_view: Literal["summary", "profile", "silhouette", "labels"] = "summary"
+    panels: tuple[str, ...] = ()  # those in sight; none for the usual ones
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A kept run."""
+
+    id: int
+    fit: Fit
+    tags: Tags = ()  # none while they are still to be matched to `before`
+    before: Markers | None = None
+    name: str = ""
+
+    @property
+    def matching(self) -> TagsOf | None:
+        return TagsOf(self.fit, self.before) if self.before and not self.tags else None
+
+    @property
+    def own_tags(self) -> Tags:
+        return self.tags or plain_tags(self.fit.k)
+
+    @property
+    def title(self) -> str:
+        return self.name or f"Run {self.id}"
+
+
+@dataclass(frozen=True)
+class Scene:
+    """All that a page shows."""
+
+    setup: Setup
+    controls: Controls = Controls()
+    display: Display = Display()
+    view: View = View()
+    runs: tuple[Entry, ...] = ()
+    current: int | None = None  # an entry's id
+    compared: int | None = None
+    many_starts: ManyStarts | None = None
+    new_data: Table | None = None  # a second table, checked against the current run
+
+    def entry(self, id: int | None) -> Entry | None:
+        return next((entry for entry in self.runs if entry.id == id), None)
+
+    @property
+    def run(self) -> Entry | None:
+        return self.entry(self.current)
+
+    @property
+    def sweep(self) -> SweepOf:
+        return SweepOf(self.setup, self.controls.k_max)
+
+    def stored_requests(self) -> Iterator[Request[Any]]:
+        """The requests whose results are saved with the session."""
+        yield from (entry.fit for entry in self.runs)
+        yield self.sweep
+        yield OrderingOf(self.setup)
+        if self.many_starts:
+            yield self.many_starts
+
+
+@dataclass(frozen=True)
+class Page:
+    scene: Scene
+    title: str = ""
+    note: str = ""  # Markdown
+    stored: Scene | None = None  # what the page was made to show; `scene` is then a draft of it
+
+
+@dataclass(frozen=True)
+class Session:
+    pages: tuple[Page, ...]
+    index: int = 0
+
+    @property
+    def page(self) -> Page:
+        return self.pages[self.index]
+
+    @property
+    def scene(self) -> Scene:
+        return self.page.scene
+
+    @property
+    def is_lesson(self) -> bool:
+        return self.page.stored is not None
+
+    def with_page(self, page: Page) -> Session:
+        return replace(self, pages=(*self.pages[: self.index], page, *self.pages[self.index + 1 :]))
+
+    def with_scene(self, scene: Scene) -> Session:
+        return self.with_page(replace(self.page, scene=scene))
+
+    def scenes(self) -> Iterator[Scene]:
+        for page in self.pages:
+            yield from filter(None, (page.scene, page.stored))
+
+    def stored_requests(self) -> list[Request[Any]]:
+        return list(dict.fromkeys(request for scene in self.scenes() for request in scene.stored_requests()))
+
+
+PICTURE_COLOURS = 8
+
+
+def new_scene(table: Table) -> Scene:
+    """A table with no centroids. A picture comes clustered, since its colours are the point of opening it."""
+    labels = [column.name for column in table.columns if column.is_label]
+    scene = Scene(default_setup(table), display=Display(known_labels=labels[0] if table.tile and labels else None))
+    if table.picture is None:
+        return scene
+    entry = Entry(1, Fit(scene.setup, "best", PICTURE_COLOURS))
+    return replace(scene, controls=Controls(k=PICTURE_COLOURS), view=View(step=None), runs=(entry,), current=1)
+
+
+def new_session(table: Table) -> Session:
+    return Session((Page(new_scene(table)),))
