@@ -1,0 +1,49 @@
+"""The application: one window, and what must be arranged for the whole process."""
+
+import gc
+import logging
+import signal
+import sys
+from contextlib import suppress
+from logging.handlers import RotatingFileHandler
+from pathlib import Path
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
+
+from kmeans_gui.ui.jobs import explain
+from kmeans_gui.ui.preferences import log_path
+from kmeans_gui.ui.window import Window
+
+# How long a worker may keep the GUI thread waiting each time that it wants to run Python.
+SWITCH_INTERVAL = 0.0002
+FIRST_PAINT_MS = 30
+
+
+def report_errors(window: Window) -> None:
+    """An unexpected exception is shown and logged, and the program goes on."""
+    with suppress(OSError):
+        handler = RotatingFileHandler(log_path(), maxBytes=500_000, backupCount=1, encoding="utf-8", delay=True)
+        logging.basicConfig(handlers=[handler, logging.StreamHandler()], format="%(asctime)s %(message)s")
+    sys.excepthook = lambda kind, error, trace: window.stage.notices.problem.say(explain(error))
+
+
+def run(path: Path | None = None) -> int:
+    from pyqtgraph.util.garbage_collector import GarbageCollector
+
+    sys.setswitchinterval(SWITCH_INTERVAL)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    app = QApplication(sys.argv[:1])
+    app.setApplicationName("K-Means Lab")
+    # Left to itself, Python would collect on any thread, and Qt's objects may die only on this one.
+    collector = GarbageCollector()
+    window = Window(path)
+    report_errors(window)
+    window.closed.connect(app.exit)
+    # What the libraries have built by now is permanent; walking it would stall every full collection.
+    window.jobs.warmed.connect(gc.freeze)
+    window.show()
+    QTimer.singleShot(FIRST_PAINT_MS, window, window.begin)
+    status = app.exec()
+    collector.timer.stop()
+    return status

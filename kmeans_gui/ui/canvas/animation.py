@@ -1,0 +1,72 @@
+"""The playback as an animated GIF."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QColor, QImage, QPainter
+
+from kmeans_gui.model.atomic import replacing
+from kmeans_gui.model.session.exports import current_run, tags_of
+from kmeans_gui.model.session.fits import PlaneOf
+from kmeans_gui.model.session.playback import Moment, moment_of, sentence
+from kmeans_gui.model.session.results import Work
+from kmeans_gui.model.session.state import Scene
+from kmeans_gui.ui.canvas.axes import plot_area
+from kmeans_gui.ui.canvas.figure import draw_figure
+from kmeans_gui.ui.canvas.frame import FrameOf
+from kmeans_gui.ui.canvas.overlays import draw_centroids
+from kmeans_gui.ui.player import EASING, HALF_STEP_MS, MOVING_SHARE
+from kmeans_gui.ui.theme import Theme
+from kmeans_gui.ui.viewport import Viewport
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+WHOLE = QRect(0, 0, 880, 540)
+CAPTION = QRect(0, 540, 880, 44)
+FRAMES_A_MOVE = 8
+EASED_HALF_STEPS = 24  # later ones move too little to be worth easing
+
+
+def _pictures(scene: Scene, theme: Theme, work: Work) -> Iterator[tuple[QImage, float]]:
+    """Each picture with the milliseconds that it stays."""
+    run, area = current_run(scene), plot_area(WHOLE, theme)
+    trace, tags, zoom = work.get(run.fit), tags_of(run, work), scene.view.zoom
+    bounds = zoom or work.get(PlaneOf(scene.setup, scene.display.axes)).bounds
+    viewport = Viewport.showing(bounds, area.width(), area.height(), 0 if zoom else 26)
+    last = moment_of(trace, None).last
+    for position in range(last + 1):
+        work.progress(position / (last + 1))
+        still = FrameOf(scene.setup, scene.display, viewport, 1.0, theme, run=run, step=position)
+        eased = FRAMES_A_MOVE if 0 < position <= EASED_HALF_STEPS and position % 2 == 0 else 1
+        for index in range(1, eased + 1):
+            between = replace(still, came_from=position - 1, blend=EASING.valueForProgress(index / eased))
+            frame = (still if index == eased else between).compute(Work(work.results))
+            image = QImage(WHOLE.united(CAPTION).size(), QImage.Format.Format_RGB32)
+            image.fill(QColor(theme.surface))
+            with QPainter(image) as painter:
+                painter.setFont(theme.font(17, bold=True))
+                painter.setPen(QColor(theme.text))
+                words = sentence(trace, Moment(position, last), tags)
+                painter.drawText(CAPTION, Qt.AlignmentFlag.AlignCenter, words)
+                draw_figure(painter, WHOLE, frame, viewport, theme, trails=scene.display.trails)
+                draw_centroids(painter, frame, viewport, theme)
+            rest = HALF_STEP_MS * (3 if position in (0, last) else 1 if eased == 1 else 1 - MOVING_SHARE)
+            yield image, (rest if index == eased else HALF_STEP_MS * MOVING_SHARE / eased) / scene.view.speed
+
+
+def export_gif(path: Path, scene: Scene, work: Work, theme: Theme) -> None:
+    from PIL import Image as pillow
+
+    def paletted(image: QImage, milliseconds: float) -> "Image":
+        whole = pillow.frombuffer("RGB", (image.width(), image.height()), bytes(image.constBits()), "raw", "BGRX", 0, 1)
+        picture = whole.quantize(255, pillow.Quantize.MAXCOVERAGE, dither=pillow.Dither.NONE)
+        picture.info["duration"] = max(round(milliseconds), 20)
+        return picture
+
+    pictures = (paletted(*one) for one in _pictures(scene, replace(theme, scale=1.1), work))
+    with replacing(path) as file:
+        next(pictures).save(file, "GIF", save_all=True, append_images=pictures, loop=0)

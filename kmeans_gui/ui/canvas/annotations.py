@@ -1,0 +1,71 @@
+"""Results that the canvas adds to the points when they are ready, without making the picture wait."""
+
+from collections.abc import Callable
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter
+
+from kmeans_gui.model.arrays import Mask
+from kmeans_gui.model.data.rowsets import even_sample
+from kmeans_gui.model.session.exports import scores_request, threshold_of
+from kmeans_gui.model.session.findings import DisagreementOf, Scored, ScoresOf
+from kmeans_gui.model.session.fits import Ending, EndingOf, Fit
+from kmeans_gui.model.session.legend import Tags
+from kmeans_gui.ui.canvas import overlays
+from kmeans_gui.ui.canvas.frame import Frame
+from kmeans_gui.ui.canvas.points import Emphasis
+from kmeans_gui.ui.jobs import Watch
+from kmeans_gui.ui.store import Store
+from kmeans_gui.ui.viewport import Viewport
+from kmeans_gui.ui.widgets import number
+
+MOST_NEW_ROWS = 600
+
+
+class Annotations:
+    def __init__(self, store: Store, on_change: Callable[[], None]) -> None:
+        self._store = store
+        self._scores: Watch[Scored] = store.watch(on_change)
+        self._new_rows: Watch[Scored] = store.watch(on_change)
+        self._disagreement: Watch[Mask] = store.watch(on_change)
+        self.ending: Watch[Ending] = store.watch(on_change, preview=True)
+        self._ghost_tags: Tags = ()
+
+    def emphasis(self) -> Emphasis:
+        store, scene = self._store, self._store.scene
+        # These describe the end of the run, so they wait for the playhead to be there.
+        fit = store.fit if store.moment and store.moment.at_end and not store.trace.busy else None
+        rings = scene.display.rings or "outliers" in scene.view.panels
+        scores: ScoresOf | None = scores_request(scene) if fit and (rings or scene.display.bubbles) else None
+        other = scene.entry(scene.compared)
+        disagreement = DisagreementOf(fit, other.fit) if fit and other else None
+        scored = self._scores.want(scores)
+        self._new_rows.want(scores_request(scene, new_data=True) if fit and scene.new_data else None)
+        return Emphasis(
+            scene.view.selection,
+            disagreement if self._disagreement.want(disagreement) is not None else None,
+            scores if scored else None,
+            scene.display.bubbles,
+            threshold_of(scene, scored) if scored and rings else None,
+        )
+
+    def foresee(self, fit: Fit | None, tags: Tags = ()) -> None:
+        self._ghost_tags = tags
+        self.ending.want(EndingOf(fit) if fit else None)
+
+    def draw(self, painter: QPainter, frame: Frame, viewport: Viewport) -> None:
+        theme, plane = self._store.theme, frame.plane
+        if (checked := self._new_rows.value) and frame.setup == self._store.scene.setup:
+            found = checked.outliers
+            some = np.union1d(even_sample(len(found.scores), MOST_NEW_ROWS), found.ranking[:100])
+            flagged = found.scores[some] > threshold_of(self._store.scene, checked)
+            overlays.draw_new_rows(painter, plane.project(checked.features.points[some]), flagged, viewport, theme)
+        ending = self.ending.last
+        if ending and ending.centroids.shape == (len(self._ghost_tags), len(plane.origin)):
+            colours = [theme.cluster(tag.colour) for tag in self._ghost_tags]
+            starts, ends = plane.project(ending.start), plane.project(ending.centroids)
+            overlays.draw_ghosts(painter, starts, ends, colours, viewport, theme)
+            words = f"Would end at {frame.setup.cost_name} {'≈ ' * ending.estimated}{number(ending.cost, 5)}"
+            area = QRectF(0, 0, viewport.width, viewport.height).adjusted(4, 4, -4, -4)
+            overlays.draw_caption(painter, [words], QPointF(area.bottomRight()), area, theme)

@@ -1,0 +1,49 @@
+"""Asking for a file's name."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from kmeans_gui.ui.dialogs.messages import Button, ask
+
+Kinds = Mapping[str, Sequence[str]]  # a name, and its suffixes
+
+
+def _filters(kinds: Kinds) -> list[str]:
+    return [f"{name} ({' '.join('*' + suffix for suffix in suffixes)})" for name, suffixes in kinds.items()]
+
+
+def _run(dialog: QFileDialog) -> Path | None:
+    accepted = dialog.exec()
+    dialog.deleteLater()
+    return Path(dialog.selectedFiles()[0]) if accepted else None
+
+
+def file_to_open(parent: QWidget, title: str, folder: Path, kinds: Kinds) -> Path | None:
+    dialog = QFileDialog(parent, title, str(folder))
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    dialog.setNameFilters(_filters({**kinds, "All files": [""]}))
+    return _run(dialog)
+
+
+def file_to_write(parent: QWidget, title: str, suggested: Path, kinds: Kinds) -> Path | None:
+    """`suggested` has no suffix. The name that comes back ends in one of those of `kinds`."""
+    dialog, filters = QFileDialog(parent, title, str(suggested.parent)), _filters(kinds)
+    usual = dict(zip(filters, (suffixes[0] for suffixes in kinds.values()), strict=True))
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setNameFilters(filters)
+    dialog.setDefaultSuffix(usual[filters[0]])
+    dialog.selectFile(suggested.name + usual[filters[0]])
+    dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(usual[chosen]))
+    path = _run(dialog)
+    if path is None or any(path.suffix.lower() in suffixes for suffixes in kinds.values()):
+        return path
+    # A name such as "survey.v2" looks to Qt as if it had its suffix, so its question about replacing missed.
+    path = path.with_name(f"{path.name}.{dialog.defaultSuffix()}")
+    question = f"{path.name} exists. Replace it?"
+    return (
+        None
+        if path.exists() and ask(parent, title, question, Button.Yes | Button.No, Button.No) != Button.Yes
+        else path
+    )

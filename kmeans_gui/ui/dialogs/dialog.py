@@ -1,0 +1,46 @@
+"""The frame that the program's dialogs share."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLayout, QWidget
+
+from kmeans_gui.ui.jobs import Watch
+from kmeans_gui.ui.store import Store
+from kmeans_gui.ui.theme import retint
+from kmeans_gui.ui.widgets import column
+
+Button = QDialogButtonBox.StandardButton
+
+
+class Dialog(QDialog):
+    def __init__(self, parent: QWidget, store: Store, title: str, accept: str) -> None:
+        super().__init__(parent)
+        self.store = store
+        self.setWindowTitle(title)
+        self._watches: list[Watch[Any]] = []
+        self.buttons = QDialogButtonBox(Button.Ok | Button.Cancel)
+        self.buttons.accepted.connect(self.accept)
+        self.buttons.rejected.connect(self.reject)
+        self.ok = self.buttons.button(Button.Ok)
+        self.ok.setText(accept)
+
+    def watch(self, on_change: Callable[[], None]) -> Watch[Any]:
+        self._watches.append(
+            self.store.watch(lambda: on_change() if self._watches else None, preview=True, compiled=False)
+        )
+        return self._watches[-1]
+
+    def assemble(self, body: QLayout) -> None:
+        layout = column(body, self.buttons, spacing=14, grow=body)
+        layout.setContentsMargins(18, 18, 18, 16)
+        self.setLayout(layout)
+        retint(self, self.store.theme)
+
+    def ask(self) -> bool:
+        """Show the dialog until it is closed, and say whether it was accepted."""
+        accepted = bool(self.exec())
+        while self._watches:
+            self._watches.pop().want(None)
+        self.deleteLater()
+        return accepted

@@ -1,0 +1,59 @@
+"""The Help menu's dialogs."""
+
+from collections.abc import Iterable
+
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QWidget
+
+from kmeans_gui.ui.dialogs.dialog import Button, Dialog
+from kmeans_gui.ui.dialogs.messages import tell
+from kmeans_gui.ui.grid import Cell, Grid, Heading
+from kmeans_gui.ui.preferences import log_path
+from kmeans_gui.ui.store import Store
+from kmeans_gui.ui.widgets import column
+
+GESTURES = (
+    ("Click", "Place a centroid"),
+    ("Drag", "Move a centroid; elsewhere, pan"),
+    ("Right-click", "Remove a centroid"),
+    ("Wheel", "Zoom the canvas or the VAT matrix"),
+    ("Shift+arrows", "Move the crosshair on the canvas"),
+    ("Enter", "Click at the crosshair"),
+    ("Ctrl+Shift+arrows", "Drag from the crosshair"),
+    ("Ctrl+arrows", "Pan the canvas or the VAT matrix"),
+    ("Z, Shift+Z", "Zoom the VAT matrix, once Tab has reached it"),
+    ("1 to 9", "Select a VAT block, once Tab has reached the matrix"),
+    ("F2", "Name the run or the cluster in a list"),
+)
+
+
+class KeysDialog(Dialog):
+    def __init__(self, parent: QWidget, store: Store, actions: Iterable[QAction]) -> None:
+        super().__init__(parent, store, "Keys and gestures", "Close")
+        self.buttons.button(Button.Cancel).hide()
+        native = QKeySequence.SequenceFormat.NativeText
+        keys = [
+            (one.shortcut().toString(native), one.text().replace("&", ""))
+            for one in actions
+            if not one.shortcut().isEmpty()
+        ]
+        lines, self.grid = [*GESTURES, *keys], Grid("Keys and gestures")
+        self.grid.fill([Heading("Key"), Heading("What it does")], len(lines), lambda at, side: Cell(lines[at][side]))
+        self.grid.horizontalHeader().setStretchLastSection(True)
+        self.assemble(column(self.grid))
+        self.resize(540, 560)
+
+
+def show_log(parent: QWidget) -> None:
+    path = log_path()
+    lines = path.read_text(encoding="utf-8", errors="replace").splitlines()[-16:] if path.exists() else []
+    tell(parent, "Log", f"Unexpected errors are written to {path}\n\n" + ("\n".join(lines) or "There have been none."))
+
+
+def show_about(parent: QWidget) -> None:
+    words = (
+        "K-Means Lab\n\nSee k-means work, and trust what it finds. It never touches the network.\n\n"
+        "Built on Qt for Python (LGPL), pyqtgraph, NumPy, Numba and Polars. The typeface is Inter (SIL Open Font "
+        "License). The samples' credits are under Data > Samples."
+    )
+    tell(parent, "About K-Means Lab", words)

@@ -1,0 +1,22 @@
+"""Writing a page's title and note."""
+
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
+
+from kmeans_gui.ui.dialogs.dialog import Dialog
+from kmeans_gui.ui.note import Note
+from kmeans_gui.ui.store import Store
+from kmeans_gui.ui.widgets import column, label, row
+
+
+class PageDialog(Dialog):
+    def __init__(self, parent: QWidget, store: Store) -> None:
+        super().__init__(parent, store, "Edit note", "Keep")
+        self.title, self.text, self.preview = QLineEdit(store.session.page.title), QPlainTextEdit(), Note()
+        self.title.setAccessibleName("Title")
+        self.text.setAccessibleName("Note, in Markdown")
+        self.text.setTabChangesFocus(True)
+        self.text.textChanged.connect(lambda: self.preview.show_markdown(self.text.toPlainText(), store.theme))
+        self.text.setPlainText(store.session.page.note)
+        writing = column(label("TITLE", "heading"), self.title, label("NOTE, IN MARKDOWN", "heading"), self.text)
+        self.assemble(row(writing, column(label("PREVIEW", "heading"), self.preview), spacing=18))
+        self.resize(760, 440)

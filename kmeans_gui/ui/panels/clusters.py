@@ -1,0 +1,158 @@
+"""The clusters panel: what each cluster is like, in words, numbers and pictures."""
+
+import numpy as np
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QStackedLayout
+
+from kmeans_gui.model.analysis.silhouette import Silhouettes
+from kmeans_gui.model.arrays import Floats, Labels
+from kmeans_gui.model.data import rowsets
+from kmeans_gui.model.session import edits
+from kmeans_gui.model.session.findings import Agreement, AgreementOf, Portrait, PortraitsOf, SilhouettesOf, SurvivalOf
+from kmeans_gui.model.session.fits import Fit, LabelsOf
+from kmeans_gui.ui.grid import Cell, Grid, Heading
+from kmeans_gui.ui.jobs import Watch
+from kmeans_gui.ui.panels.panel import Panel
+from kmeans_gui.ui.panels.silhouette_chart import SilhouetteChart
+from kmeans_gui.ui.store import Store
+from kmeans_gui.ui.theme import mixed
+from kmeans_gui.ui.widgets import Segments, column, label, number
+
+VIEWS = {"summary": "Summary", "profile": "Profile", "silhouette": "Silhouette", "labels": "Known labels"}
+HIGH, LOW = "#D6604D", "#4393C3"
+FULL_CONTRAST = 2.0  # standard deviations
+
+
+class ClustersPanel(Panel):
+    key, title = "clusters", "Clusters"
+
+    def __init__(self, store: Store) -> None:
+        super().__init__(store)
+        self._portraits: Watch[tuple[Portrait, ...]] = self.watch()
+        self._survival: Watch[Floats] = self.watch()
+        self._silhouettes: Watch[Silhouettes] = self.watch()
+        self._agreement: Watch[Agreement] = self.watch()
+        self._labels: Watch[Labels] = self.watch()
+        self.views = Segments("What to show of the clusters", VIEWS)
+        self.views.chosen.connect(lambda view: store.look(cluster_view=view))
+        self.extras.addWidget(self.views)
+        self.grid, self.chart, self.caption = Grid("Clusters"), SilhouetteChart(), label(role="muted")
+        self.grid.edited.connect(lambda at, name: store.edit("Name cluster", edits.name_cluster, store.tags, at, name))
+        self.grid.picked.connect(self._select)
+        self._stack = QStackedLayout()
+        self._stack.addWidget(self.grid)
+        self._stack.addWidget(self.chart)
+        self.assemble(column(self._stack, self.caption, spacing=2, grow=self._stack))
+
+    def _select(self, spans: list[range]) -> None:
+        labels, features = self._labels.value, self.store.features.value
+        if spans and labels is not None and features:
+            self.store.look(selection=rowsets.pack(features.rows[labels == spans[0].start]))
+
+    def refresh(self) -> str | None:
+        store, fit = self.store, self.ended_run()
+        view, known = store.scene.view.cluster_view, store.scene.display.known_labels
+        self.views.show_value(view)
+        if fit is None:
+            return self.without_run("what sets each cluster apart")
+        if not store.scene.view.selection:
+            self.grid.mark(None)
+        labels = self._labels.want(LabelsOf(fit))
+        portraits = self._portraits.want(PortraitsOf(fit) if view in ("summary", "profile") else None)
+        survival = self._survival.want(SurvivalOf(fit) if view == "summary" and portraits else None)
+        silhouettes = self._silhouettes.want(SilhouettesOf(fit) if view == "silhouette" and fit.k > 1 else None)
+        agreement = self._agreement.want(AgreementOf(fit, known) if view == "labels" and known else None)
+        if view == "labels" and not known:
+            return "Choose a column under Labels in the Data panel to compare the clusters with it."
+        if view == "silhouette" and fit.k == 1:
+            return "A silhouette needs at least two clusters."
+        if labels is None or not (portraits or silhouettes or agreement):
+            return "Describing the clusters…"
+        if self.differs("clusters", view, portraits, survival, silhouettes, agreement, store.tags):
+            self.caption.setText("")
+            self._stack.setCurrentWidget(self.chart if silhouettes else self.grid)
+            if silhouettes:
+                self.chart.show_values(silhouettes, labels, store.tags, store.colours, store.theme)
+            elif agreement:
+                self._show_agreement(agreement)
+            elif portraits and view == "profile":
+                self._show_profile(fit, portraits)
+            elif portraits:
+                self._show_summary(fit, portraits, survival)
+            self.caption.setVisible(bool(self.caption.text()))
+        return None
+
+    def _name_cells(self) -> list[Cell]:
+        return [
+            Cell(
+                f"{tag.number}  {tag.name}" if tag.name else tag.title,
+                colour,
+                help="Double-click to name",
+                editable=tag.name,
+            )
+            for tag, colour in zip(self.store.tags, self.store.colours, strict=True)
+        ]
+
+    def _show_summary(self, fit: Fit, portraits: tuple[Portrait, ...], survival: Floats | None) -> None:
+        names, texts = self._name_cells(), list(portraits[0].commonest)
+        total = sum(portrait.profile.size for portrait in portraits)
+        headings = [
+            Heading("Name"),
+            Heading("Size", True),
+            Heading("Sets it apart"),
+            Heading("Survives", True, "How often the cluster comes back when the rows are resampled"),
+            Heading("Typical row", True, "The row nearest to the centre"),
+            *(Heading(name, help=f"The commonest value of {name}") for name in texts),
+            *(Heading(name, True, f"{name}: centre ± spread") for name in fit.setup.columns),
+        ]
+
+        def cell(at: int, column: int) -> Cell:
+            profile = portraits[at].profile
+            fixed = [
+                f"{profile.size:,} ({profile.size / total:.0%})",
+                profile.description,
+                "…" if survival is None else f"{survival[at]:.0%}",
+                "" if profile.typical_row is None else f"{profile.typical_row + 1:,}",
+                *(f"{word} ({share:.0%})" if word else "" for word, share in portraits[at].commonest.values()),
+            ]
+            if column <= len(fixed):
+                return Cell(fixed[column - 1]) if column else names[at]
+            feature = column - len(fixed) - 1
+            return Cell(
+                f"{number(profile.centre[feature])} ± {number(profile.spread[feature], 2)}" if profile.size else ""
+            )
+
+        self.grid.fill(headings, len(portraits), cell)
+
+    def _show_profile(self, fit: Fit, portraits: tuple[Portrait, ...]) -> None:
+        names, surface = self._name_cells(), self.store.theme.surface
+
+        def cell(at: int, column: int) -> Cell:
+            profile = portraits[at].profile
+            if column == 0 or not profile.size:
+                return Cell("") if column else names[at]
+            contrast = float(profile.contrast[column - 1])
+            fill = mixed(surface, HIGH if contrast > 0 else LOW, min(abs(contrast) / FULL_CONTRAST, 1))
+            return Cell(number(profile.centre[column - 1]), fill=fill, help=f"{contrast:+.2f} standard deviations")
+
+        self.grid.fill([Heading("Name"), *(Heading(name, True) for name in fit.setup.columns)], len(portraits), cell)
+        self.caption.setText("Centres in the file's units: red above the overall mean, blue below.")
+
+    def _show_agreement(self, agreement: Agreement) -> None:
+        names, theme, counts = self._name_cells(), self.store.theme, agreement.counts
+        shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
+
+        def cell(at: int, column: int) -> Cell:
+            if column == 0:
+                return names[at]
+            count, share = counts[at, column - 1], float(shares[at, column - 1])
+            ink = None if count else QColor(theme.faint)
+            return Cell(
+                f"{count:,}",
+                fill=mixed(theme.surface, theme.accent, share),
+                ink=ink,
+                help=f"{share:.0%} of the cluster",
+            )
+
+        self.grid.fill([Heading("Name"), *(Heading(name, True) for name in agreement.labels)], len(counts), cell)
+        self.caption.setText(f"Adjusted Rand index {agreement.adjusted_rand:.2f}: 1 is a perfect match, 0 is chance.")

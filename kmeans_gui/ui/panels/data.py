@@ -1,0 +1,88 @@
+"""The data panel: which columns are clustered, and how they are scaled."""
+
+from typing import Any
+
+from kmeans_gui.model.data.summaries import Summary
+from kmeans_gui.model.session import edits
+from kmeans_gui.model.session.findings import SummariesOf
+from kmeans_gui.model.session.playback import counted
+from kmeans_gui.model.session.report import gap_notes
+from kmeans_gui.ui.dialogs.messages import tell
+from kmeans_gui.ui.jobs import Watch
+from kmeans_gui.ui.panels.column_list import ColumnList
+from kmeans_gui.ui.panels.panel import Panel
+from kmeans_gui.ui.store import Store
+from kmeans_gui.ui.widgets import Choice, Line, Notice, check, column, form
+
+SCALINGS = {"zscore": "z-score", "minmax": "0 to 1", "none": "None"}
+LONGEST_NOTE = 110
+
+
+class DataPanel(Panel):
+    key, title = "data", "Data"
+
+    def __init__(self, store: Store) -> None:
+        super().__init__(store)
+        self._summaries: Watch[tuple[Summary, ...]] = self.watch(compiled=False)
+        self.name, self.rows = Line("strong"), Line("muted")
+        self.columns = ColumnList(store)
+        self.columns.toggled.connect(self._toggle)
+        self.scaling = Choice("Scaling", SCALINGS)
+        self.scaling.chosen.connect(lambda scaling: self._change("Change scaling", scaling=scaling))
+        self.missing = Choice("Rows with a missing value", {False: "Leave out", True: "Fill with median"})
+        self.missing.chosen.connect(lambda fill: self._change("Change missing values", fill_missing=fill))
+        self.labels = Choice("Known labels, to compare the clusters with")
+        self.labels.chosen.connect(
+            lambda name: store.edit("Choose known labels", edits.with_display, known_labels=name)
+        )
+        self.markers = check("", lambda on: self._change("Change missing values", markers_are_missing=on))
+        self.notes, self.dominance = Notice("info"), Notice()
+        self._form = form(("Scaling", self.scaling), ("Gaps", self.missing), ("Labels", self.labels))
+        heading = column(self.name, self.rows, spacing=1)
+        self.assemble(
+            column(heading, self.columns, self.notes, self.dominance, self.markers, self._form, grow=self.columns)
+        )
+
+    def _change(self, label: str, **changes: Any) -> None:
+        self.store.edit(label, edits.change_setup, self.store.markers, **changes)
+
+    def _toggle(self, name: str) -> None:
+        setup = self.store.scene.setup
+        ticked = set(setup.columns) ^ {name}
+        self._change("Change columns", columns=tuple(c.name for c in setup.table.columns if c.name in ticked))
+
+    def refresh(self) -> None:
+        scene, features = self.store.scene, self.store.features.value
+        setup, table = scene.setup, scene.setup.table
+        summaries = self._summaries.want(SummariesOf(table, setup.markers_are_missing))
+        if not self.differs("data", setup, features, summaries, scene.display.known_labels):
+            return
+        if self.differs("table", table, summaries):
+            self.columns.show_table(table, summaries)
+            likely_first = sorted(table.columns, key=lambda one: not one.is_label)
+            self.labels.offer({None: "None"} | {one.name: one.name for one in likely_first})
+        self.columns.show_ticks(setup.columns)
+        self.name.setText(table.name)
+        used = f"{len(features.rows):,} of " if features and len(features.rows) < table.n_rows else ""
+        size = counted(table.n_rows, "pixel" if table.picture else "row")
+        self.rows.setText(f"{used}{size} · {counted(len(setup.columns), 'column')}")
+        self.scaling.show_value(setup.scaling)
+        self.missing.show_value(setup.fill_missing)
+        self.labels.show_value(scene.display.known_labels)
+        self._form.setRowVisible(self.missing, any(summary.missing for summary in summaries or ()))
+        markers = sorted({one.marker for one in table.columns if one.marker is not None})
+        self.markers.setText(f"{', '.join(f'{marker:g}' for marker in markers[:2])} means missing")
+        self.markers.setChecked(setup.markers_are_missing)
+        self.markers.setVisible(bool(markers))
+        dominant = features and features.dominant and not table.picture
+        scale = {"Scale": lambda: self._change("Change scaling", scaling="zscore")}
+        self.dominance.say(f"{features.dominant} decides nearly everything." if features and dominant else "", scale)
+        self._show_notes([*(gap_notes(features) if features else ()), *table.notes])
+
+    def _show_notes(self, notes: list[str]) -> None:
+        words = " ".join(notes)
+        if len(words) <= LONGEST_NOTE:
+            self.notes.say(words)
+            return
+        first = notes[0] if len(notes[0]) < LONGEST_NOTE * 0.7 else "Some of the file was skipped."
+        self.notes.say(first, {"More": lambda: tell(self, "What was read", "\n\n".join(notes))})

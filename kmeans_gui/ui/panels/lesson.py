@@ -1,0 +1,39 @@
+"""The lesson panel: the page's note, and the way from page to page."""
+
+from kmeans_gui.model.session import pages
+from kmeans_gui.ui.note import Note
+from kmeans_gui.ui.panels.panel import Actions, Panel
+from kmeans_gui.ui.store import Store
+from kmeans_gui.ui.widgets import STRETCH, Choice, action_button, boxed, column, label, row, tool_button
+
+
+class LessonPanel(Panel):
+    key, title = "lesson", "Lesson"
+
+    def __init__(self, store: Store, actions: Actions) -> None:
+        super().__init__(store)
+        self.heading, self.note = label(role="title", wrap=True), Note()
+        self.pages = Choice("Page", letters=4)
+        self.pages.chosen.connect(lambda index: store.browse(lambda session: pages.turn_to(session, index)))
+        turning = row(
+            tool_button(actions["previous_page"]),
+            self.pages,
+            action_button(actions["next_page"], "Next", "primary"),
+            grow=self.pages,
+        )
+        editing = [tool_button(actions[key]) for key in ("write_page", "add_page", "update_page", "delete_page")]
+        self.authoring = boxed(row(*editing, STRETCH, tool_button(actions["reset_page"], text=True), spacing=2))
+        self.assemble(column(self.heading, self.note, self.authoring, turning, spacing=8, grow=self.note))
+
+    def refresh(self) -> str | None:
+        session = self.store.session
+        self.authoring.setVisible(self.store.theme.scale == 1)
+        if not session.is_lesson:
+            return "Choose Lessons > Add page to keep what is on screen as the first page of a lesson."
+        titles = [page.title for page in session.pages]
+        if self.differs("page", titles, session.index, session.page.note):
+            self.heading.setText(session.page.title)
+            self.note.show_markdown(session.page.note or "*Choose Edit note to write on this page.*", self.store.theme)
+            self.pages.offer({index: f"{index + 1}/{len(titles)}  {title}" for index, title in enumerate(titles)})
+            self.pages.show_value(session.index)
+        return None

@@ -1,0 +1,120 @@
+"""The outliers panel: rows ranked by how odd they are, and the threshold that flags them."""
+
+import numpy as np
+from PySide6.QtGui import QColor
+
+from kmeans_gui.model.data import rowsets
+from kmeans_gui.model.session import edits
+from kmeans_gui.model.session.exports import scores_request, threshold_of
+from kmeans_gui.model.session.findings import Scored
+from kmeans_gui.model.session.report import gap_notes
+from kmeans_gui.ui.grid import Cell, Grid, Heading
+from kmeans_gui.ui.jobs import Watch
+from kmeans_gui.ui.panels.panel import Actions, Panel
+from kmeans_gui.ui.store import Store
+from kmeans_gui.ui.widgets import (
+    STRETCH,
+    Choice,
+    Line,
+    boxed,
+    button,
+    column,
+    drafting_slider,
+    label,
+    number,
+    row,
+    show_value,
+    tool_button,
+)
+
+METHODS = {"relative": "Relative to its cluster", "distance": "Distance to the centre"}
+NOTCHES = 400
+MOST_NAMING_COLUMNS = 3
+
+
+class OutliersPanel(Panel):
+    key, title, live = "outliers", "Outliers", True
+
+    def __init__(self, store: Store, actions: Actions) -> None:
+        super().__init__(store)
+        self.scores: Watch[Scored] = self.watch()
+        self._notches = np.geomspace(1, 2, NOTCHES + 1)
+        self.method = Choice("Outlier score", METHODS)
+        self.method.chosen.connect(
+            lambda name: store.edit("Change score", edits.with_display, outlier_method=name, threshold=None)
+        )
+        self.threshold = drafting_slider(
+            "Outlier threshold", NOTCHES, self._draft, lambda: store.commit_draft("Change threshold")
+        )
+        self.count, self.source = label(role="strong"), Line("muted")
+        self.default = button(
+            "Default", lambda: store.edit("Change threshold", edits.with_display, threshold=None), "link"
+        )
+        self.back = button("Back to my data", lambda: store.edit("Close new data", edits.check_new_data, None), "link")
+        self.grid = Grid("Rows, oddest first")
+        self.grid.picked.connect(self._select)
+        for key in "bubbles", "check_new_data":
+            self.extras.addWidget(tool_button(actions[key], text=True))
+        self.extras.addWidget(self.back)
+        threshold = row(self.threshold, self.default, grow=self.threshold)
+        self._side = boxed(column(self.count, self.source, threshold, self.method, STRETCH, spacing=4), 0, 4, 0, 0)
+        self.assemble(row(self._side, self.grid, spacing=14, grow=self.grid))
+
+    def _draft(self, notch: int) -> None:
+        self.store.draft(edits.with_display, threshold=float(self._notches[notch]))
+
+    def _select(self, spans: list[range]) -> None:
+        if spans and (scored := self.scores.value) and self.store.scene.new_data is None:
+            self.store.look(selection=rowsets.pack(scored.features.rows[scored.outliers.ranking[[spans[0].start]]]))
+
+    def refresh(self) -> str | None:
+        scene, fit = self.store.scene, self.ended_run()
+        self.back.setVisible(scene.new_data is not None)
+        self._side.setFixedWidth(self.store.theme.px(196))
+        if fit is None:
+            return self.without_run("the rows that fit no cluster")
+        scored = self.scores.want(scores_request(scene, new_data=True))
+        if scored is None:
+            return "Scoring the rows…"
+        found, threshold = scored.outliers, threshold_of(scene, scored)
+        if not len(found.scores):
+            return "The new data has no rows."
+        if not scene.view.selection:
+            self.grid.mark(None)
+        if self.differs("outliers", scored, threshold, self.store.tags):
+            middle, top = found.scores[found.ranking[[len(found.ranking) // 2, 0]]]
+            high = max(top, found.threshold) * 1.05 or 1
+            self._notches = np.geomspace(max(min(middle, found.threshold / 2), high / 1e4), high, NOTCHES + 1)
+            show_value(self.threshold, int(np.abs(self._notches - threshold).argmin()))
+            self.count.setText(f"{np.count_nonzero(found.scores > threshold):,} of {len(found.scores):,} flagged")
+            origin = (
+                f" in {' '.join([scene.new_data.name + '.', *gap_notes(scored.features)])}" if scene.new_data else ""
+            )
+            self.source.setText(f"Score above {number(threshold, 3)}{origin}")
+            self.default.setEnabled(scene.display.threshold is not None)
+            self.method.show_value(scene.display.outlier_method)
+            self._list(scored, threshold)
+        return None
+
+    def _list(self, scored: Scored, threshold: float) -> None:
+        found, table, tags, colours = scored.outliers, scored.setup.table, self.store.tags, self.store.colours
+        naming = [one for one in table.columns if not one.suggested][:MOST_NAMING_COLUMNS]
+        alert = QColor(self.store.theme.alert)
+
+        def cell(at: int, column: int) -> Cell:
+            point = found.ranking[at]
+            row, cluster = int(scored.features.rows[point]), scored.labels[point]
+            if column == 0:
+                return Cell(f"{row + 1:,}")
+            if column == 1:
+                flagged = found.scores[point] > threshold
+                return Cell(f"{'● ' * bool(flagged)}{number(found.scores[point], 3)}", ink=alert if flagged else None)
+            if column == 2:
+                return Cell(tags[cluster].title, colours[cluster])
+            if column == 3:
+                odd = table.column(scored.setup.columns[found.columns[point]])
+                return Cell(f"{odd.name}: {odd.text(row)}")
+            return Cell(naming[column - 4].text(row))
+
+        headings = [Heading("Row", True), Heading("Score", True), Heading("Cluster"), Heading("Odd in")]
+        self.grid.fill([*headings, *(Heading(one.name) for one in naming)], len(found.ranking), cell)

@@ -1,0 +1,113 @@
+"""The picture panel: a photograph in its k colours, or each centroid as a small image."""
+
+from dataclasses import dataclass
+from math import ceil
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, Signal
+from PySide6.QtGui import QImage, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QWidget
+
+from kmeans_gui.model.data.features import Setup
+from kmeans_gui.model.session.fits import Fit
+from kmeans_gui.model.session.recolouring import recoloured
+from kmeans_gui.model.session.results import Request, Work
+from kmeans_gui.ui.canvas.overlays import draw_centroid
+from kmeans_gui.ui.jobs import Watch
+from kmeans_gui.ui.panels.panel import Actions, Panel
+from kmeans_gui.ui.store import Store
+from kmeans_gui.ui.thumbnails import original_picture, rgba_image
+from kmeans_gui.ui.tiles import tile_image
+from kmeans_gui.ui.widgets import check, column, tool_button
+
+GAP = 4
+
+
+@dataclass(frozen=True)
+class PictureOf(Request[QImage]):
+    setup: Setup
+    fit: Fit | None
+    step: int | None
+    stride: int
+
+    def compute(self, work: Work) -> QImage:
+        if self.fit is None:
+            return original_picture(self.setup.table, self.stride)
+        return rgba_image(recoloured(self.fit, self.step, work, stride=self.stride))
+
+
+class Gallery(QWidget):
+    """One image, or a grid of them with each cluster's badge, as large as they fit."""
+
+    resized = Signal()
+
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self._store = store
+        self.images: list[QImage] = []
+        self.setAccessibleName("The clusters as pictures")
+        self.setMinimumSize(150, 110)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.resized.emit()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        count, store = len(self.images), self._store
+        if not count:
+            return
+
+        def cell(across: int) -> QSizeF:
+            room = QSizeF(self.width() / across, self.height() / ceil(count / across))
+            return QSizeF(self.images[0].size()).scaled(room, Qt.AspectRatioMode.KeepAspectRatio)
+
+        across = max(range(1, count + 1), key=lambda across: cell(across).width())
+        size, badges = cell(across), list(zip(store.tags, store.colours, strict=True))
+        corner = QPointF(self.width() - across * size.width(), self.height() - ceil(count / across) * size.height()) / 2
+        with QPainter(self) as painter:
+            painter.setRenderHints(QPainter.RenderHint.SmoothPixmapTransform | QPainter.RenderHint.Antialiasing)
+            for index, image in enumerate(self.images):
+                place = QRectF(corner + QPointF(index % across * size.width(), index // across * size.height()), size)
+                painter.drawImage(place.adjusted(0, 0, -GAP, -GAP) if count > 1 else place, image)
+                if store.scene.setup.table.tile and index < len(badges) and size.width() > 44:
+                    draw_centroid(painter, place.topLeft() + QPointF(12, 12), *badges[index], 7.5, store.theme)
+
+
+class PicturePanel(Panel):
+    key, title = "picture", "Picture"
+
+    def __init__(self, store: Store, actions: Actions) -> None:
+        super().__init__(store)
+        self._picture: Watch[QImage] = self.watch(preview=True)
+        self.gallery = Gallery(store)
+        self.gallery.resized.connect(self.follow)
+        self.original = check("Original", lambda _: self.follow())
+        self._save = tool_button(actions["save_picture"])
+        self.extras.addWidget(self.original)
+        self.extras.addWidget(self._save)
+        self.assemble(column(self.gallery))
+
+    def refresh(self) -> str | None:
+        store, setup = self.store, self.store.scene.setup
+        picture, fit, features, moment = setup.table.picture, store.finished_fit, store.features.value, store.moment
+        self.original.setVisible(picture is not None)
+        self._save.setVisible(picture is not None)
+        if picture:
+            shrink = max(picture.width / self.gallery.width(), picture.height / self.gallery.height())
+            stride, shown = max(int(shrink / self.devicePixelRatioF()), 1), None if self.original.isChecked() else fit
+            self._picture.want(PictureOf(setup, shown, store.scene.view.step, stride))
+            if self.differs("images", id(self._picture.last)):
+                self._show([self._picture.last] if self._picture.last else [])
+            return None
+        self._picture.want(None)
+        if not setup.table.tile:
+            return "Open a PNG or JPEG, or the digits sample, to see its clusters as pictures."
+        if not (store.trace.value and features and moment):
+            return self.without_run("each centroid as an image")
+        if self.differs("images", store.trace.value, moment.centroid_step, store.tags):
+            centroids = features.to_units(np.asarray(store.trace.value.history[moment.centroid_step]))
+            self._show([tile_image(setup, centroid) for centroid in centroids])
+        return None
+
+    def _show(self, images: list[QImage]) -> None:
+        self.gallery.images = images
+        self.gallery.update()

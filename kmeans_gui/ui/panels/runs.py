@@ -1,0 +1,167 @@
+"""The runs panel: every kept run, how it compares with the best, and the ends of many starts."""
+
+import numpy as np
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QColor, QImage, QKeyEvent
+from PySide6.QtWidgets import QListView
+
+from kmeans_gui.model.arrays import Mask
+from kmeans_gui.model.clustering.run import Trace
+from kmeans_gui.model.session import edits
+from kmeans_gui.model.session.findings import DisagreementOf
+from kmeans_gui.model.session.fits import ORIGIN_NAMES, Outcome
+from kmeans_gui.model.session.legend import Markers, as_centroids
+from kmeans_gui.model.session.playback import counted
+from kmeans_gui.model.session.ranking import excess_words, lowest_cost, settings_words
+from kmeans_gui.model.session.state import Entry
+from kmeans_gui.ui.cards import Cards
+from kmeans_gui.ui.grid import Cell, Grid, Heading
+from kmeans_gui.ui.jobs import Watch
+from kmeans_gui.ui.panels.outcomes import THUMBNAIL, OutcomePictures
+from kmeans_gui.ui.panels.panel import Actions, Panel
+from kmeans_gui.ui.store import Store
+from kmeans_gui.ui.widgets import Choice, boxed, button, column, label, number, row, tool_button
+
+
+class RunsPanel(Panel):
+    key, title = "runs", "Runs"
+
+    def __init__(self, store: Store, actions: Actions) -> None:
+        super().__init__(store)
+        self._outcomes: Watch[tuple[Outcome, ...]] = self.watch()
+        self._pictures: Watch[tuple[QImage, ...]] = self.watch(preview=True)
+        self._disagreement: Watch[Mask] = self.watch()
+        self._listed: list[Entry] = []
+        self.grid = Grid("Runs")
+        self.grid.picked.connect(self._restore)
+        self.grid.edited.connect(lambda at, name: store.edit("Name run", edits.name_run, self._listed[at].id, name))
+        self.cards = Cards("Ends of the random starts", THUMBNAIL, THUMBNAIL + QSize(22, 46))
+        self.cards.setFlow(QListView.Flow.LeftToRight)
+        self.cards.setWrapping(False)
+        self.cards.itemClicked.connect(self._show_outcome)
+        self.cards.itemActivated.connect(self._show_outcome)
+        self.tally = label(role="muted", wrap=True)
+        close = button("Back to the runs", lambda: store.edit("Close the starts", edits.close_many_starts), "link")
+        side = boxed(column(self.tally, close, None))
+        side.setFixedWidth(124)
+        self._starts = boxed(row(side, self.cards, grow=self.cards))
+        self.compare = Choice("Mark the points on which another run disagrees", letters=11)
+        self.compare.chosen.connect(lambda id: store.edit("Compare runs", edits.compare_with, id))
+        self.difference = label(role="muted")
+        for control in tool_button(actions["many_starts"], text=True), self.compare, tool_button(actions["delete_run"]):
+            self.extras.addWidget(control)
+        self.assemble(column(self.grid, self._starts, self.difference, spacing=2))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Delete and self.store.scene.current is not None:
+            self.store.edit("Delete run", edits.delete_run, self.store.scene.current)
+        else:
+            event.ignore()
+
+    def _restore(self, spans: list[range]) -> None:
+        if spans and (id := self._listed[spans[0].start].id) != self.store.scene.current:
+            self.store.edit("Restore run", edits.restore_run, id)
+
+    def _show_outcome(self) -> None:
+        store, starts, outcomes = self.store, self.store.scene.many_starts, self._outcomes.value
+        if starts and outcomes:
+            outcome = outcomes[self.cards.currentRow()]
+            store.results.put(starts.fit_of(outcome.seed), outcome.trace)
+            store.edit("Show an outcome", edits.show_fit, self._ended_markers(), starts.fit_of(outcome.seed))
+
+    def _ended_markers(self) -> Markers:
+        trace, features = self.store.trace.value, self.store.features.value
+        return (
+            Markers(as_centroids(features.to_units(trace.centroids)), self.store.tags)
+            if trace and features
+            else Markers()
+        )
+
+    def refresh(self) -> str | None:
+        scene = self.store.scene
+        self._refresh_comparison()
+        self.grid.setVisible(scene.many_starts is None)
+        self._starts.setVisible(scene.many_starts is not None)
+        outcomes = self._outcomes.want(scene.many_starts)
+        if scene.many_starts:
+            return self._refresh_starts(outcomes)
+        self._pictures.want(None)
+        self._refresh_runs()
+        return None if scene.runs else "Each run is kept here. Click on the canvas, or choose New start or Best fit."
+
+    def _refresh_comparison(self) -> None:
+        scene, fit = self.store.scene, self.ended_run()
+        if self.differs("comparison", scene.runs, scene.current, scene.compared):
+            others = {entry.id: f"vs {entry.title}" for entry in reversed(scene.runs) if entry.id != scene.current}
+            self.compare.offer({None: "Compare with…" if scene.compared is None else "Stop comparing"} | others)
+            self.compare.show_value(scene.compared if scene.compared in others else None)
+            self.compare.setEnabled(bool(others) and scene.current is not None)
+        other = scene.entry(scene.compared) if scene.compared != scene.current else None
+        differing = self._disagreement.want(DisagreementOf(fit, other.fit) if fit and other else None)
+        if other and differing is not None:
+            self.difference.setText(
+                f"{other.title} disagrees on {counted(int(np.count_nonzero(differing)), 'point')}, ringed."
+            )
+        self.difference.setVisible(differing is not None)
+
+    def _refresh_starts(self, outcomes: tuple[Outcome, ...] | None) -> str | None:
+        store, starts = self.store, self.store.scene.many_starts
+        assert starts is not None
+        if outcomes is None:
+            self._pictures.want(None)
+            return f"Running {starts.count} random starts…"
+        if self.differs("outcomes", outcomes):
+            best, cost = outcomes[0].trace.sse, starts.first.setup.cost_name
+            captions = [f"{one.times} of {starts.count}\n{excess_words(one.trace.sse, best)}" for one in outcomes]
+            self.cards.fill(captions, [f"{cost} {number(one.trace.sse, 6)}. Click to show." for one in outcomes])
+            self.tally.setText(
+                f"{starts.count} random starts with k = {starts.first.k} had {counted(len(outcomes), 'end')}."
+            )
+        pictures = self._pictures.want(
+            OutcomePictures(starts, store.scene.display.axes, self._ended_markers(), store.theme)
+        )
+        if pictures and self.differs("pictures", id(pictures), outcomes):
+            self.cards.show_pictures(pictures)
+        return None
+
+    def _trace_of(self, entry: Entry) -> Trace | None:
+        """Nothing is given away about a start that has not been played, when the class is to guess first."""
+        scene = self.store.scene
+        secret = entry.id == scene.current and scene.view.placing and scene.view.step == 0 and not scene.display.ghosts
+        return None if secret else self.store.results.peek(entry.fit)
+
+    def _refresh_runs(self) -> None:
+        scene, results = self.store.scene, self.store.results
+        listed = list(reversed(scene.runs))
+        traces, swept = [self._trace_of(entry) for entry in listed], results.peek(scene.sweep)
+        lowest = scene.run and lowest_cost(scene, results, scene.run.fit)
+        if not self.differs("runs", scene.runs, scene.current, traces, swept, scene.setup, lowest):
+            return
+        self._listed, muted = listed, QColor(self.store.theme.muted)
+
+        def cell(at: int, column: int) -> Cell:
+            entry, trace = listed[at], traces[at]
+            fit, ink = entry.fit, None if entry.fit.setup == scene.setup else muted
+            if column == 0:
+                return Cell(entry.title, ink=ink, help="Double-click to name this run and keep it", editable=entry.name)
+            if column < 3:
+                return Cell(ORIGIN_NAMES[fit.origin] if column == 1 else str(fit.k), ink=ink)
+            if column == 6:
+                return Cell(settings_words(fit.setup, scene.setup), ink=muted)
+            if trace is None:
+                return Cell("–", ink=muted)
+            if column == 5:
+                return Cell(excess_words(trace.sse, lowest_cost(scene, results, fit) or trace.sse), ink=ink)
+            return Cell(str(trace.iterations) if column == 3 else number(trace.sse, 6), ink=ink)
+
+        above = Heading("Above best", True, "Against the best found for this k, under the same settings")
+        numbers = [Heading(text, True) for text in ("k", "Iterations", scene.setup.cost_name)]
+        headings = [
+            Heading("Name", width=self.store.theme.px(120)),
+            Heading("Start"),
+            *numbers,
+            above,
+            Heading("Other settings"),
+        ]
+        self.grid.fill(headings, len(listed), cell)
+        self.grid.mark(next((at for at, entry in enumerate(listed) if entry.id == scene.current), None))

@@ -1,0 +1,79 @@
+"""The start panel: how the next run begins, and when a run stops."""
+
+from typing import Any, get_args
+
+from PySide6.QtWidgets import QDoubleSpinBox, QSizePolicy
+
+from kmeans_gui.model.clustering.seeding import Seeding
+from kmeans_gui.model.limits import MAX_K
+from kmeans_gui.model.session import edits
+from kmeans_gui.model.session.checks import LARGEST_COUNT
+from kmeans_gui.model.session.fits import ORIGIN_NAMES
+from kmeans_gui.ui.panels.panel import Actions, Panel
+from kmeans_gui.ui.store import Store
+from kmeans_gui.ui.widgets import Choice, action_button, column, form, row, show_value, spin, tool_button, typed
+
+
+class _Epsilon(QDoubleSpinBox):
+    """Shows 0.0001 without the zeros that would pad it to the full precision."""
+
+    def textFromValue(self, value: float) -> str:
+        return self.locale().toString(value, "f", self.decimals()).rstrip("0").rstrip(self.locale().decimalPoint())
+
+
+class StartPanel(Panel):
+    key, title, exportable = "start", "Start", False
+
+    def __init__(self, store: Store, actions: Actions) -> None:
+        super().__init__(store)
+        self.k = spin("Number of clusters for the next start", 1, MAX_K, lambda k: self._set("Change k", k=k))
+        self.seeding = Choice("How a new start is chosen", {name: ORIGIN_NAMES[name] for name in get_args(Seeding)})
+        self.seeding.chosen.connect(lambda name: self._set("Change the kind of start", seeding=name))
+        self.seed = spin(
+            "Seed of the next start", 0, LARGEST_COUNT // 2, lambda seed: self._set("Change seed", seed=seed)
+        )
+        self.distance = Choice(
+            "Distance. Manhattan gives k-medians", {"euclidean": "Euclidean", "manhattan": "Manhattan"}
+        )
+        self.distance.chosen.connect(
+            lambda name: store.edit("Change distance", edits.change_setup, store.markers, metric=name)
+        )
+        self.max_iter = spin("Stop after this many iterations", 1, 10_000, lambda _: self._set_stopping())
+        self.epsilon = typed(_Epsilon(decimals=9, maximum=1e9, singleStep=0.01, prefix="ε "), "Epsilon")
+        self.epsilon.setToolTip("Epsilon: stop when the centroids move no more than this, in scaled units")
+        self.epsilon.valueChanged.connect(lambda _: self._set_stopping())
+        for field in self.k, self.seed, self.epsilon, self.max_iter:
+            field.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.seed.setPrefix("seed ")
+        self.new_start = action_button(actions["new_start"], "New start")
+        self.best_fit = action_button(actions["best_fit"], "Best fit", "primary")
+        self.extras.addWidget(tool_button(actions["clear"], text=True))
+        fields = form(
+            ("Clusters", row(self.k, self.seed)),
+            ("Start", self.seeding),
+            ("Distance", self.distance),
+            ("Stop at", row(self.max_iter, self.epsilon)),
+        )
+        self.assemble(column(fields, row(self.new_start, self.best_fit), spacing=9))
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+
+    def _set(self, label: str, **changes: Any) -> None:
+        self.store.edit(label, edits.with_controls, **changes)
+
+    def _set_stopping(self) -> None:
+        self.store.edit("Change when a run stops", edits.change_stopping, self.max_iter.value(), self.epsilon.value())
+
+    def take_typed(self) -> None:
+        """A button does not take the focus, so a number that was typed but not entered is entered for it."""
+        for field in self.k, self.seed, self.epsilon, self.max_iter:
+            field.interpretText()
+
+    def refresh(self) -> None:
+        controls = self.store.scene.controls
+        if self.differs("controls", controls, self.store.scene.setup.metric):
+            show_value(self.k, controls.k)
+            show_value(self.seed, controls.seed)
+            show_value(self.max_iter, controls.max_iter)
+            show_value(self.epsilon, controls.epsilon)
+            self.seeding.show_value(controls.seeding)
+            self.distance.show_value(self.store.scene.setup.metric)

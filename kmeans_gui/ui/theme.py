@@ -1,0 +1,205 @@
+"""The light and dark looks: colours, fonts, icons and the style sheet."""
+
+from dataclasses import asdict, dataclass
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from string import Template
+
+from PySide6.QtCore import QObject, QRectF, Qt
+from PySide6.QtGui import QAction, QColor, QFont, QFontDatabase, QIcon, QPainter, QPalette, QPixmap
+from PySide6.QtSvg import QSvgRenderer
+from PySide6.QtWidgets import QAbstractButton, QApplication
+
+RESOURCES = Path(str(files("kmeans_gui.resources")))
+TEXT_SIZE = 13
+
+
+@dataclass(frozen=True)
+class Theme:
+    dark: bool
+    window: str
+    surface: str
+    raised: str
+    border: str
+    grid: str
+    text: str
+    muted: str
+    faint: str
+    accent: str
+    accent_soft: str
+    point: str
+    warning: str
+    warning_soft: str
+    alert: str
+    clusters: tuple[str, ...]
+    scale: float = 1.0  # of text and marks; larger when presenting
+    shapes: bool = False  # clusters differ by shape as well as colour
+
+    def cluster(self, index: int) -> QColor:
+        if index < len(self.clusters):
+            return QColor(self.clusters[index])
+        # Hues a golden angle apart, at three lightnesses, stay as distinct as so many can.
+        lightness = (0.42, 0.56, 0.34)[index % 3] + (0.14 if self.dark else 0)
+        return QColor.fromHslF((index * 0.381966 + 0.07) % 1, 0.58, lightness)
+
+    def font(self, size: float = TEXT_SIZE, *, bold: bool = False) -> QFont:
+        font = QFont("Inter")
+        font.setPixelSize(round(size * self.scale))
+        font.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+        font.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
+        font.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)
+        return font
+
+    def px(self, length: float) -> int:
+        return round(length * self.scale)
+
+
+# The cluster colours follow the colour-blind-safe sets of Okabe and Ito, and of Paul Tol.
+LIGHT = Theme(
+    dark=False,
+    window="#EEF1F5",
+    surface="#FFFFFF",
+    raised="#F4F6F9",
+    border="#D8DEE6",
+    grid="#EDF0F4",
+    text="#1B2330",
+    muted="#5C6778",
+    faint="#A3ACBA",
+    accent="#3560DB",
+    accent_soft="#E4EBFD",
+    point="#77839A",
+    warning="#7A4B00",
+    warning_soft="#FFF3D9",
+    alert="#D61F3C",
+    clusters=(
+        "#0072B2",
+        "#E69F00",
+        "#009E73",
+        "#CC79A7",
+        "#56B4E9",
+        "#D55E00",
+        "#4B3A9E",
+        "#999933",
+        "#882255",
+        "#5C4A3D",
+    ),
+)
+DARK = Theme(
+    dark=True,
+    window="#0F1217",
+    surface="#191D25",
+    raised="#232933",
+    border="#333B48",
+    grid="#222832",
+    text="#E6EAF0",
+    muted="#9BA6B6",
+    faint="#5F6A7A",
+    accent="#4C78F0",
+    accent_soft="#25345A",
+    point="#8E9AAF",
+    warning="#F5CD82",
+    warning_soft="#3A2F17",
+    alert="#FF6B81",
+    clusters=(
+        "#2E8FDB",
+        "#F0AE24",
+        "#1DBA8C",
+        "#E08CBB",
+        "#8FD6FA",
+        "#F0742A",
+        "#9785F0",
+        "#CFCB52",
+        "#C4477F",
+        "#B39C88",
+    ),
+)
+
+
+def faded(colour: QColor | str, opacity: float) -> QColor:
+    result = QColor(colour)
+    result.setAlphaF(opacity)
+    return result
+
+
+def mixed(base: str, other: str, share: float) -> QColor:
+    pairs = zip(QColor(base).getRgb(), QColor(other).getRgb(), strict=True)  # type: ignore[call-overload]
+    return QColor(*(round(a + (b - a) * share) for a, b in pairs))
+
+
+def ink_on(colour: QColor) -> QColor:
+    """Black or white, whichever reads better on `colour`."""
+    luma = 0.299 * colour.redF() + 0.587 * colour.greenF() + 0.114 * colour.blueF()
+    return QColor("#11151C" if luma > 0.6 else "#FFFFFF")
+
+
+def _drawn(name: str, colour: str) -> QPixmap:
+    source = (RESOURCES / "icons" / f"{name}.svg").read_text(encoding="utf-8").replace("currentColor", colour)
+    pixmap = QPixmap(72, 72)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        QSvgRenderer(source.encode()).render(painter, QRectF(pixmap.rect()))
+    return pixmap
+
+
+@cache
+def icon(name: str, colour: str, disabled: str = "") -> QIcon:
+    result = QIcon(_drawn(name, colour))
+    if disabled:
+        result.addPixmap(_drawn(name, disabled), QIcon.Mode.Disabled)
+    return result
+
+
+def set_icon(target: QAction | QAbstractButton, name: str, theme: Theme) -> None:
+    """The name is remembered, so that `retint` can follow a change of theme."""
+    target.setProperty("icon_name", name)
+    on_accent = target.property("role") == "primary"
+    target.setIcon(icon(name, "#FFFFFF" if on_accent else theme.text, theme.faint))
+
+
+def retint(root: QObject, theme: Theme) -> None:
+    targets: list[QAction | QAbstractButton] = [*root.findChildren(QAction), *root.findChildren(QAbstractButton)]
+    for target in targets:
+        if name := target.property("icon_name"):
+            set_icon(target, name, theme)
+
+
+@cache
+def _load_fonts() -> None:
+    for path in (RESOURCES / "fonts").glob("*.otf"):
+        QFontDatabase.addApplicationFont(str(path))
+
+
+def _palette(theme: Theme) -> QPalette:
+    role = QPalette.ColorRole
+    palette = QPalette(QColor(theme.raised), QColor(theme.surface))
+    colours = {
+        theme.surface: (role.Window, role.Base),
+        theme.raised: (role.AlternateBase, role.Button, role.ToolTipBase),
+        theme.text: (role.WindowText, role.Text, role.ButtonText, role.ToolTipText, role.HighlightedText),
+        theme.muted: (role.PlaceholderText,),
+        theme.accent: (role.Link, role.Accent),
+        theme.accent_soft: (role.Highlight,),
+    }
+    for colour, roles in colours.items():
+        for one in roles:
+            palette.setColor(one, QColor(colour))
+    for one in role.WindowText, role.Text, role.ButtonText:
+        palette.setColor(QPalette.ColorGroup.Disabled, one, QColor(theme.faint))
+    return palette
+
+
+def apply_theme(theme: Theme) -> None:
+    app = QApplication.instance()
+    assert isinstance(app, QApplication)
+    if app.property("theme") == (look := f"{theme.dark} {theme.scale}"):
+        return
+    if app.property("theme") is None:
+        app.setStyle("Fusion")
+    app.setProperty("theme", look)
+    _load_fonts()
+    app.setFont(theme.font())
+    app.setPalette(_palette(theme))
+    sizes = {f"px{size}": f"{theme.px(size)}px" for size in (11, 12, TEXT_SIZE, 14, 16, 18)}
+    sheet = Template((RESOURCES / "style.qss").read_text(encoding="utf-8"))
+    app.setStyleSheet(sheet.substitute(asdict(theme), icons=(RESOURCES / "icons" / "controls").as_posix(), **sizes))
