@@ -62,6 +62,7 @@ SAME = {
     "title": "Weather in 2024, by town\n\n" + HEAD + BODY,
     "details": "Report,Weather,\nRows,14,\n,,\n" + HEAD + BODY,
     "comments": "# one, two\n# " + HEAD + BODY,
+    "many comments": "# COLUMN a; b; 3\n" * 700 + HEAD + BODY,
     "group names": "Place,Figures,\n" + HEAD + BODY,
     "units row": HEAD + ",mm,count\n" + BODY,
     "dashes for units": HEAD + ",-,-\n" + BODY,
@@ -235,9 +236,10 @@ def test_a_late_ambiguous_cell_asks_too():
         parse_table("a\tb\n" + "12\t5\n" * 5000 + "1,234\t5\n" + "12\t5\n" * 5000, "t")
 
 
-def test_decimal_commas_between_commas_are_refused():
+@pytest.mark.parametrize("row", ["{1},{1}", "r{2},{1}"])
+def test_decimal_commas_between_commas_are_refused(row):
     with pytest.raises(AmbiguousTable, match="more cells"):
-        parse_table("x,y\n" + each("{1},{1}").replace(".", ","), "t")
+        parse_table("x,y\n" + each(row).replace(".", ","), "t")
 
 
 def test_options_override():

@@ -101,3 +101,16 @@ def test_cancelling_leaves_the_old_file(tmp_path, suffix, after):
     with pytest.raises(Cancelled):
         write_table(path, [Column("x", np.arange(9.0))], progress=cancel)
     assert path.read_text() == "old" and list(tmp_path.iterdir()) == [path]
+
+
+def test_packing_a_workbook_can_be_cancelled(tmp_path):
+    calls = []
+
+    def cancel(done):
+        calls.append(done)
+        if calls.count(0.9) == 2:
+            raise Cancelled
+
+    with pytest.raises(Cancelled):
+        write_table(tmp_path / "t.xlsx", [Column("x", np.random.default_rng(0).random(5000))], progress=cancel)
+    assert not list(tmp_path.iterdir())

@@ -5,7 +5,7 @@ from __future__ import annotations
 import codecs
 import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -121,7 +121,7 @@ def _write_workbook(file: BinaryIO, columns: Sequence[Column], rows: Ints | None
             f"and this table has {count:,} of {len(columns):,}. Save it as CSV."
         )
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        packed = io.BytesIO()
+        packed = _Reporting(lambda: progress(0.9))
         book = xlsxwriter.Workbook(packed, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
         sheet = _Sheet(book)
         try:
@@ -136,6 +136,21 @@ def _write_workbook(file: BinaryIO, columns: Sequence[Column], rows: Ints | None
                 sheet.close()
         file.write(packed.getbuffer())
     progress(1.0)
+
+
+class _Reporting(io.BytesIO):
+    """Packing a large workbook takes seconds in one call. Its writes are the only place to cancel it."""
+
+    def __init__(self, report: Callable[[], None]) -> None:
+        super().__init__()
+        self._report: Callable[[], None] | None = report
+
+    def write(self, data: Any, /) -> int:
+        report, self._report = self._report, None  # Once it has raised, the zip file must be able to close.
+        if report and len(data) > 4096:
+            report()
+        self._report = report
+        return super().write(data)
 
 
 class _Sheet:

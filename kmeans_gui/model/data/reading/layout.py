@@ -8,7 +8,7 @@ import polars as pl
 
 from kmeans_gui.model.arrays import Ints, Mask
 from kmeans_gui.model.data.reading.header import Top
-from kmeans_gui.model.data.reading.numbers import Kind, Survey, without_flags
+from kmeans_gui.model.data.reading.numbers import COMMENT, Kind, Survey, without_flags
 from kmeans_gui.model.data.reading.options import AmbiguousTable
 from kmeans_gui.model.data.reading.shape import Shape
 from kmeans_gui.model.data.reading.state import Grid, Reading, picked, spaced
@@ -98,6 +98,23 @@ def _footer(cells: pl.DataFrame, rows: Ints, shape: Shape, reading: Reading) -> 
     return begin + end
 
 
+def _has_row_names(cells: pl.DataFrame, reading: Reading) -> bool:
+    """Whether a header that is one cell short lacks its first, as R writes it, and no decimal comma split a cell."""
+    survey = Survey(cells)
+    digits = np.asarray(survey.matches(r"^\s*-?\d+\s*$").all(axis=0))
+    is_key = (survey.kinds[:, 0] == Kind.TEXT).all() or (digits[0] and cells.to_series().n_unique() == cells.height)
+    if reading.options.separator != ",":
+        return bool(is_key)
+    counts = not digits[0] or (np.diff(survey.values[:, 0]) == 1).all()
+    return bool(is_key and counts and not (digits[1:-1] & digits[2:]).any())
+
+
+def _below_comments(cells: pl.DataFrame, rows: Ints) -> Ints:
+    """Some archives put hundreds of lines of comments first. The last may be the header."""
+    is_comment = cells[rows[:5000], 0].str.contains(COMMENT).fill_null(False).to_numpy()
+    return rows[max(int(np.argmin(is_comment)) - 2, 0) :] if len(rows) else rows
+
+
 def _fit_to_header(grid: Grid, body: Body, shape: Shape, reading: Reading) -> Body:
     """Deals with lines of text that have more cells than the header, or than most lines."""
     cells, rows = body.cells, body.rows
@@ -109,11 +126,8 @@ def _fit_to_header(grid: Grid, body: Body, shape: Shape, reading: Reading) -> Bo
         return body
     extra = picked(cells, rows)[:, width:].select(pl.all().str.strip_chars())
     long = filled_rows(extra)
-    first = picked(cells, rows).to_series()
-    if np.median(counts) == width + 1 and 2 * len(long) > len(rows) and first.n_unique() == len(rows):
-        numbers = first.str.strip_chars().cast(pl.Float64, strict=False)
-        if numbers.has_nulls() or numbers.is_sorted() or reading.options.separator != ",":
-            return Body(cells, rows, ["", *body.names[:-1]], body.header)  # R gives its row names no header.
+    if np.median(counts) == width + 1 and 2 * len(long) > len(rows) and _has_row_names(cells[rows[:300]], reading):
+        return replace(body, names=["", *body.names[:-1]])
     if shape.numeric[width - 1]:  # A remark at the end of a line leaves the other cells in place.
         long = long[Survey(extra[long, :1]).kinds[:, 0] != Kind.TEXT]
     if 2 * len(long) > len(rows):
@@ -136,7 +150,7 @@ def find_body(grid: Grid, reading: Reading) -> Body:
         message = f"{reading.name} has no {reading.place([stated - 1])}. Choose a header row, or 0 for none."
         raise AmbiguousTable(message, "header_row")
     filled = filled_rows(cells)
-    rows = filled[np.searchsorted(filled, stated - 1) :] if stated else filled
+    rows = filled[np.searchsorted(filled, stated - 1) :] if stated else _below_comments(cells, filled)
     if not len(rows):
         raise reading.no_rows()
     top = Top(grid, rows, reading)

@@ -19,8 +19,7 @@ def _apartness(values: Floats, extreme: float) -> tuple[int, float, bool]:
     if len(rest) < 3:
         return count, 0.0, False
     low, high = float(rest.min()), float(rest.max())
-    with np.errstate(all="ignore"):
-        gap = max(low - extreme, extreme - high) / rest.std() if high > low else 0.0
+    gap = max(low - extreme, extreme - high) / rest.std() if high > low else 0.0
     return count, float(gap), extreme < 0 <= low
 
 

@@ -21,6 +21,7 @@ class Kind(IntEnum):
 
 Kinds = NDArray[np.int8]
 
+COMMENT = r"^(?:#|%|//)(?:\s|$)"
 RULE = r"^[\s:+]*(?:[-=_]{3}|:-|-+:)[-=_:+\s]*$"  # a line drawn across a printed table
 
 _BLANKS = " \t\r\n\0\u00a0\u2007\u2009\u202f\u3000\u200b\u200e\u200f\ufeff"
@@ -55,7 +56,12 @@ def without_flags(cells: pl.DataFrame) -> pl.DataFrame:
     return cells.select(pl.all().str.replace(r" [bcdefimnprsuz]{1,4}\s*$", ""))
 
 
-def _plainly(cells: pl.Series) -> Floats:
+def _plainly(cells: pl.Series, mark: Decimal = ".") -> Floats:
+    """The cells that are numbers as a program writes them."""
+    if mark == ",":
+        if "." in cells.str.join("").item():
+            cells = cells.set(cells.str.contains(".", literal=True), None)
+        cells = cells.str.replace(",", ".", literal=True)
     return cells.cast(pl.Float64, strict=False).fill_null(np.nan).to_numpy()
 
 
@@ -81,16 +87,13 @@ def _is_missing(cells: pl.Series, markers: Sequence[str]) -> Mask:
 def parse(cells: pl.Series, mark: Decimal, markers: Sequence[str] = ()) -> tuple[Floats, Mask]:
     """The numbers, and which cells are neither a number nor missing. `mark` decides only cells such as 1,234."""
 
-    def quickly(some: pl.Series) -> Floats:
-        return _plainly(some if mark == "." else some.str.replace_many([",", "."], [".", "?"]))
-
-    values, unread = quickly(cells), np.zeros(len(cells), np.bool_)
+    values, unread = _plainly(cells, mark), np.zeros(len(cells), np.bool_)
     known = np.isfinite(values)
     if len(cells) - np.count_nonzero(known) > cells.null_count():
         values = values.copy()
         rows = np.flatnonzero(~known & cells.is_not_null().to_numpy())
         rest = cells.gather(rows).str.strip_chars(_BLANKS)
-        values[rows] = quickly(rest)
+        values[rows] = _plainly(rest, mark)
         left = ~np.isfinite(values[rows])
         left[left] = ~_is_missing(rest.filter(left), markers)
         rows, rest = rows[left], _bare(rest.filter(left))

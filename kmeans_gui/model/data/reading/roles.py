@@ -65,14 +65,11 @@ def _too_gappy(columns: Sequence[Traits]) -> list[Traits]:
     nothing = np.ones(rows, np.bool_)
     for column in columns:
         nothing &= column.absent
+    enough = min(_USABLE_SHARE * rows, 0.9 * (rows - int(np.count_nonzero(nothing))))
     lost, left_out = np.zeros(rows, np.bool_), []
     for rank, column in enumerate(sorted(columns, key=lambda column: -len(column.known))):
-        before, after = rows - np.count_nonzero(lost), rows - np.count_nonzero(lost | column.absent)
-        if (
-            rank >= 2
-            and rows >= 20
-            and after < min(before, _USABLE_SHARE * rows, 0.9 * (rows - np.count_nonzero(nothing)))
-        ):
+        before, after = (rows - int(np.count_nonzero(mask)) for mask in (lost, lost | column.absent))
+        if rank >= 2 and rows >= 20 and after < min(before, enough):
             left_out.append(column)
         else:
             lost |= column.absent

@@ -9,6 +9,7 @@ from math import isqrt
 from pathlib import Path
 from typing import BinaryIO, cast
 
+import numpy as np
 import polars as pl
 
 from kmeans_gui.model.arrays import Scaling
@@ -94,6 +95,7 @@ def _unticked(column: Column) -> Column:
     return replace(column, reason=column.reason or "not a pixel", is_label=column.is_label or not column.reason)
 
 
+@np.errstate(all="ignore")  # Tests on cells such as 1e308 may overflow, and then simply fail.
 def read(source: Path | str, reading: Reading) -> Table:
     """A str is the text itself."""
     try:

@@ -9,7 +9,7 @@ import polars as pl
 
 from kmeans_gui.model.arrays import Floats, Ints, Mask
 from kmeans_gui.model.data.reading.layout import Body, filled_rows
-from kmeans_gui.model.data.reading.numbers import RULE
+from kmeans_gui.model.data.reading.numbers import COMMENT, RULE
 from kmeans_gui.model.data.reading.state import Reading
 from kmeans_gui.model.parallel import spread
 
@@ -40,7 +40,7 @@ def _blank_and_comments(cells: pl.DataFrame, values: Floats) -> tuple[Ints, Ints
     if not len(rows):
         return rows, rows
     bare = cells[rows].select(pl.all().str.strip_chars().str.replace(RULE, ""))
-    comments = bare.to_series().str.contains(r"^(?:#|%|//)(?: |$)|^#[a-z]").fill_null(False).to_numpy()
+    comments = bare.to_series().str.contains(f"{COMMENT}|^#[a-z]").fill_null(False).to_numpy()
     return np.delete(rows, filled_rows(bare)), rows[comments]
 
 
@@ -61,9 +61,8 @@ def _sums_up(row: Floats, others: Floats) -> int:
     """In how many columns the row is the sum of the others, if that is at least half of those that it fills."""
     if others.shape[1] < 2:
         return 0
-    with np.errstate(all="ignore"):
-        close = np.isclose(np.nansum(others, axis=1), row, rtol=2e-3, atol=0)
-        count = int((close & (np.abs(row) > np.fmax.reduce(np.abs(others), axis=1))).sum())
+    close = np.isclose(np.nansum(others, axis=1), row, rtol=2e-3, atol=0)
+    count = int((close & (np.abs(row) > np.fmax.reduce(np.abs(others), axis=1))).sum())
     return count if 2 * count >= np.count_nonzero(~np.isnan(row)) else 0
 
 

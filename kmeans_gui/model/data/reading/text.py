@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import islice, takewhile
 from typing import BinaryIO
 
 import polars as pl
@@ -28,8 +28,11 @@ def lines_of(block: bytes, most: int | None = None) -> list[str]:
     return [line.decode() for line in islice(io.BytesIO(block), most)]
 
 
-def first_lines(block: bytes) -> list[str]:
-    return lines_of(block[: block.find(b"\n", 4 * FIRST_BLOCK) + 1 or None], _FIRST_LINES)
+def _first_lines(block: bytes) -> list[str]:
+    """Enough to see the table, however many comments come first."""
+    start = block[: block.find(b"\n", 4 * FIRST_BLOCK) + 1 or None]
+    comments = sum(1 for _ in takewhile(lambda line: line.startswith((b"#", b"%")), islice(io.BytesIO(start), 5000)))
+    return lines_of(start, comments + _FIRST_LINES)
 
 
 def _quickly(block: bytes, dialect: Dialect, width: int) -> pl.DataFrame | None:
@@ -86,7 +89,7 @@ class Text:
     def __init__(self, file: BinaryIO, size: int | None, reading: Reading) -> None:
         self._file, self._size, self._reading = file, size, reading
         self._first = next(blocks(file, reading), b"")
-        self.first_lines = first_lines(self._first)
+        self.first_lines = _first_lines(self._first)
         if not self._first.strip():
             raise reading.no_rows()
 

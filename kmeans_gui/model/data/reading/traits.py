@@ -19,7 +19,7 @@ _IDENTIFIER = re.compile(
     r"(?:customer|cust|client|user|patient|order|product|item|movie|store|row|object|geo|emp|employee|student)id)\b"
     r"(?! (?:count|rate|ratio|share)\b)|"
     r"(?:\b(?:code|key|phone|telephone|fax|serial)|\w (?:no|nr|number|#)|(?:kunden|artikel|personal)(?:nr|nummer))$|"
-    r"^(?:unnamed \d+|idx|row|obs|subject(?: #)?|participant)$"
+    r"^(?:unnamed \d+|index level \d|idx|row|obs|subject(?: #)?|participant)$"
 )
 _IDENTIFIER_IF_DISTINCT = re.compile(r"^(?:index|no|nr|num|number|#|case|record|sample|customer|account)$|\w num$")
 _QUANTITY = re.compile(
