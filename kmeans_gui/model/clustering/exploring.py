@@ -6,7 +6,6 @@ import numpy as np
 
 from kmeans_gui.model.arrays import Floats
 from kmeans_gui.model.clustering.descent import Until
-from kmeans_gui.model.clustering.lloyd import descend
 from kmeans_gui.model.clustering.points import count_distinct
 from kmeans_gui.model.clustering.sample import Sample
 from kmeans_gui.model.clustering.thinning import thin, without_repeats
@@ -17,10 +16,12 @@ _SMALL_TABLE = 1000  # rows; below this every point counts, and trials cost next
 _SAMPLE_ROWS = 4096
 _SAMPLE_ROWS_PER_CLUSTER = 100
 _MOST_FINALISTS = 6
+_FINAL_PATIENCE = 6
+_TRIAL = Until(settled=2e-4)
 _FINAL = Until(settled=2e-5)
 # Cycles for one pass of every trial, and of every finalist.
 _TRIALS_WORK = 2_000_000_000
-_FINALS_WORK = 100_000_000
+_FINALS_WORK = 35_000_000
 
 
 def explore(sample: Sample, k: int, rng: np.random.Generator, progress: Progress) -> Fit:
@@ -29,14 +30,16 @@ def explore(sample: Sample, k: int, rng: np.random.Generator, progress: Progress
         return Fit(sample.points[:1], sample.points[:1])
     *larger, searched = _ladder(sample, k, rng, part(progress, 0, 0.1))
     rounds, patience = _effort(sample, searched, k)
-    trials = Trials(searched, k, rng, thorough=searched.rows < _SMALL_TABLE)
-    fits = [fit for report in _stages(part(progress, 0.1, 0.7), rounds) for fit in trials.run(patience, report)]
+    trials = Trials(searched, k, rng, None if searched.rows < _SMALL_TABLE else _TRIAL)
+    fits = [fit for report in _stages(part(progress, 0.1, 0.7), rounds) for fit in trials.run([], patience, report)]
     for judge, report in zip(reversed(larger), _stages(part(progress, 0.7, 1), len(larger)), strict=True):
-        starts = _finalists(fits, searched, min(_FINALS_WORK // judge.step_work(k), _MOST_FINALISTS))
+        affordable = _FINALS_WORK // judge.step_work(k)
+        starts = _finalists(fits, searched, min(affordable, _MOST_FINALISTS))
         if len(starts) == 1 and judge is sample:
             return Fit(starts[0], starts[0])
-        finals = zip(starts, _stages(report, len(starts)), strict=True)
-        fits, searched = [Fit.of(descend(judge, start, _FINAL, stage)) for start, stage in finals], judge
+        # Where the sample could not decide, it may have missed the best fit altogether, so the search goes on.
+        patience = min(affordable - len(starts), _FINAL_PATIENCE) if len(starts) > 1 else 0
+        fits, searched = Trials(judge, k, rng, _FINAL).run(starts, patience, report), judge
     return min(fits, key=lambda fit: fit.cost)
 
 
@@ -46,7 +49,7 @@ def _ladder(sample: Sample, k: int, rng: np.random.Generator, progress: Progress
     if distinct := without_repeats(sample, min(sample.rows // 2 + 1, 2 * enough), progress):
         return [distinct]
     ladder = [sample]
-    while (rows := ladder[-1].rows) > (2 if len(ladder) == 1 else 8) * enough:
+    while (rows := ladder[-1].rows) > (5 if len(ladder) == 1 else 8) * enough:
         smaller = thin(ladder[-1], max(enough, rows // (6 if rows < 64 * enough else 16)), rng, progress)
         if count_distinct(smaller.points, k) < k:
             break
@@ -61,7 +64,7 @@ def _effort(sample: Sample, searched: Sample, k: int) -> tuple[int, int]:
         patience = min(6 * k, 50, affordable)
         return min(2 if sample.manhattan else 4, affordable // patience), patience
     # Beside the passes over a large table, more trials on its sample cost little.
-    return 1, min(10 + int(6 * log2(max(sample.rows / searched.rows / 2, 1))), 24, affordable)
+    return 1, min(9 + int(6 * log2(max(sample.rows / searched.rows / 2, 1))), 24, affordable)
 
 
 def _finalists(fits: list[Fit], sample: Sample, most: int) -> list[Floats]:

@@ -1,6 +1,7 @@
 """Escaping local optima: trial runs from new starts, and from changes to the best fit so far."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import cycle, permutations
 from math import inf
 from typing import Literal
@@ -19,7 +20,6 @@ from kmeans_gui.model.clustering.sample import Sample
 from kmeans_gui.model.limits import MAX_K
 from kmeans_gui.model.progress import Progress, part
 
-_TRIAL = Until(settled=2e-4)
 _INHALE = Until(max_iter=20, settled=3e-3)
 _GAIN = 1e-4  # the share of the cost by which two fits must differ to count as two
 
@@ -53,20 +53,26 @@ class Fit:
 
 
 class Trials:
-    """One search of one sample. A thorough one runs each trial to its end and polishes it."""
+    """One search of one sample. Without `until` it is thorough: each trial runs to its end and is polished."""
 
-    def __init__(self, sample: Sample, k: int, rng: np.random.Generator, thorough: bool) -> None:
-        self._sample, self._k, self._rng, self._thorough = sample, k, rng, thorough
-        self._seeder = GreedySeeder(sample, rng)
+    def __init__(self, sample: Sample, k: int, rng: np.random.Generator, until: Until | None) -> None:
+        self._sample, self._k, self._rng, self._until = sample, k, rng, until
         self._room = count_distinct(sample.points, min(2 * k, MAX_K)) - k
 
-    def run(self, patience: int, progress: Progress) -> list[Fit]:
-        """Every fit tried. The search goes on for `patience` trials, and for half as many after each gain."""
+    @cached_property
+    def _seeder(self) -> GreedySeeder:
+        return GreedySeeder(self._sample, self._rng)
+
+    def run(self, starts: list[Floats], patience: int, progress: Progress) -> list[Fit]:
+        """Every fit tried: from `starts`, if any, then for `patience` trials, and for half as many after each gain."""
         report = part(progress, 0, 0)
-        best = other = self._trial(self._seeder.start(self._k, report), report)
-        fits, left = [Fit.of(best)], patience - 1
-        moves, again = cycle(_THOROUGH_MOVES if self._thorough else _MOVES), None
-        while left > 0 and best.run.sse > 0 and len(fits) < 4 * patience + self._k // 4:
+        first = [self._trial(start, report) for start in starts or [self._seeder.start(self._k, report)]]
+        best = other = min(first, key=lambda descent: descent.run.sse)
+        fits, left = list(map(Fit.of, first)), patience
+        moves = cycle(_THOROUGH_MOVES if self._until is None else _MOVES)
+        again: Move | None = None
+        most = len(fits) + 4 * patience + self._k // 4
+        while left > 0 and best.run.sse > 0 and len(fits) < most:
             move, again, left = again or next(moves), None, left - 1
             done = len(fits) / (len(fits) + left + 1)
             report = part(progress, done, done)
@@ -82,15 +88,15 @@ class Trials:
         return fits
 
     def _trial(self, start: Floats, progress: Progress) -> Descent:
-        if not self._thorough:
-            return descend(self._sample, start, _TRIAL, progress)
+        if self._until is not None:
+            return descend(self._sample, start, self._until, progress)
         return polish(self._sample, descend(self._sample, start, Until(), progress), progress)
 
     def _start(self, move: Move, best: Descent, other: Descent, progress: Progress) -> Floats:
         sample, run, rng = self._sample, best.run, self._rng
         depth = min(self._k, max(5, self._k // 8))
         if depth > self._room:  # each centroid added then costs a merge, and few merges are harmless
-            depth = max(self._room, int(rng.integers(1, min(depth, 4) + 1)))
+            depth = max(self._room, 1 if move == "split" else 2)
         match move:
             case "restart":
                 return self._seeder.start(self._k, progress)
