@@ -55,16 +55,26 @@ def gaps(points: Floats, runs: Sequence[Run], seed: int, progress: Progress) -> 
             row_costs(Sample(sample, metric), run.centroids, assign(sample, run.centroids, metric)).sum()
             for run in runs
         ]
-    centred = sample - sample.mean(axis=0)
-    axes = np.linalg.svd(centred, full_matrices=False)[2]
-    sides, rows = np.ptp(centred @ axes.T, axis=0), len(sample)
-    count, references = int(np.clip(12_000 // rows, 8, 24)), []
-    for done in range(count):
-        box = rng.random((rows, len(sides))) * sides
-        if metric == "manhattan":  # only Euclidean costs are the same however the box is turned
-            box = box @ axes
-        report = part(progress, done / count, (done + 1) / count)
-        references.append(quick_costs(box, len(runs), seed=seed + done, metric=metric, progress=report))
-    logs = log_costs(np.array(references), metric)
+    logs, rows = _references(sample, len(runs), metric, rng, progress), len(sample)
     rises = logs.mean(axis=0) - log_costs(np.array(costs), metric)
     return Gaps(rises, logs.std(axis=0, ddof=1), -logs.mean(axis=0), rows if rows < len(points) else None)
+
+
+def _references(sample: Floats, k_max: int, metric: Metric, rng: np.random.Generator, progress: Progress) -> Floats:
+    """The `log_costs` of several sets of rows, each uniform in the box of `sample` along its principal axes."""
+    centred = sample - sample.mean(axis=0)
+    axes = np.linalg.svd(centred, full_matrices=False)[2]
+    sides = np.ptp(centred @ axes.T, axis=0)
+
+    def draw(edges: Floats, report: Progress) -> Floats:
+        box = rng.random((len(sample), len(edges))) @ edges
+        costs = quick_costs(box, k_max, seed=int(rng.integers(2**31)), metric=metric, progress=report)
+        return log_costs(costs, metric)
+
+    edges = np.diag(sides)
+    if metric == "manhattan":
+        # Here it matters how a box is turned, so one along the columns is used if it clusters better.
+        boxes = sides[:, None] * axes, np.diag(np.ptp(sample, axis=0))
+        edges = min(boxes, key=lambda edges: draw(edges, part(progress, 0, 0))[:10].sum())
+    count = int(np.clip(12_000 // len(sample), 8, 24))
+    return np.array([draw(edges, part(progress, done / count, (done + 1) / count)) for done in range(count)])

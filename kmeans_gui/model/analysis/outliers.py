@@ -19,6 +19,8 @@ from kmeans_gui.model.progress import Progress, part, silent
 
 Method = Literal["relative", "distance"]
 
+RARE = 0.03  # a group with more than this share of the rows is no accident
+
 
 @dataclass(frozen=True, eq=False)
 class Norm:
@@ -51,7 +53,7 @@ class Outliers:
     def judge(self, new_points: ArrayLike, filled: Mask | None = None, *, progress: Progress = silent) -> "Outliers":
         """Scores other rows against the same centres, spreads and threshold."""
         sample = Sample(as_points(new_points), self.norm.metric)
-        labels = nearest_labels(sample, self.norm.centroids, part(progress, 0, 0.3))
+        labels, _ = nearest_labels(sample, self.norm.centroids, part(progress, 0, 0.3))
         scored = _score(sample, _mask(sample, filled), labels, self.norm, part(progress, 0.3, 0.9))
         return _outliers(sample, labels, self.norm, *scored)
 
@@ -71,8 +73,8 @@ def outliers(
     if method not in get_args(Method):
         raise KMeansError(f"There is no outlier score called {method!r}. Use relative or distance.")
     sample, rng = Sample(as_points(points), run.metric), np.random.default_rng(0)
-    mask, few = _mask(sample, filled), np.sqrt(sample.rows) / 2
-    labels = nearest_labels(sample, run.centroids, part(progress, 0, 0.2))
+    mask = _mask(sample, filled)
+    labels, _ = nearest_labels(sample, run.centroids, part(progress, 0, 0.2))
 
     def some_of(rows: Ints, most: int) -> tuple[Floats, Mask]:
         rows = rows[some_rows(len(rows), min(most, 1_000_000 // sample.columns), rng)]
@@ -80,19 +82,19 @@ def outliers(
 
     clusters, groups = rows_by_cluster(labels, run.k), []
     usual_size = sum(len(rows) ** 2 for rows in clusters) / sample.rows
+    few = min(np.sqrt(sample.rows) / 2, max(RARE * sample.rows, 2), usual_size / 6)
     for cluster, rows in enumerate(clusters):
         progress(0.2 + 0.1 * cluster / run.k)
-        if len(rows) > min(few, usual_size / 6):  # a few far rows cannot vouch for themselves
+        if len(rows) > few:  # a few far rows cannot vouch for themselves
             groups.append(fit_group(*some_of(rows, 4000), run.centroids[cluster], run.metric))
     norm = Norm(run.centroids, run.metric, method, tuple(groups))
     scores, columns = _score(sample, mask, labels, norm, part(progress, 0.3, 0.7))
 
     # When k is too small, a whole cluster can lie beyond the rim of another. Its rows are not odd.
-    beyond = np.flatnonzero(scores > 1)
-    if method == "relative" and len(beyond) > few:
+    beyond, many = np.flatnonzero(scores > 1), max(np.sqrt(sample.rows) / 2, RARE * sample.rows)
+    if method == "relative" and len(beyond) > many:
         far, gaps = some_of(beyond, 1000)
-        least = max(max(few, sample.rows / 200) * len(far) / len(beyond), 2)
-        if crowds := find_crowds(far, gaps, norm.widest, least, run.metric):
+        if crowds := find_crowds(far, gaps, norm.widest, many * len(far) / len(beyond), run.metric):
             norm = replace(norm, groups=(*groups, *crowds))
             scores, columns = _score(sample, mask, labels, norm, part(progress, 0.7, 0.9))
     return _outliers(sample, labels, norm, scores, columns)

@@ -35,7 +35,7 @@ def profiles(
     from kmeans_gui.model.analysis.profile_kernels import add_offsets, find_cheapest
 
     sample, centroids = Sample(points, run.metric), np.array(run.centroids, order="C")
-    labels = nearest_labels(sample, centroids, part(progress, 0, 0.4))
+    labels, _ = nearest_labels(sample, centroids, part(progress, 0, 0.4))
     typical, sums, squares = np.full(run.k, -1), np.zeros_like(centroids), np.zeros_like(centroids)
     find_cheapest(row_costs(sample, centroids, labels, part(progress, 0.4, 0.6)), labels, typical)
     for begin, end in spans(sample.rows, 4_000_000 // sample.columns):

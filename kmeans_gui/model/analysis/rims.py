@@ -29,8 +29,9 @@ def fit_group(members: Floats, filled: Mask, centre: Floats, metric: Metric) -> 
 
 def _rim(distances: Floats) -> float:
     # For a Gaussian of any dimension and shape, about the same multiple of this width leads to the far tail.
-    median, quartile, decile = np.quantile(distances, (0.5, 0.75, 0.9))
-    width = decile - median
+    median, quartile, decile, tail = np.quantile(distances, (0.5, 0.75, 0.9, 0.98))
+    # The part of a Gaussian that is left when k is too large has a longer tail.
+    width = np.clip((tail - median) / 1.75, decile - median, 1.35 * (decile - median))
     if len(distances) >= 30 and quartile > median * (1 + 1e-9):
         width = min(width, 4 * (quartile - median))  # holds when more than a tenth of the rows are odd
     if width <= 1e-9 * median:  # nearly all rows are equally far, as duplicates are

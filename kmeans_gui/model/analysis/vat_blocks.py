@@ -8,7 +8,6 @@ from numpy.lib.stride_tricks import sliding_window_view
 from kmeans_gui.model.arrays import Floats
 
 MOST_BLOCKS = 64
-_FEW_VALUES = 12
 
 
 @dataclass(frozen=True)
@@ -47,23 +46,27 @@ def cut(rows: int, splits: list[Split]) -> list[tuple[int, int]]:
 
 
 def count_blocks(joins: Floats, splits: list[Split], columns: int) -> int:
-    """The number of blocks down to the last split that stands out."""
-    return max((count for count, split in enumerate(splits, 2) if _stands_out(joins, split, columns)), default=1)
+    """The number of blocks down to the last split that stands out, unless it is a fluke among many that do not."""
+    clear = [rank for rank, split in enumerate(splits, 1) if _stands_out(joins, split, splits[rank:], columns)]
+    return 1 + max((rank for found, rank in enumerate(clear, 1) if rank <= 2 * found + 1), default=0)
 
 
-def _stands_out(joins: Floats, split: Split, columns: int) -> bool:
-    """Whether a join is far longer than the joins within each of the groups that it links."""
-    sides = [side[side > 0] for side in (joins[split.begin + 1 : split.at], joins[split.at + 1 : split.end])]
-    if not any(map(len, sides)):
-        # Stacks of equal rows are blocks when there are few. Many are only the steps of a scale.
-        return bool(np.count_nonzero(joins) < _FEW_VALUES)
-    # Along a line nothing can bridge a gap, so chance leaves wider ones.
-    margin = P["line"] if columns == 1 else P["m"]
-    for side in filter(len, sides):
+def _stands_out(joins: Floats, split: Split, later: list[Split], columns: int) -> bool:
+    """Whether a join is far longer than most joins within each of the groups that it links."""
+    length, sides = joins[split.at], (joins[split.begin + 1 : split.at], joins[split.at + 1 : split.end])
+    following = joins[later[0].at] if later else max(side.max() for side in sides)
+    if not any(side.any() for side in sides):
+        # Between stacks of equal rows, the shortest of many joins is only the step of a scale.
+        steps = joins[joins > 0]
+        return bool(len(steps) <= 3 or length > 1.5 * steps.min())
+    if columns == 1:  # along a line nothing can bridge a gap, so chance leaves wider ones
+        margin = 6.0
+    elif length >= 1.25 * following and min(map(len, sides)) + 1 >= len(joins) / 12:
+        margin = 0.5  # two large groups, and no other split comes close
+    else:
+        margin = 1.5
+    for side in (side[side > 0] for side in sides if side.any()):
         usual, long = np.quantile(side, (0.5, 0.9))
-        if joins[split.at] <= long + margin * (1 + P["s"] / len(side)) * max(long - usual, P["f"] * usual):
+        if length <= long + margin * (1 + 12 / len(side)) * max(long - usual, 0.07 * usual):
             return False
     return True
-
-
-P = dict(line=6, m=1.5, s=10, f=0.1)

@@ -32,7 +32,7 @@ def representatives(points: Floats, size: int, seed: int, metric: Metric, progre
     # A pass over all the rows serves many picks, which are made among the rows that are farthest so far.
     for done in range(_ROUNDS):
         report = part(progress, done / _ROUNDS, (done + 1) / _ROUNDS)
-        labels = nearest_labels(sample, points[picks], part(report, 0, 0.5))
+        labels, _ = nearest_labels(sample, points[picks], part(report, 0, 0.5))
         np.minimum(costs, row_costs(sample, points[picks], labels, part(report, 0.5, 0.8)), out=costs)
         far = np.flatnonzero(costs > np.sort(costs[chosen[0]])[-len(chosen[0]) // 50])
         far = far[np.argsort(costs[far])[-size // 2 :]]
@@ -49,7 +49,7 @@ def nearest_positions(points: Floats, order: Ints, metric: Metric, progress: Pro
     shown = points[order]
     outer = _maximin(shown, np.full(len(shown), np.inf), _HUBS, metric, part(progress, 0, 0.1))
     hubs = shown[np.union1d(outer, np.linspace(0, len(shown) - 1, _HUBS, dtype=np.int64))]
-    cells = nearest_labels(Sample(points, metric), hubs, part(progress, 0.1, 0.4))
+    cells, _ = nearest_labels(Sample(points, metric), hubs, part(progress, 0.1, 0.4))
     positions = np.empty(len(points), np.int64)
 
     def place(piece: tuple[Ints, Ints]) -> None:
