@@ -55,7 +55,7 @@ def test_a_few_far_rows_of_a_large_table_get_their_own_cluster():
 
 @pytest.mark.parametrize("kind", ["separate", "overlapping", "duplicates"])
 def test_it_is_no_worse_than_ten_restarts(kind):
-    points = dataset(kind, 12_000, 4, k=12)
+    points = dataset(kind, 12_000, 16, k=12)
     assert best_fit(points, 12).sse <= KMeans(12, n_init=10, random_state=0).fit(points).inertia_ * (1 + 1e-5)
 
 

@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 from dataclasses import fields
@@ -217,3 +218,18 @@ def test_importing_the_engine_leaves_numba_alone():
     assert (
         subprocess.run([sys.executable, "-c", f"import sys, {modules}; exit('numba' in sys.modules)"]).returncode == 0
     )
+
+
+def test_the_first_click_compiles_once_even_with_nowhere_to_cache():
+    code = """
+import numpy as np
+from kmeans_gui.model.clustering import distance_kernels, lloyd_kernels, warm
+warm.warm_up()
+points = np.asfortranarray(np.random.default_rng(0).normal(size=(50, 3)))
+points.flags.writeable = False
+warm.assign(points, points[::9], "manhattan")
+warm.lloyd(points, points[::9], max_iter=np.int32(5), epsilon=0)
+print(len(distance_kernels.label_rows.signatures), len(lloyd_kernels.advance.signatures))
+"""
+    nowhere = {**os.environ, "NUMBA_CACHE_LOCATOR_CLASSES": "UserProvidedCacheLocator", "NUMBA_CACHE_DIR": ""}
+    assert subprocess.check_output([sys.executable, "-c", code], env=nowhere).split() == [b"1", b"1"]

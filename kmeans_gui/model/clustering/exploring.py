@@ -17,8 +17,9 @@ _SAMPLE_ROWS = 4096
 _SAMPLE_ROWS_PER_CLUSTER = 100
 _MOST_FINALISTS = 6
 _FINAL_PATIENCE = 6
+# Runs creep for long where clusters overlap. A sample's noise hides that, but all the rows must wait for it.
 _TRIAL = Until(settled=2e-4)
-_FINAL = Until(settled=2e-5)
+_FINAL = Until(settled=1e-5)
 # Cycles for one pass of every trial, and of every finalist.
 _TRIALS_WORK = 2_000_000_000
 _FINALS_WORK = 35_000_000
@@ -30,7 +31,7 @@ def explore(sample: Sample, k: int, rng: np.random.Generator, progress: Progress
         return Fit(sample.points[:1], sample.points[:1])
     *larger, searched = _ladder(sample, k, rng, part(progress, 0, 0.1))
     rounds, patience = _effort(sample, searched, k)
-    trials = Trials(searched, k, rng, None if searched.rows < _SMALL_TABLE else _TRIAL)
+    trials = Trials(searched, k, rng, None if searched.rows < _SMALL_TABLE else _TRIAL if larger else _FINAL)
     fits = [fit for report in _stages(part(progress, 0.1, 0.7), rounds) for fit in trials.run([], patience, report)]
     for judge, report in zip(reversed(larger), _stages(part(progress, 0.7, 1), len(larger)), strict=True):
         affordable = _FINALS_WORK // judge.step_work(k)

@@ -46,9 +46,9 @@ from kmeans_gui.model.compiled import inner_kernel, lean_kernel
 STEP_BITS = 6
 STAMP = (1 << 14) - 1
 EXPIRED = (1 << 32) - 1
-# A tally: counts, then squared offsets, then offsets.
+# A tally: its size, how many rows came or went, then sums of squared offsets, then sums of offsets.
 SIZE, TRAFFIC, SQUARES, SUMS = 0, 1, WIDTH, 2 * WIDTH
-# The rows of `clusters`.
+# The rows of `clusters`: the SSE, the most that the tally's squares have been, and whether to count it anew.
 ERROR, PEAK, STALE = range(3)
 # The cells of `control`. Those that waiting threads watch have cache lines of their own.
 ROUND, STATUS, STEP, RECOUNTING, TIED, FINISHED, CLAIMS = 0, 1, 2, 3, 16, 17, 32

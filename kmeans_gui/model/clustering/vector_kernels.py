@@ -11,15 +11,16 @@ from inspect import Parameter, Signature
 from typing import Any
 
 import numpy as np
-from llvmlite import binding, ir
+from llvmlite import ir
 from numba import types
 from numba.core import cgutils
+from numba.core.codegen import get_host_cpu_features
 from numba.extending import lower_builtin, models, register_model, type_callable
 
 from kmeans_gui.model.arrays import Floats
 
 # Two registers' worth, so that four running sums keep both multipliers busy and still fit the registers.
-WIDTH = 16 if binding.get_host_cpu_features().get("avx512f") else 8
+WIDTH = 16 if "+avx512f" in get_host_cpu_features() else 8
 
 Lanes = Any
 _VECTOR = ir.VectorType(ir.DoubleType(), WIDTH)
@@ -230,6 +231,7 @@ def least(builder: Any, lanes: Any) -> Any:
     lambda array, _: types.float64 if array.dtype == types.float64 else types.int64, types.Array, types.Integer
 )
 def cell(builder: Any, array: Any, offset: Any) -> Any:
+    """`array.flat[offset]` of floats or unsigned numbers, without numba's test for a negative index."""
     value = builder.load(builder.gep(array, [offset]))
     return builder.zext(value, offset.type) if isinstance(value.type, ir.IntType) else value
 
