@@ -1,0 +1,95 @@
+"""What the lessons are made with. A note takes its numbers from `get`, and test_lessons.py checks its claims."""
+
+import inspect
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from kmeans_gui.model.data.features import Setup, default_setup
+from kmeans_gui.model.data.generators import generate
+from kmeans_gui.model.data.samples import load_sample
+from kmeans_gui.model.data.table import Column, Table
+from kmeans_gui.model.session import edits
+from kmeans_gui.model.session.file import save_session
+from kmeans_gui.model.session.findings import Agreement, AgreementOf, OrderingOf
+from kmeans_gui.model.session.fits import Fit
+from kmeans_gui.model.session.legend import as_centroids
+from kmeans_gui.model.session.results import Results
+from kmeans_gui.model.session.state import Controls, Entry, Page, Scene, Session, View
+
+get = Results().get
+
+
+def sample(key: str, **changes: Any) -> Setup:
+    return replace(default_setup(load_sample(key)), **changes)
+
+
+def generated(key: str, **controls: Any) -> Setup:
+    return default_setup(generate(key, **controls))
+
+
+def drawn(name: str, points: ArrayLike) -> Setup:
+    x, y = np.array(points, np.float64).T.copy()
+    return default_setup(Table(f"{name} (synthetic)", [Column("x", x), Column("y", y)], scaling="none"))
+
+
+def clouds(centres: ArrayLike, size: int, spread: float) -> np.ndarray:
+    """`size` points round each centre, none of them a stray."""
+    middles = np.repeat(centres, size, axis=0)
+    noise = np.random.RandomState(0).standard_normal((2 * len(middles), 2))
+    return middles + spread * noise[np.hypot(*noise.T) < 2.5][: len(middles)]
+
+
+def placed(setup: Setup, *centroids: tuple[float, float]) -> Fit:
+    return Fit(setup, "placed", len(centroids), start=as_centroids(np.array(centroids, np.float64)))
+
+
+def best(setup: Setup, k: int) -> Fit:
+    return Fit(setup, "best", k)
+
+
+def ended(fit: Fit, others: dict[str, Fit] | None = None, **display: Any) -> Scene:
+    """The end of `fit`. With `others`, which holds it too, all of those runs are kept under their names."""
+    runs = tuple(Entry(id, one, name=name) for id, (name, one) in enumerate((others or {"": fit}).items(), 1))
+    current = next(entry.id for entry in runs if entry.fit == fit)
+    scene = Scene(fit.setup, Controls(k=fit.k), view=View(step=None), runs=runs, current=current)
+    return edits.with_display(scene, **{"trails": not fit.is_best} | display)
+
+
+def unclustered(setup: Setup, k: int, **display: Any) -> Scene:
+    return edits.with_display(Scene(setup, Controls(k=k)), **display)
+
+
+def agreement(fit: Fit, column: str) -> Agreement:
+    return get(AgreementOf(fit, column))
+
+
+def misplaced(fit: Fit, column: str) -> int:
+    """The rows whose known label is not the commonest in their cluster."""
+    counts = agreement(fit, column).counts
+    return int(counts.sum() - counts.max(axis=1).sum())
+
+
+def page(title: str, scene: Scene, note: str, *panels: str, **view: Any) -> Page:
+    """`panels` go in the window's own order: left, right, bottom."""
+    scene = edits.with_view(scene, panels=("lesson", *panels), **view)
+    paragraphs = inspect.cleandoc(note).split("\n\n")
+    return Page(scene, title, "\n\n".join(" ".join(words.split()) for words in paragraphs), scene)
+
+
+def save(path: Path, pages: Sequence[Page]) -> None:
+    """Store the results that the pages show, and no others."""
+    session, shown = Session(tuple(pages)), Results()
+    shown.pin(session.stored_requests())
+    for scene in session.scenes():
+        requests: list[Any] = [entry.fit for entry in scene.runs]
+        requests += [scene.many_starts] if scene.many_starts else []
+        requests += [scene.sweep] if "elbow" in scene.view.panels else []
+        requests += [OrderingOf(scene.setup)] if "vat" in scene.view.panels else []
+        for request in requests:
+            shown.put(request, get(request))
+    save_session(path, session, shown)

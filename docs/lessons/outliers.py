@@ -1,0 +1,93 @@
+from collections.abc import Iterator
+
+import numpy as np
+
+from docs.lessons.building import best, ended, get, page, sample
+from kmeans_gui.model.analysis.outliers import Method
+from kmeans_gui.model.data import rowsets
+from kmeans_gui.model.session.findings import ScoresOf
+from kmeans_gui.model.session.fits import Fit
+from kmeans_gui.model.session.state import Page
+
+TITLE = "Find the intruder, find the fraud"
+
+
+def caught(fit: Fit, method: Method = "relative") -> int:
+    """How many of the planted rows are flagged."""
+    codes, words = fit.setup.table.column("truth").categories
+    return int(get(ScoresOf(fit, method)).outliers.flagged[codes != words.index("normal")].sum())
+
+
+def pages() -> Iterator[Page]:
+    traffic, cards = sample("traffic"), sample("cards")
+    yield page(
+        "Learn what is normal",
+        ended(best(traffic, 3)),
+        f"""Here are {traffic.table.n_rows} made-up network connections. Most are browsing, streaming or calls, and
+        three centroids sum up those habits.
+
+        Six are intruders. Nobody has told k-means what an attack looks like. Can you find them?
+
+        **Try:** press **U** to size each point by its distance from its centroid.""",
+    )
+    yield page(
+        "Find the intruder",
+        ended(best(traffic, 3), bubbles=True),
+        f"""An **outlier** is far from every centroid. Its score compares that distance with the cluster's own reach,
+        and above 1 it gets a ring.
+
+        The *truth* column, which k-means never saw, confirms it: {caught(best(traffic, 3))} of the 6 intruders are
+        caught, with no false alarm.
+
+        **Try:** click a row of the list to find it on the canvas.""",
+        "outliers",
+    )
+    axes = "hour of day", "amount"
+    yield page(
+        "Find the fraud",
+        ended(best(cards, 4), axes=axes),
+        f"""One made-up card, {cards.table.n_rows} payments, four habits: coffee, lunch, groceries and evenings out.
+        The same method flags {caught(best(cards, 4))} of the 8 frauds.
+
+        One seems to sit near the groceries. It is odd in a column that this view hides.
+
+        **Try:** set the vertical axis to *distance from home*.""",
+        "outliers",
+    )
+    amounts, hours = (cards.table.column(name).values for name in ("amount", "hour of day"))
+    row = int(np.hypot(amounts - 205, hours - 8.4).argmin())
+    yield page(
+        "Odd only together",
+        ended(best(cards, 4), axes=axes),
+        f"""Row {row + 1} is a payment of {amounts[row]:.0f}, soon after 8 in the morning. The amount is normal for an
+        evening out. The hour is normal for coffee.
+
+        No limit on a single column could catch it without stopping honest payments. Clusters can, since they know
+        which values go **together**.""",
+        "outliers",
+        selection=rowsets.pack(np.array([row])),
+    )
+    yield page(
+        "Too few clusters",
+        ended(best(traffic, 1)),
+        f"""What is odd depends on k. With one centroid, "normal" is one wide cloud that covers all three habits and
+        the space between them.
+
+        Intruders hide inside it: only {caught(best(traffic, 1))} of the 6 are flagged.
+
+        **Try:** click in each of the three crowds, remove centroid 1 with a right-click, then press **End**.""",
+        "outliers",
+    )
+    many = best(traffic, 7)
+    yield page(
+        "Too many clusters",
+        ended(many, outlier_method="distance"),
+        f"""With k = 7, intruders get centroids of their own, and so look perfectly at home. Plain distance now flags
+        only {caught(many, "distance")} of the 6.
+
+        A tiny cluster is itself a warning.
+
+        **Try:** change the score to **Relative to its cluster**. It lets no tiny cluster vouch for itself, and flags
+        all 6.""",
+        "outliers",
+    )
