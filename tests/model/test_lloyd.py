@@ -126,6 +126,12 @@ def test_digits_are_kept_far_from_the_origin_and_from_the_start():
         assert run.costs == pytest.approx(costs, rel=1e-9)
 
 
+def test_a_tied_point_counts_once_beside_a_cluster_of_equal_rows():
+    run = lloyd([[0], [1], [2.5], [2.5]], [[0], [2]])
+    assert run.costs.tolist() == [1.5, 0.5]
+    assert run.centroids.tolist() == [[0.5], [2.5]]
+
+
 def test_clusters_of_equal_rows_cost_nothing():
     run = lloyd(np.repeat([[0.1, 0.7], [5.3, 0.9]], 1000, axis=0), [[1, 1], [4, 1]])
     assert (run.centroids.tolist(), run.sse) == ([[0.1, 0.7], [5.3, 0.9]], 0)

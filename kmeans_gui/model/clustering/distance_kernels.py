@@ -66,17 +66,21 @@ def four_distances(
 ) -> tuple[Lanes, Lanes, Lanes, Lanes]:
     """From the tile's points to the rows of `table` that start at four offsets."""
     to_a = to_b = to_c = to_d = splat(0.0)
-    for column in range(columns):
+    # Two loops, as one with the choice inside runs out of registers.
+    for column in range(columns if manhattan else 0):
         keep_rolled(column)
         cells = load(tile, COLUMNS + column * WIDTH)
-        off_a, off_b = cells - splat_cell(table, a + column), cells - splat_cell(table, b + column)
-        off_c, off_d = cells - splat_cell(table, c + column), cells - splat_cell(table, d + column)
-        if manhattan:
-            to_a, to_b = add_absolute(to_a, off_a), add_absolute(to_b, off_b)
-            to_c, to_d = add_absolute(to_c, off_c), add_absolute(to_d, off_d)
-        else:
-            to_a, to_b = add_square(to_a, off_a), add_square(to_b, off_b)
-            to_c, to_d = add_square(to_c, off_c), add_square(to_d, off_d)
+        to_a = add_absolute(to_a, cells - splat_cell(table, a + column))
+        to_b = add_absolute(to_b, cells - splat_cell(table, b + column))
+        to_c = add_absolute(to_c, cells - splat_cell(table, c + column))
+        to_d = add_absolute(to_d, cells - splat_cell(table, d + column))
+    for column in range(0 if manhattan else columns):
+        keep_rolled(column)
+        cells = load(tile, COLUMNS + column * WIDTH)
+        to_a = add_square(to_a, cells - splat_cell(table, a + column))
+        to_b = add_square(to_b, cells - splat_cell(table, b + column))
+        to_c = add_square(to_c, cells - splat_cell(table, c + column))
+        to_d = add_square(to_d, cells - splat_cell(table, d + column))
     return to_a, to_b, to_c, to_d
 
 

@@ -15,12 +15,14 @@ from kmeans_gui.model.progress import Progress, part
 _SMALL_TABLE = 1000  # rows; below this every point counts, and trials cost next to nothing
 _SAMPLE_ROWS = 4096
 _SAMPLE_ROWS_PER_CLUSTER = 100
+_PATIENCE = 9
 _MOST_FINALISTS = 6
 _FINAL_PATIENCE = 6
 # Runs creep for long where clusters overlap. A sample's noise hides that, but all the rows must wait for it.
 _TRIAL = Until(settled=2e-4)
 _FINAL = Until(settled=1e-5)
-# Cycles for one pass of every trial, and of every finalist.
+# Cycles for one pass of every trial: on a small table, on any other, and among the finalists.
+_THOROUGH_WORK = 40_000_000
 _TRIALS_WORK = 2_000_000_000
 _FINALS_WORK = 35_000_000
 
@@ -60,12 +62,14 @@ def _ladder(sample: Sample, k: int, rng: np.random.Generator, progress: Progress
 
 def _effort(sample: Sample, searched: Sample, k: int) -> tuple[int, int]:
     """How many searches, and the patience of each."""
-    affordable = max(_TRIALS_WORK // searched.step_work(k), 4)
+    work = searched.step_work(k)
     if sample.rows < _SMALL_TABLE:
+        affordable = max(_THOROUGH_WORK // work, _PATIENCE)
         patience = min(6 * k, 50, affordable)
         return min(2 if sample.manhattan else 4, affordable // patience), patience
     # Beside the passes over a large table, more trials on its sample cost little.
-    return 1, min(9 + int(6 * log2(max(sample.rows / searched.rows / 2, 1))), 24, affordable)
+    wanted = _PATIENCE + int(6 * log2(max(sample.rows / searched.rows / 2, 1)))
+    return 1, min(wanted, 24, max(_TRIALS_WORK // work, 4))
 
 
 def _finalists(fits: list[Fit], sample: Sample, most: int) -> list[Floats]:

@@ -59,7 +59,7 @@ _ROUNDING = 1e-11  # more than any distance's relative error
 
 class State(NamedTuple):
     tickets: NDArray[np.uint32]  # (rows,)
-    limits: NDArray[np.uint32]  # by stamp: tickets up to this have run out
+    limits: NDArray[np.uint32]  # by stamp: tickets below this have run out
     history: Floats  # (room, k, columns)
     log: Floats  # (room, 3): the cost, the points that changed and the size of the move
     tallies: Floats  # (pieces + 1, k, width): each piece's changes in this round, and last the totals
@@ -95,7 +95,7 @@ def begin(rows: int, start: Floats, pieces: int) -> State:
     spread = start * (2**20 + 1)
     return State(
         np.zeros(rows, np.uint32),
-        np.zeros(k << STEP_BITS, np.uint32),
+        np.full(k << STEP_BITS, EXPIRED, np.uint32),
         history,
         np.zeros((room, 3)),
         aligned_zeros((pieces + 1) * k * width).reshape(-1, k, width),
@@ -151,7 +151,7 @@ def _visit(
         for row in range(begin, smaller(begin + BLOCK, end)):
             ticket = cell(tickets, row)
             set_cell(rows, due, row)
-            due += ticket <= cell(limits, ticket & STAMP)
+            due += ticket < cell(limits, ticket & STAMP)
         looked_at += due
         for place in range(due + 2 * WIDTH):
             set_cell(starts, place, (cell(rows, place) if place < due else begin) * points.shape[1])
@@ -204,7 +204,7 @@ def _set_limits(history: Floats, step: int, memory: int, limits: NDArray[np.uint
         for j in range(k):
             used = (moves[j] + (runner_up if moves[j] == largest else largest)) * (1 + _ROUNDING)
             # The oldest stamp is about to mean this step, so all who hold it are called in.
-            limit = EXPIRED if age == memory else bits(used) >> 31 | STAMP
+            limit = EXPIRED if age == memory else (bits(used) >> 31 | STAMP) + 1
             limits[j << STEP_BITS | (step - age) & (memory - 1)] = limit
     return last_move
 
