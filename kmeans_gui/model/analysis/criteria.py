@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from kmeans_gui.model.analysis.axes import leading_components
 from kmeans_gui.model.analysis.sampling import rows_by_cluster
 from kmeans_gui.model.arrays import Floats, Labels
 from kmeans_gui.model.progress import Progress
@@ -27,7 +28,8 @@ def calinski_harabasz(costs: Floats, rows: int) -> Floats:
 
 def bic(points: Floats, labellings: Sequence[Labels], progress: Progress) -> Floats:
     """The Bayesian information criterion of each labelling as Gaussian clusters, less the first's. Lower is better."""
-    turned = _whitened(points)
+    turned = leading_components(points, min(_MOST_AXES, len(points) // 5))
+    turned /= np.maximum(turned.std(axis=0), 1e-100)
     values = []
     for done, labels in enumerate(labellings):
         progress(done / len(labellings))
@@ -35,17 +37,6 @@ def bic(points: Floats, labellings: Sequence[Labels], progress: Progress) -> Flo
         scatters = np.array([(offsets := rows - rows.mean(axis=0)).T @ offsets for rows in clusters])
         values.append(_least_bic(np.array([len(rows) for rows in clusters]), scatters))
     return np.array(values) - values[0]
-
-
-def _whitened(points: Floats) -> Floats:
-    """The rows along their leading principal axes, each of unit variance."""
-    centred = points - points.mean(axis=0)
-    centred /= np.abs(centred).max() or 1.0
-    few = centred[:: 1 + centred.size // 300_000]
-    _, lengths, axes = np.linalg.svd(few, full_matrices=False)
-    used = min(np.count_nonzero(lengths > 1e-7 * lengths[0]), _MOST_AXES, len(points) // 5)
-    turned = centred @ axes[: max(used, 1)].T
-    return turned / np.maximum(turned.std(axis=0), 1e-100)
 
 
 def _least_bic(sizes: Floats, scatters: Floats) -> float:

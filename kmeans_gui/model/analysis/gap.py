@@ -8,9 +8,8 @@ import numpy as np
 from kmeans_gui.model.analysis.sampling import some_rows
 from kmeans_gui.model.analysis.scales import blurred
 from kmeans_gui.model.arrays import Floats, Metric
-from kmeans_gui.model.clustering.assignment import assign, row_costs
+from kmeans_gui.model.clustering.lloyd import lloyd
 from kmeans_gui.model.clustering.run import Run
-from kmeans_gui.model.clustering.sample import Sample
 from kmeans_gui.model.clustering.search import quick_costs
 from kmeans_gui.model.progress import Progress, part
 
@@ -51,10 +50,8 @@ def gaps(points: Floats, runs: Sequence[Run], seed: int, progress: Progress) -> 
     sample, costs = points[some_rows(len(points), reference_rows(points.shape[1]), rng)], [run.sse for run in runs]
     if (smooth := blurred(sample, rng)) is not None:
         sample = smooth
-        costs = [
-            row_costs(Sample(sample, metric), run.centroids, assign(sample, run.centroids, metric)).sum()
-            for run in runs
-        ]
+        stage = part(progress, 0, 0)
+        costs = [lloyd(sample, run.centroids, max_iter=10, metric=metric, progress=stage).sse for run in runs]
     logs, rows = _references(sample, len(runs), metric, rng, progress), len(sample)
     rises = logs.mean(axis=0) - log_costs(np.array(costs), metric)
     return Gaps(rises, logs.std(axis=0, ddof=1), -logs.mean(axis=0), rows if rows < len(points) else None)

@@ -43,7 +43,7 @@ def score_rows(
             if other != own and (gaps or apart[own, other] - distance < score * rims[other]):
                 rival = _distance(point, skipped, centres[other], manhattan) / rims[other]
                 if rival < score:
-                    score, home = rival, other
+                    score, home = rival, np.int64(other)
         largest, oddest = -1.0, 0
         for column in range(len(point)):
             off = -1.0 if skipped[column] else abs(point[column] - centres[home, column])

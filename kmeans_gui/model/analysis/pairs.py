@@ -44,7 +44,7 @@ def farthest_pair(points: Floats, metric: Metric, progress: Progress) -> tuple[i
         find_reaches(partners, tiled(ranked[begin:end]), is_manhattan(metric), found)
         return found[: end - begin]
 
-    pieces = spans(np.count_nonzero(radii >= known / 2), padded(max(PIECE_WORK // points.size, 1)))
+    pieces = spans(int(np.count_nonzero(radii >= known / 2)), padded(max(PIECE_WORK // points.size, 1)))
     one = int(outermost[np.concatenate(spread_reporting(reaches, pieces, progress)).argmax()])
     apart = distances_from(points[one], points, metric)
     other = int(apart.argmax())

@@ -3,6 +3,7 @@
 import numpy as np
 
 from kmeans_gui.model.analysis.agreement import cross_table
+from kmeans_gui.model.analysis.axes import leading_components
 from kmeans_gui.model.analysis.sampling import rows_of_every_cluster
 from kmeans_gui.model.arrays import Floats
 from kmeans_gui.model.clustering.assignment import assign, nearest_labels
@@ -14,14 +15,19 @@ from kmeans_gui.model.progress import Progress, part, silent
 
 RESAMPLES = 20
 SAME_CLUSTER = 0.75  # the Jaccard index from which a cluster counts as found again
+_SPARE_AXES = 32
 
 
 def survival(points: Floats, run: Trace, *, seed: int = 0, progress: Progress = silent) -> Floats:
     """For each cluster, the share of bootstrap resamples whose best fit has it too."""
     rng = np.random.default_rng(seed)
     labels, _ = nearest_labels(Sample(points, run.metric), run.centroids, part(progress, 0, 0.1))
-    rows = rows_of_every_cluster(labels, max(min(3000, 500_000 // points.shape[1]), 30 * run.k), rng)
-    sample, labels, found = Sample(points[rows], run.metric), labels[rows], np.zeros(run.k)
+    # Clusters differ along the leading axes, and the rest only cost time. Manhattan distance forbids turning.
+    columns = min(points.shape[1], run.k + _SPARE_AXES) if run.metric == "euclidean" else points.shape[1]
+    size = max(min(3000, 200_000 // columns, 4_000_000 // points.shape[1]), 30 * run.k)
+    rows = rows_of_every_cluster(labels, size, rng)
+    kept = leading_components(points[rows], columns) if columns < points.shape[1] else points[rows]
+    sample, labels, found = Sample(kept, run.metric), labels[rows], np.zeros(run.k)
     for done in range(RESAMPLES):
         report = part(part(progress, 0.1, 1), done / RESAMPLES, (done + 1) / RESAMPLES)
         drawn = sample.points[rng.integers(sample.rows, size=sample.rows)]

@@ -1,6 +1,6 @@
 """VAT, the distance matrix in an order that shows groups as dark blocks, and iVAT. Neither holds the matrix."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from math import isqrt
 
@@ -38,6 +38,7 @@ class Vat:
 
     points: Floats
     ordering: Ordering
+    _positions: list[Ints] = field(default_factory=list, init=False, repr=False)  # empty until first asked for
 
     @property
     def order(self) -> Ints:
@@ -96,10 +97,6 @@ class Vat:
         return np.flatnonzero((positions >= begin) & (positions < end))
 
     @cached_property
-    def _positions(self) -> list[Ints]:
-        return []
-
-    @cached_property
     def _splits(self) -> list[Split]:
         return find_splits(self.ordering.joins)
 
@@ -127,6 +124,7 @@ def _walk(points: Floats, first: int, manhattan: bool, progress: Progress) -> tu
     rows, columns = points.shape
     order, joins, parents = np.full(rows, first), np.zeros(rows), np.full(rows, -1)
     waiting = np.append(np.delete(np.arange(rows), first), first)
+    progress(0)
     tiles, lanes = tiled(points[waiting], CELLS), np.arange(float(WIDTH))
     tiles[:, REACH:PARENT] = np.inf
     tiles[-1, CELLS + (rows - 1) % WIDTH : CELLS + WIDTH] = np.inf  # the first row and the padding do not wait

@@ -17,7 +17,7 @@ from kmeans_gui.model.clustering.run import Run
 from kmeans_gui.model.progress import Progress, part
 
 LEAST_BEND = 1.4
-# There are clusters if the gap is strong at some k, or weak there but borne out by BIC and by an elbow.
+# There are clusters if the gap is strong at some k, or weak there but borne out by BIC, the more so with no elbow.
 STRONG_GAP, WEAK_GAP, CLEAR_BIC = 0.25, 0.03, -20.0
 MOST_STACKS = 10
 
@@ -63,7 +63,8 @@ def judge(points: Floats, runs: Sequence[Run], shown: int, seed: int, progress: 
     silhouette = silhouette_values(sample, labellings[1:], metric, part(progress, 0.7, 1)).mean(axis=0)
     sharpness = bends(log_costs(costs, metric))[:top]
     elbow = int(sharpness.argmax()) + 1 if sharpness.max() >= LEAST_BEND else None
-    needed = np.where((information < CLEAR_BIC) & (elbow is not None), WEAK_GAP, STRONG_GAP)
+    borne_out = information < (CLEAR_BIC if elbow else min(CLEAR_BIC, -len(rows) / 2))
+    needed = np.where(borne_out, WEAK_GAP, STRONG_GAP)
     clustered = bool((gap.strengths > needed)[1:top].any())
     gap_choice = gap.choice(top) if clustered else 1
 
@@ -78,7 +79,7 @@ def judge(points: Floats, runs: Sequence[Run], shown: int, seed: int, progress: 
         return Verdict(stacks, stacks, f"Suggested k = {stacks}: the rows repeat {stacks} points.", tuple(criteria))
     if not clustered:
         return Verdict(None, 1, "No clusters found: the rows group no better than random ones.", tuple(criteria))
-    return _vote(elbow, gap_choice, tuple(criteria))
+    return _vote(elbow, gap_choice, top, tuple(criteria))
 
 
 def _criterion(name: str, values: Floats, top: int, size: int | None, *, higher_is_better: bool = True) -> Criterion:
@@ -96,10 +97,11 @@ def _stacks(points: Floats, runs: Sequence[Run]) -> int | None:
     return k if stand_apart(points[np.unique(runs[k - 1].assignment, return_index=True)[1]]) else None
 
 
-def _vote(elbow: int | None, gap_choice: int, criteria: tuple[Criterion, ...]) -> Verdict:
+def _vote(elbow: int | None, gap_choice: int, top: int, criteria: tuple[Criterion, ...]) -> Verdict:
     choices = [elbow, *(criterion.choice for criterion in criteria)]
     votes = Counter(choice for choice in choices if choice and choice > 1)
-    k = max(votes, key=lambda k: (votes[k], k == elbow, k == gap_choice, -k))
+    # A curve that is still rising at the end of the range has not found anything there, unless the cost bends too.
+    k = max(votes, key=lambda k: (k < top or k == elbow, votes[k], k == elbow, k == gap_choice, -k))
     if votes[k] == 1:
         sentence = f"Suggested k = {k}, but only 1 of {len(choices)} criteria says so."
     else:

@@ -16,7 +16,8 @@ from kmeans_gui.model.limits import MAX_K
 from kmeans_gui.model.progress import Progress, part
 
 _GROWTH = 1.2
-_LEAST_BEND = 1.6
+_TRIES = 3
+_LEAST_BEND = 1.45
 
 
 def wanted_range(points: Floats, last: Run, seed: int, progress: Progress) -> int:
@@ -30,12 +31,10 @@ def wanted_range(points: Floats, last: Run, seed: int, progress: Progress) -> in
         return last.k
     smooth = blurred(rows, rng)
     sample = Sample(rows if smooth is None else smooth, last.metric)
-    seeds = GreedySeeder(sample, rng).start(most, part(progress, 0, 0.2))
-    costs = []
-    for done, start in enumerate([last.centroids, *(seeds[:k] for k in ks[1:])]):
-        report = part(part(progress, 0.2, 1), done / len(ks), (done + 1) / len(ks))
-        costs.append(descend(sample, start, Until(15, settled=2e-3), report).run.sse)
-    logs, scale = log_costs(np.minimum.accumulate(costs), last.metric), np.log(ks)
+    tries = [
+        _probe(sample, last, ks, rng, part(progress, done / _TRIES, (done + 1) / _TRIES)) for done in range(_TRIES)
+    ]
+    logs, scale = log_costs(np.minimum.accumulate(np.min(tries, axis=0)), last.metric), np.log(ks)
 
     def slope(begin: int, end: int) -> float:
         begin, end = max(begin, 0), min(end, len(ks) - 1)
@@ -43,3 +42,13 @@ def wanted_range(points: Floats, last: Run, seed: int, progress: Progress) -> in
 
     bend, at = max((slope(at - 2, at) / slope(at, at + 3), at) for at in range(1, len(ks) - 2))
     return ks[at + 1] if bend >= _LEAST_BEND else last.k
+
+
+def _probe(sample: Sample, last: Run, ks: list[int], rng: np.random.Generator, progress: Progress) -> list[float]:
+    """The cost of one short run for each of `ks`, the first of which is that of `last`."""
+    seeds = GreedySeeder(sample, rng).start(ks[-1], part(progress, 0, 0))
+    starts = [last.centroids, *(seeds[:k] for k in ks[1:])]
+    return [
+        descend(sample, start, Until(15, settled=2e-3), part(progress, done / len(ks), (done + 1) / len(ks))).run.sse
+        for done, start in enumerate(starts)
+    ]

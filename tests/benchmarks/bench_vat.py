@@ -1,0 +1,54 @@
+"""From points to a VAT or iVAT picture, beside pyclustertend and SciPy's single linkage."""
+
+import tracemalloc
+from contextlib import suppress
+from functools import partial
+
+import numpy as np
+
+from kmeans_gui.model import vat
+from tests.benchmarks.harness import Row, dataset, seconds
+
+PIXELS = 700
+
+
+def picture(points, improved=False):
+    return vat(points).image(PIXELS, improved=improved)
+
+
+def beside_pyclustertend():
+    import pyclustertend
+
+    points = dataset("separate", 2_000, 4)
+    peers = {"VAT": pyclustertend.compute_ordered_dissimilarity_matrix}
+    peers["iVAT"] = pyclustertend.compute_ivat_ordered_dissimilarity_matrix
+    for name, peer in peers.items():
+        ours = seconds(partial(picture, points, name == "iVAT"), 7)
+        yield Row(f"{name} picture, 2,000 x 4", ours, "pyclustertend", seconds(partial(peer, points), 1), 100)
+
+
+def beside_scipy():
+    from scipy.cluster.hierarchy import linkage
+
+    for kind, columns in ("separate", 4), ("uniform", 2), ("duplicates", 8), ("overlapping", 32):
+        points = dataset(kind, 10_000, columns)
+        ours, theirs = seconds(partial(picture, points, True)), seconds(partial(linkage, points, "single"), 2)
+        yield Row(f"iVAT picture, 10,000 x {columns}", ours, "SciPy single linkage", theirs, 5, kind)
+
+
+def rows():
+    for beside in beside_pyclustertend, beside_scipy:
+        with suppress(ImportError):
+            yield from beside()
+
+    found, positions = vat(dataset("separate", 10_000, 4)), np.arange(PIXELS) * 14
+    for name, improved in ("VAT", False), ("iVAT", True):
+        ours = seconds(partial(found.window, positions, positions, improved=improved), 7)
+        yield Row(f"Redraw {PIXELS} x {PIXELS} of {name}", ours, "one frame", 0.017, 1)
+
+    points = dataset("separate", 50_000, 4)
+    tracemalloc.start()
+    picture(points, True)
+    peak = tracemalloc.get_traced_memory()[1] / 1e6
+    tracemalloc.stop()
+    yield Row("Extra memory, exact at 50,000 x 4", peak, "budget", 100, 1, unit="MB")

@@ -1,0 +1,30 @@
+"""The whole verdict for k = 1..10, beside the loop that a scikit-learn user would write."""
+
+import time
+from contextlib import suppress
+from functools import partial
+
+from kmeans_gui.model import sweep
+from tests.benchmarks.harness import Row, dataset, seconds
+
+CASES = [("separate", 100_000, 8), ("overlapping", 100_000, 8), ("separate", 1_000, 2), ("overlapping", 5_000, 32)]
+
+
+def rows():
+    with suppress(ImportError):
+        from sklearn.cluster import KMeans
+        from sklearn.metrics import silhouette_score
+
+        def loop(points):
+            for k in range(1, 11):
+                labels = KMeans(k, n_init=10, random_state=0).fit(points).labels_
+                if k > 1:
+                    silhouette_score(points, labels, sample_size=5_000, random_state=0)
+
+        loop(dataset("separate", 100, 2))
+        for kind, n, d in CASES:
+            points = dataset(kind, n, d)
+            ours = seconds(partial(sweep, points), 2)
+            began = time.perf_counter()
+            loop(points)
+            yield Row(f"Verdict on k, {n:,} x {d}", ours, "scikit-learn loop", time.perf_counter() - began, 3, kind)

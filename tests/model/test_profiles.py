@@ -1,0 +1,85 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from sklearn.metrics import adjusted_rand_score
+
+from kmeans_gui.model import best_fit
+from kmeans_gui.model.analysis.agreement import adjusted_rand, cross_table, match_clusters
+from kmeans_gui.model.analysis.profiles import commonest, profiles
+from kmeans_gui.model.analysis.stability import survival
+
+NAMES = ["income", "spending", "constant"]
+
+
+@pytest.fixture
+def shoppers():
+    centres = np.repeat([[90, 10], [50, 50], [10, 90]], 60, axis=0)
+    return np.column_stack([centres + np.random.default_rng(0).normal(size=(180, 2)) * [4, 2], np.full(180, 0.1)])
+
+
+@pytest.mark.parametrize("metric,order", [("euclidean", 2), ("manhattan", 1)])
+def test_a_profile_has_the_figures_of_its_rows(shoppers, metric, order):
+    run = best_fit(shoppers, 3, metric=metric)
+    for cluster, profile in enumerate(profiles(shoppers, run.trace, NAMES)):
+        rows = np.flatnonzero(run.labels == cluster)
+        own = shoppers[rows]
+        assert profile.size == len(rows) and np.array_equal(profile.centre, run.centroids[cluster])
+        assert profile.spread == pytest.approx(own.std(axis=0))
+        assert profile.typical_row == rows[np.linalg.norm(own - profile.centre, order, axis=1).argmin()]
+        contrast = (own.mean(axis=0) - shoppers.mean(axis=0))[:2] / shoppers.std(axis=0)[:2]
+        assert profile.contrast == pytest.approx([*contrast, 0])
+
+
+def test_words_name_what_sets_a_cluster_apart(shoppers):
+    run = best_fit(shoppers, 3)
+    found = profiles(shoppers, run, NAMES)
+    assert sorted(found[run.labels[0]].description.split(", ")) == ["high income", "low spending"]
+    assert found[run.labels[60]].description == "near the average"
+
+
+def test_an_empty_cluster(shoppers):
+    run = replace(best_fit(shoppers, 2).trace, history=np.array([[[50.0, 50, 0], [1e4, 0, 0]]]))
+    empty = profiles(shoppers, run, NAMES)[1]
+    assert (empty.size, empty.typical_row, empty.description) == (0, None, "no rows")
+    assert not empty.contrast.any() and survival(shoppers, run)[1] == 0
+
+
+def test_the_commonest_value_is_never_a_missing_one():
+    codes, labels = np.array([2, 2, 0, -1, -1, -1, 1, -1]), np.array([0, 0, 0, 0, 1, 1, 1, 2], np.uint8)
+    assert commonest(codes, labels, 4) == [(2, 0.5), (1, 1 / 3), (-1, 0), (-1, 0)]
+
+
+@pytest.mark.parametrize("columns", [2, 80])
+def test_real_clusters_survive_and_the_halves_of_a_round_one_do_not(columns):
+    points = np.random.default_rng(1).normal(size=(600, columns))
+    points[:100, 0] += 12
+    points[:100] *= 0.5
+    run = best_fit(points, 3)
+    shares = survival(points, run)
+    assert shares[run.labels[0]] == 1 and np.delete(shares, run.labels[0]).max() < 0.95
+
+
+def test_a_rare_far_cluster_survives_in_large_data():
+    points = np.random.default_rng(2).normal(size=(100_000, 2))
+    points[:20] += 500
+    assert survival(points, best_fit(points, 2)).tolist() == [1, 1]
+
+
+def test_the_cross_table_skips_negative_codes_and_takes_narrow_labels():
+    table = cross_table(np.array([255, 255, 0, 3], np.uint8), np.array([2, 2, 1, -1]), 256, 3)
+    assert (table[255, 2], table[0, 1], table.sum()) == (2, 1, 3)
+
+
+@pytest.mark.parametrize("rows,kinds", [(1, 1), (6, 1), (50, 4), (300_000, 2)])
+def test_adjusted_rand_agrees_with_scikit_learn(rows, kinds):
+    rng = np.random.default_rng(rows)
+    a = rng.integers(kinds, size=rows)
+    b = np.where(rng.random(rows) < 0.7, a, rng.integers(kinds, size=rows))
+    assert adjusted_rand(cross_table(a, b, kinds, kinds)) == pytest.approx(adjusted_rand_score(a, b))
+
+
+def test_clusters_are_matched_one_to_one_by_overlap():
+    assert match_clusters(np.array([[0, 9, 0], [3, 8, 0], [0, 2, 0], [0, 0, 0]])).tolist() == [1, 0, -1, -1]
+    shuffle = np.random.default_rng(0).permutation(256)
+    assert np.array_equal(match_clusters(np.eye(256, dtype=int)[shuffle] * 9 + 1), shuffle)

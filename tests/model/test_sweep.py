@@ -1,0 +1,148 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+from sklearn.datasets import load_wine
+from sklearn.metrics import calinski_harabasz_score, silhouette_samples, silhouette_score
+from sklearn.preprocessing import scale
+
+from kmeans_gui.model import KMeansError, sweep
+from kmeans_gui.model.analysis.silhouette import silhouettes
+from kmeans_gui.model.errors import Cancelled
+
+METRICS = ["euclidean", "manhattan"]
+
+
+def blobs(k, each=40, columns=2, seed=0):
+    """Round clusters on a shaken grid."""
+    rng = np.random.default_rng(seed)
+    centres = np.zeros((k, columns))
+    centres[:, :2] = np.column_stack(np.divmod(np.arange(k), np.ceil(k**0.5))) * 9 + rng.uniform(size=(k, 2))
+    return np.repeat(centres, each, axis=0) + rng.normal(size=(k * each, columns))
+
+
+def by_name(found):
+    return {criterion.name: criterion for criterion in found.verdict.criteria}
+
+
+def test_clear_clusters_get_a_unanimous_verdict():
+    arrived, shares = [], []
+    found = sweep(blobs(4), on_run=arrived.append, progress=shares.append)
+    assert (found.elbow, found.suggested_k) == (4, 4)
+    assert found.verdict.sentence == "Suggested k = 4: 5 of 5 criteria agree."
+    assert list(found.runs) == list(range(1, 11)) and arrived == list(found.runs.values())
+    assert np.all(np.diff([run.sse for run in arrived]) < 0)
+    assert 0 <= min(shares) < max(shares) <= 1
+
+
+@pytest.mark.parametrize("k,each,columns", [(2, 8, 2), (3, 5, 2), (7, 60, 12), (10, 40, 2), (11, 40, 3), (30, 30, 2)])
+def test_the_number_of_clusters_is_found_within_the_usual_range_or_beyond(k, each, columns):
+    found = sweep(blobs(k, each, columns))
+    assert found.suggested_k == k
+    assert list(found.runs) == list(range(1, len(found.runs) + 1))
+
+
+def test_real_data():
+    assert sweep(scale(load_wine().data)).suggested_k == 3
+
+
+def test_neither_units_nor_a_range_that_holds_the_answer_matter():
+    points = blobs(6)
+    for unit, k_max in (1e-100, 6), (1, 7), (1e100, 25):
+        found = sweep((points + 1e6) * unit, k_max)
+        assert (found.elbow, found.suggested_k, max(found.runs)) == (6, 6, k_max)
+
+
+@pytest.mark.parametrize("metric", METRICS)
+@pytest.mark.parametrize("kind", ["uniform", "normal", "correlated", "ratings", "answers"])
+def test_data_without_structure_has_no_clusters(kind, metric):
+    rng = np.random.default_rng(3)
+    points = {
+        "uniform": rng.uniform(size=(300, 2)),
+        "normal": rng.normal(size=(300, 1)),
+        "correlated": rng.normal(size=(300, 4)) @ rng.normal(size=(4, 4)),
+        "ratings": rng.integers(1, 6, size=(300, 2)),
+        "answers": rng.integers(2, size=(300, 3)),
+    }[kind]
+    found = sweep(points, metric=metric)
+    assert (found.elbow, found.suggested_k) == (None, 1)
+    assert found.verdict.sentence.startswith("No clusters found")
+
+
+def test_clusters_are_found_in_ratings_and_in_repeated_points():
+    assert sweep(np.round(blobs(3, 100, 3) / 2)).suggested_k == 3
+    assert sweep(np.repeat([[0, 0], [10, 0], [0, 10]], 20, axis=0)).suggested_k == 3
+
+
+def test_criteria_agree_with_scikit_learn():
+    points = blobs(3, columns=4)
+    found = sweep(points, 6)
+    for name, oracle in ("Silhouette", silhouette_score), ("Calinski-Harabasz", calinski_harabasz_score):
+        criterion = by_name(found)[name]
+        assert criterion.ks == (2, 3, 4, 5, 6) and criterion.sample_size is None
+        assert criterion.values == pytest.approx([oracle(points, found.runs[k].labels) for k in criterion.ks])
+    information = by_name(found)["BIC"]
+    assert not information.higher_is_better and information.choice == np.argmin(information.values) + 1 == 3
+
+
+def test_manhattan_distance_has_its_own_criteria():
+    points = blobs(4)
+    found = sweep(points, 6, metric="manhattan")
+    assert found.verdict.sentence == "Suggested k = 4: 3 of 3 criteria agree."
+    assert list(by_name(found)) == ["Silhouette", "Gap statistic"]
+    expected = silhouette_score(points, found.runs[2].labels, metric="manhattan")
+    assert by_name(found)["Silhouette"].values[0] == pytest.approx(expected)
+
+
+def test_large_data_says_which_criteria_used_a_sample():
+    found = sweep(blobs(3, 4000), 5)
+    assert found.suggested_k == 3
+    assert [name for name, one in by_name(found).items() if not one.sample_size] == ["Calinski-Harabasz"]
+
+
+@settings(derandomize=True, deadline=None, max_examples=60)
+@given(
+    arrays(np.float64, st.tuples(st.integers(1, 30), st.integers(1, 3)), elements=st.sampled_from([0, 1, 2, 7, 1e6])),
+    st.sampled_from([None, 1, 2, 40]),
+    st.sampled_from(METRICS),
+)
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+def test_any_small_table_gets_a_verdict_that_can_be_saved(points, k_max, metric):
+    found = sweep(points, k_max, metric=metric)
+    assert max(found.runs) == min(len(np.unique(points, axis=0)), k_max or 10)
+    assert found.suggested_k in found.runs and found.elbow in (None, *found.runs)
+    for criterion in found.verdict.criteria:
+        assert len(criterion.ks) == len(criterion.values) and np.isfinite(criterion.values).all()
+        assert criterion.choice in (None, *criterion.ks)
+
+
+@pytest.mark.parametrize("k_max", [0, 257, 2.5])
+def test_a_bad_range_is_refused(k_max):
+    with pytest.raises(KMeansError, match="largest k"):
+        sweep(blobs(2), k_max)
+
+
+def test_the_verdict_can_be_cancelled():
+    def cancel(done):
+        if done > 0.9:
+            raise Cancelled
+
+    with pytest.raises(Cancelled):
+        sweep(blobs(2), progress=cancel)
+
+
+@pytest.mark.parametrize("metric", METRICS)
+def test_each_silhouette_agrees_with_scikit_learn(metric):
+    points, labels = blobs(3, 23), np.repeat([0, 1, 4], 23)
+    labels[5] = 3  # alone, and cluster 2 is empty
+    found = silhouettes(points, labels, metric=metric)
+    assert not found.sampled and found.values == pytest.approx(silhouette_samples(points, labels, metric=metric))
+    assert not silhouettes(points, np.zeros(69, int), metric=metric).values.any()
+
+
+def test_sampled_silhouettes_have_rows_of_every_cluster():
+    points, labels = blobs(2, 20_000), np.repeat([0, 1], 20_000)
+    points[:3], labels[:3] = 100, 2
+    found = silhouettes(points, labels)
+    assert found.sampled and found.values[labels[found.rows] == 2].tolist() == [1, 1, 1]
