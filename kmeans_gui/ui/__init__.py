@@ -1,1 +1,3 @@
 """The window."""
+
+import PySide6.QtCore  # noqa: F401  (pyqtgraph binds to whichever Qt was imported before it)

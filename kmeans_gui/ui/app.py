@@ -8,6 +8,7 @@ from contextlib import suppress
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
+from pyqtgraph.util.garbage_collector import GarbageCollector
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
@@ -28,22 +29,29 @@ def report_errors(window: Window) -> None:
     sys.excepthook = lambda kind, error, trace: window.stage.notices.problem.say(explain(error))
 
 
-def run(path: Path | None = None) -> int:
-    from pyqtgraph.util.garbage_collector import GarbageCollector
+class Application(QApplication):
+    def __init__(self) -> None:
+        super().__init__(sys.argv[:1])
+        self.setApplicationName("K-Means Lab")
+        sys.setswitchinterval(SWITCH_INTERVAL)
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+        # Left to itself, Python would collect on any thread, and Qt's objects may die only on this one.
+        self._collector = GarbageCollector()
 
-    sys.setswitchinterval(SWITCH_INTERVAL)
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-    app = QApplication(sys.argv[:1])
-    app.setApplicationName("K-Means Lab")
-    # Left to itself, Python would collect on any thread, and Qt's objects may die only on this one.
-    collector = GarbageCollector()
-    window = Window(path)
-    report_errors(window)
-    window.closed.connect(app.exit)
-    # What the libraries have built by now is permanent; walking it would stall every full collection.
-    window.jobs.warmed.connect(gc.freeze)
-    window.show()
-    QTimer.singleShot(FIRST_PAINT_MS, window, window.begin)
+    def open_window(self, path: Path | None) -> Window:
+        window = Window(path)
+        report_errors(window)
+        window.closed.connect(self.exit)
+        # What the libraries have built by now is permanent; walking it would stall every full collection.
+        window.jobs.warmed.connect(gc.freeze)
+        window.show()
+        QTimer.singleShot(FIRST_PAINT_MS, window, window.begin)
+        return window
+
+
+def run(path: Path | None = None) -> int:
+    app = Application()
+    window = app.open_window(path)
     status = app.exec()
-    collector.timer.stop()
+    window.shut_down()
     return status

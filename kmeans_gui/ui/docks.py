@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QObject, Qt, QTimer
+from PySide6.QtCore import QObject, QSize, Qt, QTimer
 from PySide6.QtWidgets import QDockWidget, QLayout, QMainWindow, QMenu, QStackedLayout, QTabBar, QToolButton, QWidget
 
 from kmeans_gui.model.session.state import Session
@@ -27,7 +27,19 @@ NONE = ("none",)  # stands for no panels at all, since no names means the usual 
 def usual_panels(session: Session) -> tuple[str, ...]:
     table = session.scene.setup.table
     right = ("picture", "elbow") if table.picture or table.tile else ("elbow", "vat")
-    return "data", "start", *right, "runs"
+    return *(() if session.is_lesson else ("data",)), "start", *right, "runs"
+
+
+class _Header(QWidget):
+    """Its controls squeeze in a narrow dock, where they would otherwise push the window past the screen."""
+
+    def __init__(self, layout: QLayout) -> None:
+        super().__init__()
+        self.setLayout(layout)
+        self.setAutoFillBackground(True)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, super().minimumSizeHint().height())
 
 
 class Docks(QObject):
@@ -57,13 +69,12 @@ class Docks(QObject):
         export.setVisible(panel.exportable)
         return row(STRETCH, panel.busy, panel.extras, export, spacing=4)
 
-    def _dock(self, title: str, header: QWidget, body: QWidget, area: Qt.DockWidgetArea) -> QDockWidget:
+    def _dock(self, title: str, header: QLayout, body: QWidget, area: Qt.DockWidgetArea) -> QDockWidget:
         dock = QDockWidget(title)
         dock.setFeatures(
             QDockWidget.DockWidgetFeature.DockWidgetMovable | QDockWidget.DockWidgetFeature.DockWidgetFloatable
         )
-        header.setAutoFillBackground(True)
-        dock.setTitleBarWidget(header)
+        dock.setTitleBarWidget(_Header(header))
         dock.setWidget(body)
         self._window.addDockWidget(area, dock)
         return dock
@@ -71,7 +82,9 @@ class Docks(QObject):
     def _side_dock(self, panel: Panel, area: Qt.DockWidgetArea) -> QDockWidget:
         heading = label(panel.title.upper(), "heading")
         heading.setMinimumHeight(26)
-        return self._dock(panel.title, boxed(row(heading, self._controls(panel)), 12, 5, 8, 3), panel, area)
+        header = row(heading, self._controls(panel))
+        header.setContentsMargins(12, 5, 8, 3)
+        return self._dock(panel.title, header, panel, area)
 
     def _bottom_dock(self) -> QDockWidget:
         bodies, controls = QStackedLayout(), [boxed(self._controls(self.panels[key])) for key in TABBED]
@@ -88,7 +101,8 @@ class Docks(QObject):
         self.tabs.setAccessibleName("Results")
         self.tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.tabs.currentChanged.connect(turn)
-        header = boxed(row(self.tabs, STRETCH, *controls, spacing=0), 6, 0, 8, 2)
+        header = row(self.tabs, STRETCH, *controls, spacing=0)
+        header.setContentsMargins(4, 0, 8, 2)
         for control in controls[1:]:
             control.hide()
         return self._dock("Results", header, boxed(bodies), Area.BottomDockWidgetArea)
@@ -100,8 +114,10 @@ class Docks(QObject):
 
     def show(self, keys: Sequence[str]) -> None:
         self._arranging = True
-        for key, dock in self._docks.items():
-            dock.setVisible(key in keys)
+        shown = {key: self._store.session.is_lesson if key == "lesson" else key in keys for key in self._docks}
+        # Those that go, go first: all together might not fit, and the window would grow.
+        for key in sorted(shown, key=shown.__getitem__):
+            self._docks[key].setVisible(shown[key])
         tab = next((key for key in keys if key in TABBED), None)
         if tab:
             self.tabs.setCurrentIndex(TABBED.index(tab))
@@ -122,8 +138,8 @@ class Docks(QObject):
         ):
             dock.setFloating(False)
             self._window.addDockWidget(area, dock)
-        self._sized_for, session = None, self._store.session
-        self.show([*usual_panels(session), *["lesson"] * session.is_lesson])
+        self._sized_for = None
+        self.show(usual_panels(self._store.session))
 
     def _report(self) -> None:
         if not self._arranging:
@@ -134,14 +150,12 @@ class Docks(QObject):
     def _follow(self) -> None:
         """Another document or page brings its own panels. Undo in an ordinary session leaves them alone."""
         session, wanted = self._store.session, self._store.scene.view.panels
-        page = id(self._store.history), session.is_lesson
+        page = self._store.history, session.is_lesson
         if self._arranging:
             return
         if page != self._page or not wanted or (session.is_lesson and wanted != self.in_sight):
-            keys = [key for key in wanted or usual_panels(session) if key != "lesson" or session.is_lesson]
-            keys += ["lesson"] if session.is_lesson and page != self._page else []
             self._page = page
-            self.show(keys)
+            self.show(wanted or usual_panels(session))
         else:
             self._report()
 

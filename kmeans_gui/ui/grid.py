@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QLocale, QModelIndex, QPersistentModelIndex, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPixmap
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QStyledItemDelegate, QTableView
 
 from kmeans_gui.ui.theme import ink_on
 from kmeans_gui.ui.widgets import tip
@@ -87,7 +87,7 @@ class _Model(QAbstractTableModel):
             return RIGHT if heading.numeric else LEFT
         if role == Role.ToolTipRole:
             return tip(heading.help or heading.text)
-        return heading.text.replace("&", "&&") if role == Role.DisplayRole else None
+        return heading.text if role == Role.DisplayRole else None
 
     def data(self, index: Index, role: int = 0) -> Any:
         if role == _ALIGNMENT:
@@ -102,6 +102,13 @@ class _Model(QAbstractTableModel):
         return True
 
 
+class _Padded(QStyledItemDelegate):
+    """Room at the sides of the text. Padding in the style sheet would cost the cells their own fill."""
+
+    def displayText(self, value: Any, locale: QLocale | QLocale.Language) -> str:
+        return f"\u00a0{' '.join(str(value).splitlines())}\u00a0"
+
+
 class Grid(QTableView):
     picked = Signal(object)  # the ranges of rows that the user selected
     edited = Signal(int, str)
@@ -112,6 +119,7 @@ class Grid(QTableView):
         self._model.edited.connect(self.edited)
         self._quiet = False
         self.setModel(self._model)
+        self.setItemDelegate(_Padded(self))
         self.setAccessibleName(name)
         self.setShowGrid(False)
         self.setWordWrap(False)

@@ -34,7 +34,7 @@ SHOWN = (
     ("bubbles", "&Bubbles", "U", "Size each point by its distance from its centre, at the end of a run"),
     ("rings", "Ring the &outliers", "", ""),
 )
-PANEL_NAMES = {key: "VAT" if key == "vat" else key.capitalize() for key in (*AREAS, *TABBED)}
+PANEL_NAMES = {key: "VAT" if key == "vat" else key.capitalize() for key in (*AREAS, *TABBED) if key != "lesson"}
 
 
 def figure_commands(window: Window, figure: QWidget, name: str) -> list[Command]:

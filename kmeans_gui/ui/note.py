@@ -24,9 +24,8 @@ class Note(QTextBrowser):
 
     def show_markdown(self, text: str, theme: Theme) -> None:
         # Parsed apart from this view, which would read an image from disk as soon as it laid it out.
-        document = QTextDocument(self)
+        document = QTextDocument()
         document.setDefaultFont(theme.font(14))
-        document.setDocumentMargin(0)
         document.setMarkdown(text, Features.MarkdownDialectGitHub | Features.MarkdownNoHTML)
         while not (image := document.find("\ufffc")).isNull():
             image.removeSelectedText()
@@ -38,8 +37,5 @@ class Note(QTextBrowser):
             spacing.setBottomMargin(theme.px(4 if block.textList() else 10))
             QTextCursor(block).setBlockFormat(spacing)
             block = block.next()
-        document.setIndentWidth(theme.px(20))
-        old = self.document()
-        self.setDocument(document)
-        if old.parent() is self:
-            old.deleteLater()
+        self.setHtml(document.toHtml())
+        self.document().setIndentWidth(theme.px(20))

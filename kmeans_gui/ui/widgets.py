@@ -26,6 +26,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from kmeans_gui.model.data.table import Column
+
 STRETCH = None
 Control = TypeVar("Control", bound=QWidget)
 Field = TypeVar("Field", bound=QAbstractSpinBox)
@@ -36,6 +38,13 @@ def number(value: float, figures: int = 4) -> str:
     if value != value:
         return ""
     return f"{value:,.0f}" if 10 ** (figures - 1) <= abs(value) < 1e12 else f"{value:,.{figures}g}"
+
+
+def cell_text(column: Column, row: int) -> str:
+    """As it was typed; a generated number, which nobody typed, without its long tail."""
+    if column.cells is None and column.values is not None and abs(value := float(column.values[row])) < 1e5:
+        return f"{value:.6g}"
+    return column.text(row)
 
 
 def tip(text: str) -> str:

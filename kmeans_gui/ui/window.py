@@ -138,7 +138,8 @@ class Window(QMainWindow):
         elif not self.store.session.is_lesson and self._before_presenting:
             self.docks.show(self._before_presenting)
         self._restyle()
-        self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
+        windowed = self.windowState() & ~Qt.WindowState.WindowFullScreen
+        self.setWindowState(windowed | Qt.WindowState.WindowFullScreen if self.presenting else windowed)
         self.stage.canvas.setFocus()
         QTimer.singleShot(150, self, self.docks.fit)
 
@@ -202,6 +203,8 @@ class Window(QMainWindow):
                 self.documents.after_asking(self.shut_down)
 
     def shut_down(self) -> None:
+        if self.jobs.closed:
+            return
         self.hide()
         self.player.stop()
         self.jobs.close()

@@ -38,3 +38,10 @@ def dataset(kind, n, d, k=8, seed=0):
     spread = {"separate": 8.0, "overlapping": 3.0 / np.sqrt(d), "duplicates": 3.0}[kind]
     points = rng.normal(size=(k, d))[rng.integers(k, size=n)] * spread + rng.normal(size=(n, d))
     return points[rng.integers(max(n // 50, 1), size=n)] if kind == "duplicates" else points
+
+
+def write_csv(path, points):
+    import polars as pl
+
+    pl.DataFrame(points, [f"measure {j + 1}" for j in range(points.shape[1])]).write_csv(path, float_precision=6)
+    return path

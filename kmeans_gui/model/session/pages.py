@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from kmeans_gui.model.session.edits import with_view
 from kmeans_gui.model.session.state import Page, Scene, Session, View
 
 
@@ -12,7 +13,9 @@ def turn_to(session: Session, index: int) -> Session:
 def add_page(session: Session) -> Session:
     """Keep what is on screen as a page: the first of an ordinary session, or a new one after the current."""
     if not session.is_lesson:
-        return session.with_page(replace(session.page, title="Page 1", stored=session.scene))
+        # The note takes the place of the data panel.
+        scene = with_view(session.scene, panels=tuple(key for key in session.scene.view.panels if key != "data"))
+        return session.with_page(Page(scene, "Page 1", stored=scene))
     page = Page(session.scene, f"Page {len(session.pages) + 1}", stored=session.scene)
     pages, at = reset_page(session).pages, session.index + 1
     return Session((*pages[:at], page, *pages[at:]), at)

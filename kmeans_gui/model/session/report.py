@@ -27,8 +27,7 @@ def gap_notes(features: Features) -> list[str]:
 
 def _data_notes(setup: Setup, features: Features) -> list[str]:
     """What was done to the rows on their way to becoming points."""
-    markers = {setup.table.column(name).marker for name in setup.columns if setup.markers_are_missing}
-    notes = [f"{marker:g} counts as missing." for marker in sorted(m for m in markers if m is not None)]
+    notes = [] if setup.markers_are_missing else ["Markers for missing are taken as numbers, as asked."]
     if features.dominant:
         notes.append(f"Unscaled, {features.dominant} decides nearly everything. Scale the columns.")
     return [*setup.table.notes, *notes, *gap_notes(features)]

@@ -9,6 +9,7 @@ from kmeans_gui.ui.canvas.points import point_radius
 from kmeans_gui.ui.theme import Theme
 from kmeans_gui.ui.tiles import tile_image
 from kmeans_gui.ui.viewport import Viewport
+from kmeans_gui.ui.widgets import cell_text
 
 MOST_VALUES = 5
 MOST_NAMES = 2
@@ -23,7 +24,7 @@ def describe_point(frame: Frame, point: int) -> list[str]:
     on_axes = [axis.label for axis in frame.plane.axes if axis and axis.label in frame.setup.columns]
     values = [] if table.tile else list(dict.fromkeys([*on_axes, *frame.setup.columns]))[:MOST_VALUES]
     shown = dict.fromkeys([*names, *map(table.column, values)])
-    return [heading, *(f"{column.name}: {column.text(row)[:200] or 'missing'}" for column in shown)]
+    return [heading, *(f"{column.name}: {cell_text(column, row)[:200] or 'missing'}" for column in shown)]
 
 
 def draw_hover(painter: QPainter, frame: Frame, point: int, viewport: Viewport, theme: Theme) -> None:

@@ -18,7 +18,7 @@ from kmeans_gui.ui.store import Store
 from kmeans_gui.ui.theme import mixed
 from kmeans_gui.ui.widgets import Segments, column, label, number
 
-VIEWS = {"summary": "Summary", "profile": "Profile", "silhouette": "Silhouette", "labels": "Known labels"}
+VIEWS = {"summary": "Summary", "profile": "Profile", "silhouette": "Silhouette", "labels": "Labels"}
 HIGH, LOW = "#D6604D", "#4393C3"
 FULL_CONTRAST = 2.0  # standard deviations
 

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStyle, QStyledItemD
 
 from kmeans_gui.model.data.summaries import Summary
 from kmeans_gui.model.data.table import Column, Table
-from kmeans_gui.ui.grid import LEFT, Index
+from kmeans_gui.ui.grid import LEFT, RIGHT, Index
 from kmeans_gui.ui.store import Store
 from kmeans_gui.ui.theme import faded
 from kmeans_gui.ui.widgets import tip
@@ -17,8 +17,12 @@ HISTOGRAM_WIDTH = 42
 
 
 def _remark(column: Column, summary: Summary | None) -> str:
-    reason = column.reason or ("text" if column.values is None else "")
-    return " · ".join(filter(None, [reason, f"{summary.missing:,} missing" if summary and summary.missing else ""]))
+    """A second line, for a column of numbers. A text column has room for its reason on the first."""
+    if column.values is None:
+        return ""
+    return " · ".join(
+        filter(None, [column.reason, f"{summary.missing:,} missing" if summary and summary.missing else ""])
+    )
 
 
 class _Delegate(QStyledItemDelegate):
@@ -45,9 +49,15 @@ class _Delegate(QStyledItemDelegate):
             )
             owner.style().drawPrimitive(QStyle.PrimitiveElement.PE_IndicatorItemViewItemCheck, box, painter, owner)
         bars = summary.histogram if summary else None
-        texts = (column.name, 13, line.adjusted(24, 0, 0 if bars is None else -HISTOGRAM_WIDTH - 6, 0), ticked)
+        beside = HISTOGRAM_WIDTH
+        if column.values is None:
+            painter.setFont(theme.font(11))
+            painter.setPen(QColor(theme.muted))
+            painter.drawText(line, RIGHT, column.reason or "text")
+            beside = painter.fontMetrics().horizontalAdvance(column.reason or "text")
+        name = (column.name, 13, line.adjusted(24, 0, -beside - 6, 0), ticked)
         below = (_remark(column, summary), 11, whole.adjusted(24, theme.px(20), 0, -2), False)
-        for text, size, place, strong in texts, below:
+        for text, size, place, strong in name, below:
             painter.setFont(theme.font(size))
             painter.setPen(QColor(theme.text if strong else theme.muted))
             shown = painter.fontMetrics().elidedText(" ".join(text.split()), Qt.TextElideMode.ElideRight, place.width())

@@ -18,6 +18,7 @@ from kmeans_gui.ui.widgets import (
     Line,
     boxed,
     button,
+    cell_text,
     column,
     drafting_slider,
     label,
@@ -113,8 +114,8 @@ class OutliersPanel(Panel):
                 return Cell(tags[cluster].title, colours[cluster])
             if column == 3:
                 odd = table.column(scored.setup.columns[found.columns[point]])
-                return Cell(f"{odd.name}: {odd.text(row)}")
-            return Cell(naming[column - 4].text(row))
+                return Cell(f"{odd.name}: {cell_text(odd, row)}")
+            return Cell(cell_text(naming[column - 4], row))
 
         headings = [Heading("Row", True), Heading("Score", True), Heading("Cluster"), Heading("Odd in")]
         self.grid.fill([*headings, *(Heading(one.name) for one in naming)], len(found.ranking), cell)

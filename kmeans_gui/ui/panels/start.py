@@ -11,7 +11,7 @@ from kmeans_gui.model.session.checks import LARGEST_COUNT
 from kmeans_gui.model.session.fits import ORIGIN_NAMES
 from kmeans_gui.ui.panels.panel import Actions, Panel
 from kmeans_gui.ui.store import Store
-from kmeans_gui.ui.widgets import Choice, action_button, column, form, row, show_value, spin, tool_button, typed
+from kmeans_gui.ui.widgets import Choice, action_button, column, form, label, row, show_value, spin, tool_button, typed
 
 
 class _Epsilon(QDoubleSpinBox):
@@ -44,12 +44,13 @@ class StartPanel(Panel):
         self.epsilon.valueChanged.connect(lambda _: self._set_stopping())
         for field in self.k, self.seed, self.epsilon, self.max_iter:
             field.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.seed.setPrefix("seed ")
+        seed = label("Seed", "muted")
+        seed.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.new_start = action_button(actions["new_start"], "New start")
         self.best_fit = action_button(actions["best_fit"], "Best fit", "primary")
         self.extras.addWidget(tool_button(actions["clear"], text=True))
         fields = form(
-            ("Clusters", row(self.k, self.seed)),
+            ("Clusters", row(self.k, seed, self.seed)),
             ("Start", self.seeding),
             ("Distance", self.distance),
             ("Stop at", row(self.max_iter, self.epsilon)),

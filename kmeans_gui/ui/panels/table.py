@@ -13,7 +13,7 @@ from kmeans_gui.ui.grid import Cell, Grid, Heading
 from kmeans_gui.ui.jobs import Watch
 from kmeans_gui.ui.panels.panel import Actions, Panel
 from kmeans_gui.ui.store import Store
-from kmeans_gui.ui.widgets import check, column, label, tool_button
+from kmeans_gui.ui.widgets import cell_text, check, column, label, tool_button
 
 ROW, CLUSTER, FIRST_COLUMN = range(3)
 
@@ -94,7 +94,7 @@ class TablePanel(Panel):
                 if features.filled[point, feature] and features.medians is not None:
                     words = f"({features.medians[feature]:.6g})"
                     return Cell(words, fill=QColor(theme.warning_soft), help="Missing: filled with the median")
-            return Cell(shown.text(row), fill=fill)
+            return Cell(cell_text(shown, row), fill=fill)
 
         row_width = self.grid.fontMetrics().horizontalAdvance(f"{max(setup.table.n_rows, 1000):,}") + 28
         headings = [Heading("Row", True, width=row_width), Heading("Cluster", width=theme.px(110))]

@@ -1,0 +1,196 @@
+"""Measurements of the real window, each in a process of its own. The last line printed is JSON."""
+
+import json
+import sys
+import time
+from pathlib import Path
+
+
+def launch_bare():
+    import PySide6.QtWidgets  # noqa: F401, I001
+    import numpy as np
+    import pyqtgraph as pg
+
+    app = pg.mkQApp()
+    plot = pg.plot(*np.random.default_rng(0).normal(size=(2, 600)), pen=None, symbol="o")
+    plot.resize(1440, 880)
+    plot.repaint()
+    app.processEvents()
+    return {"drawn": time.time()}
+
+
+def launch():
+    from kmeans_gui.ui.app import Application
+
+    app = Application()
+    window = app.open_window(None)
+
+    def when(condition):
+        while not condition():
+            app.processEvents()
+            time.sleep(0.001)
+        app.processEvents()
+        return time.time()
+
+    canvas = window.stage.canvas
+    moments = {"drawn": when(lambda: canvas.frame)}
+    from PySide6.QtCore import QPoint, Qt
+    from PySide6.QtTest import QTest
+
+    for at in QPoint(200, 200), QPoint(400, 300):
+        QTest.mouseClick(canvas, Qt.MouseButton.LeftButton, pos=at)
+    window.player.toggle()
+    moments["playing"] = when(lambda: window.store.scene.view.step != 0 and canvas.frame.labels is not None)
+    moments["filled"] = when(
+        lambda: window.docks.panels["elbow"].sweep.value and window.docks.panels["vat"].view.matrix
+    )
+    return moments
+
+
+def _lab(path=None):
+    from kmeans_gui.ui.app import Application
+    from tests.ui.lab import Lab
+
+    return Lab(size=(1440, 880), window=Application().open_window(path))
+
+
+def _spin_until(condition):
+    from PySide6.QtCore import QCoreApplication, QEventLoop
+
+    while not condition():
+        QCoreApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+    QCoreApplication.processEvents()
+
+
+def frames(path):
+    """From the input event until the new picture has been painted in the window, at the 95th percentile."""
+    import numpy as np
+    from PySide6.QtCore import QPoint
+
+    lab = _lab(Path(path))
+    lab.choose(lab.panels["start"].seeding, "Random rows")
+    lab.enter(lab.panels["start"].k, 8)
+    lab.press("N")
+
+    def percentile(action, count=100):
+        times = []
+        for index in range(count):
+            began = time.perf_counter()
+            action(index)
+            _spin_until(lambda: not lab.canvas.frames.busy)
+            times.append(time.perf_counter() - began)
+        return float(np.percentile(times[3:], 95))
+
+    last, rng = min(lab.store.moment.last, 40), np.random.default_rng(0)
+    found = {
+        # Every one of these is an assign half-step, which recolours; the eased frames between cost less.
+        "playback": percentile(lambda index: lab.player.seek((2 * index + 1) % (last - last % 2), eased=True)),
+        "scrub": percentile(lambda index: lab.player.jump(int(rng.integers(lab.store.moment.last)))),
+        "zoom": percentile(lambda index: lab.canvas.zoom(1.05 if index % 40 < 20 else 1 / 1.05)),
+    }
+    lab.press("F", "Home")
+    lab.down(at := lab.spot_of(lab.centroids[0]))
+    found["drag"] = percentile(lambda index: lab.move(at + QPoint(15 + index, index % 30), settle=False))
+    return found
+
+
+def stock_frames(path):
+    import PySide6.QtWidgets  # noqa: F401, I001
+    import numpy as np
+    import pyqtgraph as pg
+
+    app, points, times = pg.mkQApp(), np.load(path), []
+    plot, scatter = pg.PlotWidget(), pg.ScatterPlotItem(*points.T[:2], pen=None, size=3)
+    plot.addItem(scatter)
+    plot.resize(800, 500)
+    plot.show()
+    brushes = np.array([pg.mkBrush(index) for index in range(8)], object)
+    for seed in range(4):
+        labels, began = np.random.default_rng(seed).integers(8, size=len(points)), time.perf_counter()
+        scatter.setBrush(brushes[labels])
+        app.processEvents()
+        times.append(time.perf_counter() - began)
+    return {"playback": min(times[1:])}
+
+
+def stalls(path):
+    """For each operation, how long it took and the longest that a 1 ms timer on the GUI thread went unserved."""
+    import resource
+
+    from PySide6.QtCore import QPoint, Qt, QTimer
+
+    from kmeans_gui.model.session.exports import export_rows
+    from kmeans_gui.model.session.results import Work
+
+    lab, path, found, beats = _lab(), Path(path), {}, []
+    window, store = lab.window, lab.store
+    heart = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
+    heart.timeout.connect(lambda: beats.append(time.perf_counter()))
+    heart.start()
+
+    def watch(name, action):
+        beats[:] = [time.perf_counter()]
+        action()
+        lab.settle()
+        beats.append(time.perf_counter())
+        found[name] = beats[-1] - beats[0], max(b - a for a, b in zip(beats, beats[1:], strict=False))  # noqa: RUF007
+
+    def stroke(tool):
+        lab.press(tool)
+        middle = lab.within(lab.canvas)
+        lab.drag(*(middle + QPoint(x, y) for x, y in ((0, 0), (90, 0), (90, 90), (0, 90))))
+
+    def save():
+        store.path = path.with_suffix(".kmeans")
+        lab.menu("save")
+
+    def export():
+        out = path.with_name("out.csv")
+        window.tasks.run("Export", lambda progress: export_rows(out, store.scene, Work(store.results, progress)))
+
+    watch("open, with elbow and VAT", lambda: window.sources.open(path))
+    watch("best fit", lambda: lab.best_fit(8))
+    for key in "clusters", "outliers", "table":
+        watch(f"{key} panel", lambda key=key: lab.tab(key))
+    watch(
+        "sort the table",
+        lambda: lab.panels["table"].grid.horizontalHeader().setSortIndicator(3, Qt.SortOrder.DescendingOrder),
+    )
+    watch("bubbles", lambda: lab.press("U"))
+    watch("lasso", lambda: stroke("S"))
+    watch("save", save)
+    watch("export rows", export)
+    found["peak"] = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1024**2 if sys.platform == "darwin" else 1024)
+    watch("reopen", lambda: window.sources.open(store.path))
+    watch("erase", lambda: stroke("E"))
+    watch("undo", lambda: lab.press("Ctrl+Z"))
+    watch("change columns", lambda: lab.tick(store.scene.setup.columns[0]))
+    lab.panels["elbow"].k_max.setValue(30)
+    began = time.perf_counter()
+    _spin_until(lambda: time.perf_counter() > began + 1)
+    watch("cancel", lab.panels["elbow"].sweep.stop)
+    window.shut_down()
+    return found
+
+
+def pages():
+    from kmeans_gui.model.session.lessons import shipped_lessons
+
+    lab, times = _lab(), []
+    for title, path in shipped_lessons().items():
+        lab.window.documents.open_session(path, copy_named=title)
+        lab.settle()
+        for _ in lab.store.session.pages[1:]:
+            began = time.perf_counter()
+            lab.menu("next_page", settle=False)
+            _spin_until(lambda: lab.store.plane.value and not lab.canvas.frames.busy)
+            times.append(time.perf_counter() - began)
+            lab.settle()
+    return {"slowest": max(times), "median": sorted(times)[len(times) // 2]}
+
+
+if __name__ == "__main__":
+    import os
+
+    print(json.dumps(globals()[sys.argv[1]](*sys.argv[2:])), flush=True)
+    os._exit(0)

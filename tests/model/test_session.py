@@ -1,0 +1,145 @@
+"""Edits, undo and the cache of results, with no window."""
+
+import gc
+import threading
+import weakref
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pytest
+
+from kmeans_gui.model import KMeansError
+from kmeans_gui.model.data.features import Setup, build_features
+from kmeans_gui.model.data.generators import generate
+from kmeans_gui.model.data.projection import build_plane
+from kmeans_gui.model.data.rowsets import as_mask, pack, union
+from kmeans_gui.model.data.table import Column, Table
+from kmeans_gui.model.errors import Cancelled
+from kmeans_gui.model.session import edits
+from kmeans_gui.model.session.fits import FeaturesOf
+from kmeans_gui.model.session.history import UNDO_STEPS, History
+from kmeans_gui.model.session.legend import Markers
+from kmeans_gui.model.session.results import Request, Results
+from kmeans_gui.model.session.state import new_scene, new_session
+
+
+def table_of(values):
+    return Table("t", [Column(f"c{index}", column) for index, column in enumerate(np.array(values, float).T)])
+
+
+def features_of(values, scaling="zscore", **options):
+    table = table_of(values)
+    return build_features(Setup(table, tuple(column.name for column in table.columns), scaling, **options))
+
+
+@pytest.mark.parametrize("unit", [1e-200, 1, 1e200])
+@pytest.mark.parametrize("scaling", ["zscore", "minmax"])
+def test_scaling_agrees_with_scikit_learn_in_any_unit(scaling, unit):
+    from sklearn.preprocessing import minmax_scale, scale
+
+    values = np.random.default_rng(0).normal(5, [1, 30, 0], (50, 3))
+    features = features_of(values * unit, scaling)
+    assert np.allclose(features.points, (scale if scaling == "zscore" else minmax_scale)(values))
+    assert np.allclose(features.to_units(features.points) / unit, values)
+
+
+def test_gaps_and_erased_rows_keep_the_others_ids():
+    values = [(1, 10), (2, np.nan), (3, 30), (4, 50), (9, 90)]
+    dropped = features_of(values, "none", erased=pack(np.array([4])))
+    assert list(dropped.rows) == [0, 2, 3] and dropped.left_out == 1
+    filled = features_of(values, "none", erased=pack(np.array([4])), fill_missing=True)
+    assert filled.points[1].tolist() == [2, 30] and np.argwhere(filled.filled).tolist() == [[1, 1]]
+    with pytest.raises(KMeansError, match="Every row"):
+        features_of([(1, np.nan), (np.nan, 2)])
+
+
+def test_row_sets():
+    assert list(np.flatnonzero(as_mask(union(pack(np.array([1])), pack(np.array([17, 3]))), 40))) == [1, 3, 17]
+    assert pack(np.array([], int)) == b""
+
+
+@pytest.mark.parametrize("d", [3, 60])
+def test_the_default_plane_is_that_of_the_principal_components(d):
+    from sklearn.decomposition import PCA
+
+    rng = np.random.default_rng(d)
+    features = features_of(
+        rng.normal(size=(400, d)) * np.geomspace(9, 0.1, d) @ np.linalg.qr(rng.normal(size=(d, d)))[0], "none"
+    )
+    plane, oracle = (
+        build_plane(features, tuple(f"c{j}" for j in range(d)), ()),
+        PCA(2, svd_solver="full").fit(features.points),
+    )
+    assert np.allclose(np.abs(plane.basis @ oracle.components_.T), np.eye(2), atol=1e-6)
+    assert f"{oracle.explained_variance_ratio_[0]:.0%}" in plane.axes[0].label
+    assert np.allclose(plane.project(plane.lift(1.5, -2)), (1.5, -2))
+
+
+def test_named_runs_outlive_the_limit_on_kept_runs():
+    scene = edits.name_run(edits.new_start(new_scene(generate("blobs")), Markers()), 1, "first")
+    for _ in range(70):
+        scene = edits.new_start(scene, Markers())
+    assert [entry.id for entry in scene.runs] == [1, *range(22, 72)]
+
+
+def test_the_limit_on_centroids():
+    markers = Markers()
+    for index in range(257):
+        markers = markers.added((float(index), 0.0))
+    with pytest.raises(KMeansError, match="256"):
+        edits.place(new_scene(generate("blobs")), markers)
+
+
+def test_memory_levels_off_over_many_edits():
+    history, results, tables = History(new_session(generate("blobs", points=20))), Results(), weakref.WeakSet()
+    for step in range(3 * UNDO_STEPS):
+        scene = edits.paint(history.session.scene, Markers(), {"x": np.array([step * 1.0]), "y": np.array([1.0])})
+        history.commit(history.session.with_scene(scene), "Paint")
+        results.get(FeaturesOf(scene.setup))
+        tables.add(scene.setup.table)
+    gc.collect()
+    assert len(tables) == UNDO_STEPS + 1
+
+
+@dataclass(frozen=True)
+class Slow(Request):
+    begun: threading.Event
+    finish: threading.Event
+    name: int = 0
+
+    def compute(self, work):
+        self.begun.set()
+        self.finish.wait()
+        work.progress(1)
+        return object()
+
+
+@pytest.mark.parametrize("cancelled", [False, True])
+def test_two_threads_share_a_result_and_one_cancel_does_not_stop_the_other(cancelled):
+    results, request, found = Results(), Slow(threading.Event(), threading.Event()), []
+
+    def stop(done):
+        if cancelled:
+            raise Cancelled
+
+    def first():
+        try:
+            found.append(results.get(request, stop))
+        except Cancelled:
+            found.append(None)
+
+    (thread := threading.Thread(target=first)).start()
+    request.begun.wait()
+    second = results.get(request, lambda done: request.finish.set())
+    thread.join()
+    assert second is not None and found == [None if cancelled else second]
+
+
+def test_pinned_results_outlive_the_cache():
+    results, done = Results(), threading.Event()
+    done.set()
+    requests = [replace(Slow(done, done), name=name) for name in range(6)]
+    results.pin(requests[:1])
+    for request in requests:
+        results.get(request)
+    assert [results.peek(request) is not None for request in requests] == [True, False, False, False, True, True]
