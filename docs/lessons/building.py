@@ -17,7 +17,7 @@ from kmeans_gui.model.session import edits
 from kmeans_gui.model.session.file import save_session
 from kmeans_gui.model.session.findings import Agreement, AgreementOf, OrderingOf
 from kmeans_gui.model.session.fits import Fit
-from kmeans_gui.model.session.legend import as_centroids
+from kmeans_gui.model.session.legend import Tag, as_centroids
 from kmeans_gui.model.session.results import Results
 from kmeans_gui.model.session.state import Controls, Entry, Page, Scene, Session, View
 
@@ -37,11 +37,11 @@ def drawn(name: str, points: ArrayLike) -> Setup:
     return default_setup(Table(f"{name} (synthetic)", [Column("x", x), Column("y", y)], scaling="none"))
 
 
-def clouds(centres: ArrayLike, size: int, spread: float) -> np.ndarray:
-    """`size` points round each centre, none of them a stray."""
+def clouds(centres: ArrayLike, size: int, spread: float, reach: float = 2.5) -> np.ndarray:
+    """`size` points round each centre, none more than `reach` spreads from it."""
     middles = np.repeat(centres, size, axis=0)
-    noise = np.random.RandomState(0).standard_normal((2 * len(middles), 2))
-    return middles + spread * noise[np.hypot(*noise.T) < 2.5][: len(middles)]
+    noise = np.random.RandomState(0).standard_normal((4 * len(middles), 2))
+    return middles + spread * noise[np.hypot(*noise.T) < reach][: len(middles)]
 
 
 def placed(setup: Setup, *centroids: tuple[float, float]) -> Fit:
@@ -72,6 +72,17 @@ def misplaced(fit: Fit, column: str) -> int:
     """The rows whose known label is not the commonest in their cluster."""
     counts = agreement(fit, column).counts
     return int(counts.sum() - counts.max(axis=1).sum())
+
+
+def named_by(scene: Scene, column: str) -> Scene:
+    """Each cluster takes the name and colour of its commonest known label."""
+    (entry,), tags = scene.runs, []
+    found = agreement(entry.fit, column)
+    for number, counts in enumerate(found.counts, 1):
+        label = int(counts.argmax())
+        name = found.labels[label] if counts[label] == counts.sum() else f"mostly {found.labels[label]}"
+        tags.append(Tag(number, label, name.capitalize()))
+    return edits.with_display(replace(scene, runs=(replace(entry, tags=tuple(tags)),)), known_labels=column)
 
 
 def page(title: str, scene: Scene, note: str, *panels: str, **view: Any) -> Page:

@@ -19,6 +19,10 @@ def saving(setup: Setup, k: int) -> str:
     return f"{1 - after.sse / before.sse:.0%}"
 
 
+def highest_gap(setup: Setup) -> float:
+    return next(max(one.values) for one in get(SweepOf(setup)).verdict.criteria if one.name == "Gap statistic")
+
+
 def pages() -> Iterator[Page]:
     four = generated("blobs", count=4, points=400, overlap=0.3)
     yield page(
@@ -47,12 +51,13 @@ def pages() -> Iterator[Page]:
     yield page(
         "A misleading elbow",
         swept(nested, 2),
-        f"""What an elbow! The second centroid cuts the SSE by {saving(nested, 2)}, and the rest of the curve looks
-        flat. The silhouette votes for 2 as well.
+        f"""What an elbow at k = 2! The second centroid cuts the SSE by {saving(nested, 2)}, and the rest of the curve
+        looks flat. The silhouette votes for 2 as well.
 
         Now count the groups on the canvas.
 
-        The first drop is so large that it hides all the later ones.""",
+        The first drop is so large that it hides the later ones from your eye. The chart's marker compares drops as
+        percentages, and lands on 6.""",
         "elbow",
     )
     yield page(
@@ -81,10 +86,11 @@ def pages() -> Iterator[Page]:
     yield page(
         "Better than chance?",
         swept(noise, 1, criterion="Gap statistic"),
-        """The silhouette cannot answer "one": it needs two clusters to compare.
+        f"""The silhouette cannot answer "one": it needs two clusters to compare. The **gap statistic**, dashed, can.
+        It asks how much better the points cluster than random ones would.
 
-        The **gap statistic**, dashed, can. It asks whether the points cluster better than random ones would. These
-        do not, so it chooses k = 1.
+        Mind the scale: it climbs to only {highest_gap(noise):.2f}, where the four clear groups reached
+        {highest_gap(four):.2f}. So it chooses k = 1.
 
         Ask *whether* there are clusters before you ask *how many*.""",
         "elbow",

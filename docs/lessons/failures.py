@@ -50,8 +50,8 @@ def pages() -> Iterator[Page]:
 
         iVAT finds all three.
 
-        **Try:** click **Start from blocks**, then press **Space**. Even from the true centres, k-means mixes the
-        stripes.""",
+        **Try:** click **Start from blocks**, then press **End**. Now the stripes are right, but the SSE is *higher*.
+        The search did not fail. The cost did.""",
         "vat",
     )
     crowd = best(generated("unequal_sizes"), 3)
@@ -67,16 +67,16 @@ def pages() -> Iterator[Page]:
         When a border runs through the thick of the points, be suspicious.""",
         "vat",
     )
-    bridge = np.column_stack([np.linspace(38, 62, 21), np.full(21, 33)])
-    bridged = drawn("Two groups and a bridge", np.vstack([clouds([(25, 33), (75, 33)], 200, 7), bridge]))
+    bridge = np.column_stack([np.linspace(40, 60, 26), np.full(26, 33)])
+    bridged = drawn("Two groups and a bridge", np.vstack([clouds([(25, 33), (75, 33)], 250, 14, reach=1.2), bridge]))
     yield page(
         "iVAT can fail too",
-        ended(best(bridged, 2), matrix="ivat", blocks=1),
-        """A thin bridge joins these two groups. With short hops all the way across, iVAT sees one block. k-means
-        hardly notices the bridge, and gets the groups right.
+        ended(best(bridged, 2), matrix="ivat"),
+        """A thin bridge joins these two groups. With short hops all the way across, iVAT finds no leap, and the
+        clean blocks are gone. k-means hardly notices the bridge, and gets the groups right.
 
         Each method has its own idea of a cluster. Look with both.
 
-        **Try:** press **E** and rub out the bridge.""",
+        **Try:** press **E** and rub out the bridge to bring the blocks back.""",
         "vat",
     )

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from docs.lessons.building import ended, generated, get, page, placed, unclustered
+from docs.lessons.building import best, ended, generated, get, page, placed, unclustered
 from kmeans_gui.model.session.state import Page
 
 TITLE = "How k-means works"
@@ -77,7 +77,7 @@ def pages() -> Iterator[Page]:
     )
     yield page(
         "Another distance",
-        ended(replace(fit, setup=replace(blobs, metric="manhattan")), ghosts=False, trails=False),
+        ended(best(replace(blobs, metric="manhattan"), 5)),
         """**Manhattan** distance counts steps across plus steps up. Borders bend, and centroids move to the
         **median**: this is k-medians.
 

@@ -49,22 +49,21 @@ def pages() -> Iterator[Page]:
         f"""One made-up card, {cards.table.n_rows} payments, four habits: coffee, lunch, groceries and evenings out.
         The same method flags {caught(best(cards, 4))} of the 8 frauds.
 
-        One seems to sit near the groceries. It is odd in a column that this view hides.
+        The list names the column in which each is oddest. Some give themselves away in one that this view hides.
 
-        **Try:** set the vertical axis to *distance from home*.""",
+        **Try:** set **y**, above the canvas, to *distance from home*.""",
         "outliers",
     )
     amounts, hours = (cards.table.column(name).values for name in ("amount", "hour of day"))
     row = int(np.hypot(amounts - 205, hours - 8.4).argmin())
     yield page(
         "Odd only together",
-        ended(best(cards, 4), axes=axes),
-        f"""Row {row + 1} is a payment of {amounts[row]:.0f}, soon after 8 in the morning. The amount is normal for an
-        evening out. The hour is normal for coffee.
+        ended(best(cards, 4), axes=axes, rings=True),
+        f"""The highlighted fraud is a payment of {amounts[row]:.0f}, soon after 8 in the morning. The amount is normal
+        for an evening out. The hour is normal for coffee.
 
         No limit on a single column could catch it without stopping honest payments. Clusters can, since they know
         which values go **together**.""",
-        "outliers",
         selection=rowsets.pack(np.array([row])),
     )
     yield page(
@@ -75,7 +74,7 @@ def pages() -> Iterator[Page]:
 
         Intruders hide inside it: only {caught(best(traffic, 1))} of the 6 are flagged.
 
-        **Try:** click in each of the three crowds, remove centroid 1 with a right-click, then press **End**.""",
+        **Try:** click on two of the crowds to add centroids, then press **End** to catch them all.""",
         "outliers",
     )
     many = best(traffic, 7)

@@ -2,13 +2,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from docs.lessons.building import best, clouds, drawn, ended, get, page, sample, unclustered
+from docs.lessons.building import best, clouds, drawn, ended, get, named_by, page, sample, unclustered
 from kmeans_gui.model.session.findings import BlocksOf, OrderingOf
 from kmeans_gui.model.session.state import Page
 
 TITLE = "Reading a VAT"
 
-SEVEN = [(9, 6), (2, 2), (11, 7), (0, 0), (9, 8), (3, 0), (12, 9)]
+SEVEN = [(9, 6), (2, 0), (11, 6), (0, 0), (9, 9), (2, 3), (12, 10)]
 SIXTEEN = [
     *((14, 12), (22, 9), (18, 20), (26, 17), (10, 21), (21, 26)),
     *((44, 56), (52, 60), (51, 50), (59, 55)),
@@ -37,7 +37,7 @@ def pages() -> Iterator[Page]:
         f"""**VAT**, the visual assessment of tendency, puts the rows in a helpful order. Start at one end of the
         farthest pair. Then always take the point nearest to *any* visited so far.
 
-        The walk has used up one group. Next it must leap {walk.joins[leap]:.1f} to point {walk.order[leap] + 1}.
+        This walk has used up one group. Next it must leap {walk.joins[leap]:.1f} to point {walk.order[leap] + 1}.
 
         **Try:** press **→** four times, and watch a second dark block grow.""",
         "vat",
@@ -91,7 +91,7 @@ def pages() -> Iterator[Page]:
     petals = "petal length (cm)", "petal width (cm)"
     yield page(
         "Three species, two blocks",
-        ended(best(sample("iris", scaling="none"), 3), known_labels="species", axes=petals),
+        named_by(ended(best(sample("iris", scaling="none"), 3), axes=petals, contrast=0.6), "species"),
         """These 150 irises are of three species, yet VAT shows two blocks.
 
         The small block is the 50 *setosa*, far from all the rest. The large one holds *versicolor* and *virginica*,

@@ -12,7 +12,7 @@ TITLE = "The start matters"
 def pages() -> Iterator[Page]:
     blobs = generated("blobs", seed=3, points=300, overlap=0.25)
     good = placed(blobs, (28, 46), (30, 6), (55, 42), (70, 58), (76, 6))
-    bad = placed(blobs, (34, 36), (44, 12), (64, 52), (94, 62), (76, 6))
+    bad = placed(blobs, (2, 34), (62, 38), (70, 58), (98, 48), (76, 6))
     slow = placed(blobs, (37, 37), (55, 45), (69, 46), (78, 47), (83, 24))
     both = {"Good start": good, "Bad start": bad}
     yield page(
@@ -42,8 +42,8 @@ def pages() -> Iterator[Page]:
     yield page(
         "Many starts",
         edits.with_controls(replace(ended(starts.fit_of(ends[0].seed)), many_starts=starts), seed=starts.count),
-        f"""Here are {starts.count} runs, each started from five random points. They came to {len(ends)} different
-        ends, and {ends[0].times} of them found the best.
+        f"""Here are {starts.count} runs, each started from five points picked at random. They came to
+        {len(ends)} different ends, and {ends[0].times} of them found the best.
 
         So never trust a single run. Start many times, and keep the lowest SSE.
 

@@ -2,8 +2,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from docs.lessons.building import agreement, best, ended, get, misplaced, page, sample
-from kmeans_gui.model.session import edits
+from docs.lessons.building import best, ended, get, misplaced, named_by, page, sample
 from kmeans_gui.model.session.fits import Fit
 from kmeans_gui.model.session.state import Page
 
@@ -12,19 +11,16 @@ TITLE = "Customers, pixels and digits"
 
 def pages() -> Iterator[Page]:
     shop = best(sample("customers"), 5)
-    named, segments = ended(shop, axes=("income", "spending score")), agreement(shop, "segment")
-    for cluster, segment in enumerate(segments.counts.argmax(axis=1)):
-        named = edits.name_cluster(named, named.runs[0].own_tags, cluster, segments.labels[segment].capitalize())
     yield page(
         "Customers",
-        named,
+        named_by(ended(shop, axes=("income", "spending score")), "segment"),
         """A shop cannot write 400 different letters, but it can write five. k-means sorts these made-up customers
         into **segments** by age, income and spending.
 
         Each centroid is a portrait. The affluent savers earn much and spend little, and the young spenders do the
         opposite.
 
-        The names are ours. **Try:** double-click one to change it.""",
+        **Try:** the names are ours, so double-click one in the table to change it.""",
         "clusters",
         cluster_view="profile",
     )
@@ -33,7 +29,7 @@ def pages() -> Iterator[Page]:
     codes, names = shop.setup.table.column("segment").categories
     yield page(
         "People are not centroids",
-        ended(ageless, known_labels="segment"),
+        named_by(ended(ageless), "segment"),
         f"""Segments that choose a letter can also choose who pays more, or who is refused.
 
         Hiding a column is no cure. This run never saw age, yet it still singles out the pensioners, who average
@@ -41,8 +37,6 @@ def pages() -> Iterator[Page]:
         origin in the same way.
 
         Ask who is harmed if a segment is wrong, and who if it is right.""",
-        "clusters",
-        cluster_view="labels",
     )
     photo = sample("photo")
     colours = len(np.unique(np.column_stack([photo.table.column(name).values for name in photo.columns]), axis=0))
@@ -90,8 +84,8 @@ def pages() -> Iterator[Page]:
         {1 - misplaced(digits, "digit") / digits.setup.table.n_rows:.0%} of the images are read correctly. Guessing
         gets 10%.
 
-        The table shows the mix-ups. Most nines share a cluster with fours or sevens, which put their ink in much the
-        same places.
+        Scroll the table for the mix-ups. Most nines share a cluster with fours or sevens, which put their ink in much
+        the same places.
 
         Near in pixels is not always near in meaning.""",
         "picture",

@@ -1,0 +1,606 @@
+"""Every claim in the shipped lessons, against what the model computes afresh from the shipped files."""
+
+import re
+from dataclasses import replace
+from functools import cache
+from itertools import combinations
+
+import numpy as np
+import pytest
+from scipy.optimize import linprog
+from scipy.spatial.distance import cdist
+
+from kmeans_gui.model.analysis.agreement import adjusted_rand, cross_table
+from kmeans_gui.model.data import rowsets
+from kmeans_gui.model.data.features import default_setup
+from kmeans_gui.model.data.samples import load_sample
+from kmeans_gui.model.session import edits
+from kmeans_gui.model.session.exports import scores_request
+from kmeans_gui.model.session.file import load_session
+from kmeans_gui.model.session.findings import AgreementOf, BlocksOf, OrderingOf, PortraitsOf, VatOf
+from kmeans_gui.model.session.fits import FeaturesOf, Fit, LabelsOf, ManyStarts
+from kmeans_gui.model.session.legend import Markers, as_centroids
+from kmeans_gui.model.session.lessons import shipped_lessons
+from kmeans_gui.model.session.playback import moment_of
+from kmeans_gui.model.session.results import Results, Work
+
+fresh = Results()
+get = fresh.get
+CHECKS = {}
+
+
+@cache
+def lessons():
+    return [load_session(path) for path in shipped_lessons().values()]
+
+
+@cache
+def all_pages():
+    return {page.title: (page, stored) for session, stored in lessons() for page in session.pages}
+
+
+def checks(title):
+    return lambda check: CHECKS.setdefault(title, check)
+
+
+class Shown:
+    """What a scene shows, computed afresh, and the words of its note that no check has matched yet."""
+
+    def __init__(self, scene, note=""):
+        self.scene, self.setup, self.fit = scene, scene.setup, scene.run and scene.run.fit
+        self.unchecked = note.replace("*", "")
+        self.features = get(FeaturesOf(self.setup))
+        self.points = self.features.points
+        if self.fit:
+            self.run, self.labels = get(self.fit), get(LabelsOf(self.fit))
+
+    def says(self, *phrases):
+        for phrase in phrases:
+            assert phrase in self.unchecked
+            self.unchecked = self.unchecked.replace(phrase, "…", 1)
+
+    def after(self, edit, *args, **changes):
+        return Shown(edit(self.scene, *args, **changes))
+
+    def kept(self, name):
+        return self.after(edits.restore_run, next(entry.id for entry in self.scene.runs if entry.name == name))
+
+    def best(self, k):
+        return self.after(edits.show_fit, Markers(), Fit(self.setup, "best", k))
+
+    @property
+    def markers(self):
+        return Markers(as_centroids(self.features.to_units(self.run.centroids)), self.scene.run.own_tags)
+
+    @property
+    def moment(self):
+        return moment_of(self.run, self.scene.view.step)
+
+    def values(self, column):
+        return self.setup.table.column(column).numbers
+
+    def known(self, column, label):
+        codes, words = self.setup.table.column(column).categories
+        return codes == words.index(label)
+
+    def counts(self, column="group"):
+        return get(AgreementOf(self.fit, column)).counts
+
+    def misplaced(self, column="group"):
+        return len(self.points) - self.counts(column).max(axis=1).sum()
+
+    def finds_the_groups(self):
+        """Each cluster is one group, but for a point or two at the edges."""
+        counts = self.counts()
+        return sorted(counts.argmax(axis=1)) == list(range(counts.shape[1])) and self.misplaced() <= 2
+
+    def cost(self, centroids, labels):
+        return ((self.points - centroids[labels]) ** 2).sum()
+
+    def labels_at(self, step):
+        return get(LabelsOf(self.fit, step))
+
+    @property
+    def verdict(self):
+        return get(self.scene.sweep).verdict
+
+    def criterion(self, name):
+        return next(one for one in self.verdict.criteria if one.name == name)
+
+    @property
+    def savings(self):
+        """By k, the share of the SSE that the k-th centroid takes away."""
+        costs = np.array([trace.sse for trace in get(self.scene.sweep).traces])
+        return dict(enumerate(1 - costs[1:] / costs[:-1], 2))
+
+    @property
+    def ordering(self):
+        return get(OrderingOf(self.setup))
+
+    @property
+    def block_request(self):
+        return BlocksOf(self.setup, self.scene.display.blocks)
+
+    @property
+    def blocks(self):
+        """The rows of each block that the matrix outlines."""
+        return [self.ordering.order[begin:end] for begin, end in get(self.block_request).spans]
+
+    def blocks_are_the_groups(self):
+        groups = self.values("group")
+        found = sorted(tuple(set(groups[rows])) for rows in self.blocks)
+        return found == [(group,) for group in np.unique(groups)] and sum(map(len, self.blocks)) > 0.99 * len(groups)
+
+    def from_blocks(self):
+        return self.after(edits.place, self.block_request.markers(Work(fresh)))
+
+    def shades(self, groups, *, improved=False):
+        """The cells of the matrix within `groups`, and those between them."""
+        ordered = groups[self.ordering.order]
+        matrix, same = get(VatOf(self.setup)).image(len(ordered), improved=improved), ordered[:, None] == ordered
+        return matrix[same], matrix[~same]
+
+    def crossings(self, groups):
+        """How often the walk goes from one group to another."""
+        return np.count_nonzero(np.diff(groups[self.ordering.order].astype(int)))
+
+    @property
+    def outliers(self):
+        return get(scores_request(self.scene)).outliers
+
+    @property
+    def planted(self):
+        return ~self.known("truth", "normal")
+
+    @property
+    def caught(self):
+        return f"{self.outliers.flagged[self.planted].sum()} of the {self.planted.sum()}"
+
+    def flags_just_the_planted(self):
+        return np.array_equal(self.outliers.flagged, self.planted)
+
+
+def shown(title):
+    page, _ = all_pages()[title]
+    return Shown(page.scene, page.note)
+
+
+def same_clusters(one, other):
+    return adjusted_rand(cross_table(one.labels, other.labels, one.run.k, other.run.k)) == 1
+
+
+def gap_between(points, others):
+    return cdist(points, others).min()
+
+
+@checks("Five clusters")
+def five_clusters(page):
+    page.says(f"{len(page.points)} pairs of numbers")
+    assert page.fit is None and page.points.shape[1] == 2
+    assert page.best(5).finds_the_groups()
+
+
+@checks("Start with a guess")
+def start_with_a_guess(page):
+    assert page.moment.position == 0 and page.run.k == 5
+    assert page.run.costs[0] > 5 * page.run.sse
+    assert not page.scene.display.ghosts  # they would give the bet away
+
+
+@checks("Step one: assign")
+def assign(page):
+    squares = cdist(page.points, page.run.history[0], "sqeuclidean")
+    assert page.moment.position == 1 and page.scene.display.lines
+    assert np.array_equal(page.labels_at(0), squares.argmin(axis=1))
+    page.says(f"SSE: {squares.min(axis=1).sum():,.0f}")
+    assert page.cost(page.run.history[1], page.labels_at(0)) < 0.9 * page.run.costs[0]
+
+
+@checks("Step two: move")
+def move(page):
+    assert page.moment.position == 2 and page.scene.display.trails and page.scene.display.regions
+    np.testing.assert_allclose(page.run.history[1], [page.points[page.labels_at(0) == c].mean(0) for c in range(5)])
+    assert np.count_nonzero(page.labels_at(0) != page.labels_at(1)) > 10
+
+
+@checks("And again")
+def and_again(page):
+    assert page.moment.position == 3 and page.run.iterations > 2
+    page.says(f"{np.count_nonzero(page.labels_at(0) != page.labels_at(1))} points change cluster")
+    page.says(f"down to {page.cost(page.run.history[1], page.labels_at(1)):,.0f}")
+
+
+@checks("Why it must stop")
+def why_it_must_stop(page):
+    run, halves = page.run, range(2 * page.run.iterations + 1)
+    costs = [page.cost(run.history[(half + 1) // 2], page.labels_at(half // 2)) for half in halves]
+    assert (np.diff(costs) <= 0).all() and run.stop == "converged" and page.finds_the_groups()
+    page.says(f"{run.iterations} iterations, to an SSE of {costs[-1]:,.0f}")
+
+
+@checks("Another distance")
+def another_distance(page):
+    centroids = page.run.centroids
+    assert np.array_equal(page.labels, cdist(page.points, centroids, "cityblock").argmin(axis=1))
+    np.testing.assert_allclose(centroids, [np.median(page.points[page.labels == c], axis=0) for c in range(5)])
+    assert page.after(edits.change_setup, page.markers, metric="euclidean").finds_the_groups()
+
+
+@checks("A good start")
+def good_start(page):
+    assert page.finds_the_groups() and (np.diff(page.run.costs) <= 0).all()
+    assert list(cdist(page.run.history[0], page.run.centroids).argmin(axis=1)) == [0, 1, 2, 3, 4]
+    page.says(f"SSE of {page.run.sse:,.0f}")
+
+
+@checks("A bad start")
+def bad_start(page):
+    good, holds = shown("A good start"), page.counts() > 10
+    assert page.setup == good.setup and page.run.k == good.run.k and page.run.stop == "converged"
+    assert sorted(holds.sum(axis=0)) == sorted(holds.sum(axis=1)) == [1, 1, 1, 1, 2]
+    page.says(f"{page.run.sse / good.run.sse:.1f} times as high", "drag centroid 4")
+    top_left = good.run.centroids[(good.run.centroids @ [-1, 1]).argmax()]
+    assert page.after(edits.place, page.markers.moved(3, tuple(top_left))).finds_the_groups()
+
+
+@checks("Many starts")
+def many_starts(page):
+    starts = page.scene.many_starts
+    ends = get(starts)
+    assert (starts.first.origin, starts.first.k) == ("random_rows", 5)
+    assert ends[0].trace.sse == pytest.approx(page.best(5).run.sse) and ends[1].trace.sse > 2 * ends[0].trace.sse
+    page.says(f"{starts.count} runs", f"{len(ends)} different ends", f"{ends[0].times} of them found the best")
+
+
+@checks("Quick or slow")
+def quick_or_slow(page):
+    quick, costs = page.kept("Quick start"), page.run.costs
+    assert same_clusters(page, quick) and page.run.iterations > 5 * quick.run.iterations
+    page.says(f"needs {page.run.iterations} iterations", f"found in {quick.run.iterations}.")
+    crawling = (costs[1:] > 0.99 * costs[:-1]) & (costs[1:] > 2 * costs[-1])
+    assert crawling.sum() >= 8
+
+
+@checks("Better than luck")
+def better_than_luck(page):
+    best = page.after(edits.find_best_fit, page.markers)
+    assert best.finds_the_groups() and not page.finds_the_groups()
+    plain, spread = (
+        sum(
+            end.times
+            for end in get(ManyStarts(Fit(page.setup, origin, 12), 100))
+            if end.trace.sse < 1.01 * best.run.sse
+        )
+        for origin in ("random_rows", "kmeans++")
+    )
+    page.says(f"Of 100 random starts on these {best.run.k} groups, only {plain} find", f"succeeds {spread} times")
+    assert 1.5 * plain < spread and plain < get(shown("Many starts").scene.many_starts)[0].times * 5
+
+
+@checks("More is always cheaper")
+def always_cheaper(page):
+    page.says(f"k = {page.run.k} beats")
+    assert min(page.savings.values()) > 0
+    assert page.counts().shape[1] == 4 and page.misplaced() <= 2
+
+
+@checks("A clear elbow")
+def clear_elbow(page):
+    page.says(f"fourth cuts the SSE by {page.savings[4]:.0%}", f"fifth by only {page.savings[5]:.0%}", "all say 4")
+    assert {page.verdict.elbow, *(one.choice for one in page.verdict.criteria)} == {4}
+    assert page.criterion("Silhouette") and page.finds_the_groups()
+
+
+@checks("A misleading elbow")
+def misleading_elbow(page):
+    page.says(f"elbow at k = {page.run.k}!", f"second centroid cuts the SSE by {page.savings[2]:.0%}")
+    page.says(f"silhouette votes for {page.criterion('Silhouette').choice} as well", f"lands on {page.verdict.elbow}")
+    assert page.savings[2] > 0.9 and page.criterion("Silhouette").choice == page.run.k == 2
+
+
+@checks("Ask for a second opinion")
+def second_opinion(page):
+    page.says(f"what is left by {page.savings[6]:.0%}", f"seventh by only {page.savings[7]:.0%}", "peaks at 6")
+    assert page.criterion(page.scene.display.criterion).choice == 6
+    assert list(page.run.sizes) == [60] * 6 and list(page.best(2).run.sizes) == [180] * 2
+
+
+@checks("No clusters at all")
+def no_clusters(page):
+    assert page.run.k == 5 and page.run.sizes.min() > 50 and page.verdict.elbow is None
+    apart = [gap_between(page.points[page.labels == c], page.points[page.labels != c]) for c in range(5)]
+    assert max(apart) < np.quantile(page.ordering.joins, 0.9)
+
+
+@checks("Better than chance?")
+def better_than_chance(page):
+    gap, clear = page.criterion(page.scene.display.criterion), shown("A clear elbow").criterion("Gap statistic")
+    assert 1 not in page.criterion("Silhouette").ks and gap.choice == page.verdict.suggested_k == 1
+    page.says(f"only {max(gap.values):.2f}", f"reached {max(clear.values):.2f}", "chooses k = 1")
+    assert max(clear.values) > 5 * max(gap.values)
+
+
+@checks("A table of distances")
+def table_of_distances(page):
+    table = cdist(page.points, page.points)
+    page.says(f"{len(table)} × {len(table)}", f"is {table.trace():g} from itself")
+    page.says(*(f"{i + 1} and {j + 1} are {table[i, j]:g} apart" for i, j in combinations(range(3), 2)))
+
+
+@checks("The walk")
+def the_walk(page):
+    table, order, at = cdist(page.points, page.points), page.ordering.order, page.scene.view.walk
+    assert len(order) == 7 and table[order[0]].max() == table.max()
+    for step in range(1, 7):
+        assert table[order[:step], order[step]].min() == table[np.ix_(order[:step], order[step:])].min()
+    page.says(f"leap {table[order[: at + 1], order[at + 1]].min():.1f} to point {order[at + 1] + 1}")
+    assert [len(rows) for rows in page.blocks] == [at + 1, 4]
+
+
+@checks("Shuffled")
+def shuffled(page):
+    page.says(f"{len(page.points)} points in three")
+    assert page.scene.display.matrix == "shuffled" and len(page.blocks) == 3
+
+
+@checks("Ordered")
+def ordered(page):
+    assert page.setup == shown("Shuffled").setup and page.scene.display.blocks is None
+    page.says("of {}, {} and {} points".format(*map(len, page.blocks)))
+    started = page.from_blocks()
+    within, between = page.shades(started.labels)
+    assert started.crossings(started.labels) == 2 and within.max() < between.min()
+
+
+@checks("Crisp blocks")
+def crisp(page):
+    page.says(f"{len(page.points)} points")
+    groups = page.best(3).labels
+    within, between = page.shades(groups)
+    assert len(page.blocks) == 3 and page.crossings(groups) == 2 and within.max() < between.min()
+
+
+@checks("Fuzzy blocks")
+def fuzzy(page):
+    cut, tight = page.after(edits.find_best_fit, Markers()), shown("Crisp blocks").best(3)
+    assert cdist(cut.run.centroids, tight.run.centroids).min(axis=1).max() < 4
+    within, between = page.shades(cut.labels)
+    assert page.crossings(cut.labels) > 6 and np.median(within) > between.min()
+
+
+@checks("Three species, two blocks")
+def iris_blocks(page):
+    small, large = sorted(page.blocks, key=len)
+    setosa, versicolor, virginica = (page.known("species", name) for name in ("setosa", "versicolor", "virginica"))
+    page.says(f"{len(page.points)} irises", f"the {setosa.sum()} setosa")
+    assert set(small) == set(np.flatnonzero(setosa)) and set(large) == set(np.flatnonzero(versicolor | virginica))
+    touch = gap_between(page.points[versicolor], page.points[virginica])
+    assert touch < np.median(page.ordering.joins) < gap_between(page.points[setosa], page.points[~setosa]) / 4
+
+
+@checks("One column shouts")
+def one_column_shouts(page):
+    incomes, scores = page.points.T
+    page.says(f"Incomes span {np.ptp(incomes):,.0f}", f"scores only {np.ptp(scores):.0f}")
+    assert np.count_nonzero(np.diff(page.labels[np.argsort(incomes)])) == 4 == page.run.k - 1
+
+
+@checks("Give each an equal voice")
+def equal_voice(page):
+    raw = page.kept("Unscaled")
+    np.testing.assert_allclose(page.points, (raw.points - raw.points.mean(axis=0)) / raw.points.std(axis=0))
+    page.says(
+        f"Unscaled, {raw.misplaced('segment')} of the {len(page.points)}", f"Scaled: {page.misplaced('segment')}."
+    )
+    assert page.misplaced("segment") < 5 and page.run.k == 5
+
+
+@checks("Wine, unscaled")
+def wine_unscaled(page):
+    share = page.values("proline").var() / page.points.var(axis=0).sum()
+    page.says(f"{len(page.points)} wines", f"in {page.points.shape[1]} ways", f"proline, has {share:.1%}")
+    page.says(f"{page.misplaced('cultivar')} wines sit")
+    assert page.counts("cultivar").shape == (3, 3) and page.misplaced("cultivar") > len(page.points) / 4
+
+
+@checks("Wine, scaled")
+def wine_scaled(page):
+    page.says(f"all {page.points.shape[1]} columns", f"only {page.misplaced('cultivar')} wines")
+    assert page.misplaced("cultivar") < 10 and "cultivar" not in page.setup.columns
+    assert page.setup.scaling == default_setup(load_sample("wine")).scaling == "zscore"
+
+
+@checks("When not to scale")
+def when_not_to_scale(page):
+    plain, scaled = page.misplaced("species"), page.kept("Scaled").misplaced("species")
+    page.says(f"Unscaled, {plain} flowers", f"Scaled, it is {scaled}.")
+    assert plain < scaled and all(name.endswith("(cm)") for name in page.setup.columns)
+    widest = page.setup.columns[page.points.var(axis=0).argmax()]
+    alone = page.after(edits.change_setup, Markers(), columns=(widest,)).best(3)
+    assert widest.startswith("petal length") and alone.misplaced("species") < scaled
+
+
+@checks("Learn what is normal")
+def what_is_normal(page):
+    page.says(f"{len(page.points)} made-up")
+    assert page.planted.sum() == 6 and page.run.k == 3 == page.verdict.suggested_k and "truth" not in page.setup.columns
+    assert page.outliers.distances[page.planted].min() > page.outliers.distances[~page.planted].max()
+
+
+@checks("Find the intruder")
+def find_the_intruder(page):
+    page.says(f"above {page.outliers.threshold:g} it gets a ring", f"{page.caught} intruders")
+    assert page.flags_just_the_planted()
+
+
+@checks("Find the fraud")
+def find_the_fraud(page):
+    page.says(f"{len(page.points)} payments", f"{page.caught} frauds")
+    oddest = [page.setup.columns[column] for column in page.outliers.columns[page.planted]]
+    hidden = [name for name in oddest if name not in page.scene.display.axes]
+    assert page.flags_just_the_planted() and page.run.k == 4 and hidden[0].startswith("distance from home")
+
+
+@checks("Odd only together")
+def odd_only_together(page):
+    (row,) = np.flatnonzero(rowsets.as_mask(page.scene.view.selection, len(page.points)))
+    amounts, hours = page.values("amount"), page.values("hour of day")
+    page.says(f"payment of {amounts[row]:.0f}", f"soon after {int(hours[row])} in the morning")
+    assert page.planted[row] and page.outliers.flagged[row]
+    honest = ~page.planted
+    for values, habit in (amounts, honest & (hours > 20.5)), (hours, honest & (hours < 10.5)):
+        assert 0.05 < np.mean(values[habit] < values[row]) < 0.95
+    assert ((page.points[honest] < page.points[row]).sum(axis=0) > 10).all()
+    assert ((page.points[honest] > page.points[row]).sum(axis=0) > 10).all()
+
+
+@checks("Too few clusters")
+def too_few(page):
+    page.says(f"only {page.caught} are flagged")
+    assert page.run.k == 1 and page.outliers.flagged[page.planted].sum() <= 3
+    for one, other in combinations(page.best(3).markers.centroids, 2):
+        assert page.after(edits.place, page.markers.added(one).added(other)).flags_just_the_planted()
+
+
+@checks("Too many clusters")
+def too_many(page):
+    page.says(f"k = {page.run.k}", f"only {page.caught}.", f"flags all {page.planted.sum()}")
+    own = np.isin(page.labels, np.flatnonzero(page.run.sizes < 5))
+    assert own.any() and page.planted[own].all() and not page.outliers.flagged[own].any()
+    assert page.after(edits.with_display, outlier_method="relative").flags_just_the_planted()
+
+
+@checks("Two moons")
+def two_moons(page):
+    page.says(f"{page.misplaced()} of the {len(page.points)} points")
+    sides = np.where(page.values("group") == 1, 1, -1)[:, None] * np.column_stack([page.points, np.ones(600)])
+    assert linprog(np.zeros(3), A_ub=sides, b_ub=-np.ones(600), bounds=(None, None)).status == 2  # no such line
+    assert all(end.trace.sse > page.run.sse * (1 - 1e-9) for end in get(ManyStarts(Fit(page.setup, "random_rows", 2))))
+    within, between = page.shades(page.values("group"))
+    assert within.max() > np.median(between)
+
+
+@checks("What iVAT sees")
+def what_ivat_sees(page):
+    within, between = page.shades(page.values("group"), improved=True)
+    assert page.blocks_are_the_groups() and 2 * within.max() < between.min()
+    assert all(np.bincount(page.labels[rows], minlength=2).min() > 30 for rows in page.blocks)
+
+
+@checks("Rings")
+def rings(page):
+    assert page.blocks_are_the_groups()
+    np.testing.assert_allclose(page.counts() / page.counts().sum(axis=0), 0.5, atol=0.12)
+    inner, outer = (page.points[rows] for rows in sorted(page.blocks, key=len))
+    assert inner.std(axis=0).max() < outer.std(axis=0).min() / 2
+    np.testing.assert_allclose(inner.mean(axis=0), outer.mean(axis=0), atol=2)
+
+
+@checks("Stretched groups")
+def stretched(page):
+    started = page.from_blocks()
+    assert page.blocks_are_the_groups() and len(page.blocks) == 3
+    assert page.misplaced() > len(page.points) / 5
+    assert started.finds_the_groups() and started.run.sse > 1.05 * page.run.sse
+
+
+@checks("A crowd and two villages")
+def crowd(page):
+    counts = page.counts()
+    page.says(f"the {counts[:, 0].sum()} points of the large group")
+    assert sorted((counts > 10).tolist()) == [[False, True, True], [True, False, False], [True, False, False]]
+    assert page.blocks_are_the_groups() and counts[:, 0].sum() > 5 * counts[:, 1:].sum()
+
+
+@checks("iVAT can fail too")
+def bridge(page):
+    across = page.points[:, 0] - 50
+    span = np.abs(across) < 7
+    within, between = page.shades(across > 0, improved=True)
+    assert np.median(between) < 1.2 * np.median(within)
+    assert len(set(zip(page.labels[~span], across[~span] > 0, strict=True))) == 2
+    erased = page.after(edits.erase, page.markers, rowsets.pack(np.flatnonzero(span)))
+    within, between = erased.shades(erased.points[:, 0] > 50, improved=True)
+    assert len(erased.blocks) == 2 and 2 * within.max() < between.min()
+
+
+@checks("Customers")
+def customers(page):
+    page.says(f"{len(page.points)} different letters")
+    assert page.setup.columns == ("age", "income", "spending score") and page.misplaced("segment") == 0
+    portraits = zip(page.scene.run.tags, get(PortraitsOf(page.fit)), strict=True)
+    contrasts = {tag.name: portrait.profile.contrast for tag, portrait in portraits}
+    assert len(contrasts) == 5
+    assert (contrasts["Affluent savers"][1:] * [1, -1] > 0.9).all()
+    assert (contrasts["Young spenders"] * [-1, -1, 1] > 0.9).all()
+
+
+@checks("People are not centroids")
+def people(page):
+    cluster = page.labels == [tag.name for tag in page.scene.run.tags].index("Careful pensioners")
+    assert "age" not in page.setup.columns and np.array_equal(cluster, page.known("segment", "careful pensioners"))
+    page.says(f"average {page.values('age')[cluster].mean():.0f} years")
+
+
+@checks("Pixels")
+def pixels(page):
+    page.says(f"has {len(page.points):,} of them")
+    assert page.setup.columns == ("red", "green", "blue") and page.run.k == 4
+
+
+@checks("Sixteen colours")
+def sixteen_colours(page):
+    kept = 1 - page.run.sse / (page.points.var(axis=0).sum() * len(page.points))
+    page.says(f"{len(np.unique(page.points @ [65536, 256, 1])):,} different", f"These {page.run.k} keep {kept:.0%}")
+    page.says(f"{np.log2(page.run.k):g} bits in place of {8 * page.points.shape[1]}: a sixth")
+
+
+@checks("Digits")
+def digits(page):
+    page.says(f"{len(page.points):,} handwritten", f"its {page.points.shape[1]} pixels")
+    assert page.moment.position == 0 and page.run.k == 10
+    assert cdist(page.run.history[0], page.points).min(axis=1).max() < 1e-6
+    means = [page.points[page.labels == c].mean(axis=0) for c in range(10)]
+    np.testing.assert_allclose(page.run.centroids, means, atol=1e-6)
+
+
+@checks("Reading without a teacher")
+def without_a_teacher(page):
+    counts, total = page.counts("digit"), len(page.points)
+    page.says(f"{counts.max(axis=1).sum() / total:.0%} of the images", f"Guessing gets {1 / counts.shape[1]:.0%}")
+    assert "digit" not in page.setup.columns and counts[np.isin(counts.argmax(axis=1), [4, 7]), 9].sum() > total / 20
+    means = np.array([page.points[page.values("digit") == digit].mean(axis=0) for digit in range(10)])
+    assert set(cdist(means, means)[9].argsort()[1:3]) == {4, 7}
+
+
+def test_eight_lessons_ship_and_every_page_has_its_check():
+    assert len(lessons()) == 8
+    assert [page.title for session, _ in lessons() for page in session.pages] == list(CHECKS)
+    assert sum(path.stat().st_size for path in shipped_lessons().values()) < 2_500_000
+
+
+@pytest.mark.parametrize("title", CHECKS)
+def test_the_note_is_true(title):
+    page = shown(title)
+    CHECKS[title](page)
+    assert not re.search(r"\d", page.unchecked), "a number in the note is not checked"
+
+
+@pytest.mark.parametrize("title", CHECKS)
+def test_the_page_is_short_and_brings_the_results_that_it_shows(title):
+    page, stored = all_pages()[title]
+    scene = page.scene
+    assert page.stored == scene and scene.view.panels[0] == "lesson" and len(page.note.split()) <= 75
+    for entry in scene.runs:
+        saved, new = stored.peek(entry.fit), get(entry.fit)
+        assert saved.sse == pytest.approx(new.sse, rel=1e-3 if entry.fit.is_best else 1e-9)
+        assert entry.fit.is_best or saved.iterations == new.iterations
+    if starts := scene.many_starts:
+        assert [end.times for end in stored.peek(starts)] == [end.times for end in get(starts)]
+    if "elbow" in scene.view.panels:
+        saved, new = stored.peek(scene.sweep), get(scene.sweep)
+        assert [trace.sse for trace in saved.traces] == pytest.approx([trace.sse for trace in new.traces], rel=0.01)
+        assert replace(saved.verdict, criteria=()) == replace(new.verdict, criteria=())
+    if "vat" in scene.view.panels:
+        saved, new = stored.peek(OrderingOf(scene.setup)), get(OrderingOf(scene.setup))
+        np.testing.assert_allclose(np.sort(saved.joins), np.sort(new.joins))
