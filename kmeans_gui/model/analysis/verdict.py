@@ -18,7 +18,7 @@ from kmeans_gui.model.progress import Progress, part
 
 LEAST_BEND = 1.4
 # There are clusters if the gap is strong at some k, or weak there but borne out by BIC, the more so with no elbow.
-STRONG_GAP, WEAK_GAP, CLEAR_BIC = 0.25, 0.03, -20.0
+STRONG_GAP, WEAK_GAP, CLEAR_BIC = 0.25, 0.03, 20.0
 MOST_STACKS = 10
 
 
@@ -63,7 +63,8 @@ def judge(points: Floats, runs: Sequence[Run], shown: int, seed: int, progress: 
     silhouette = silhouette_values(sample, labellings[1:], metric, part(progress, 0.7, 1)).mean(axis=0)
     sharpness = bends(log_costs(costs, metric))[:top]
     elbow = int(sharpness.argmax()) + 1 if sharpness.max() >= LEAST_BEND else None
-    borne_out = information < (CLEAR_BIC if elbow else min(CLEAR_BIC, -len(rows) / 2))
+    chance = 2.5 * len(rows) ** 0.5  # by which BIC falls when uniform rows are cut at a lucky place
+    borne_out = information < -max(CLEAR_BIC, chance if elbow else len(rows) / 2)
     needed = np.where(borne_out, WEAK_GAP, STRONG_GAP)
     clustered = bool((gap.strengths > needed)[1:top].any())
     gap_choice = gap.choice(top) if clustered else 1
