@@ -22,7 +22,6 @@ class Theme:
     surface: str
     raised: str
     border: str
-    grid: str
     text: str
     muted: str
     faint: str
@@ -62,7 +61,6 @@ LIGHT = Theme(
     surface="#FFFFFF",
     raised="#F4F6F9",
     border="#D8DEE6",
-    grid="#EDF0F4",
     text="#1B2330",
     muted="#5C6778",
     faint="#A3ACBA",
@@ -91,7 +89,6 @@ DARK = Theme(
     surface="#191D25",
     raised="#232933",
     border="#333B48",
-    grid="#222832",
     text="#E6EAF0",
     muted="#9BA6B6",
     faint="#5F6A7A",

@@ -52,7 +52,7 @@ def _pictures(scene: Scene, theme: Theme, work: Work) -> Iterator[tuple[QImage, 
                 painter.setPen(QColor(theme.text))
                 words = sentence(trace, Moment(position, last), tags)
                 painter.drawText(CAPTION, Qt.AlignmentFlag.AlignCenter, words)
-                draw_figure(painter, WHOLE, frame, viewport, theme, trails=scene.display.trails)
+                draw_figure(painter, WHOLE, frame, viewport, theme)
                 draw_centroids(painter, frame, viewport, theme)
             rest = HALF_STEP_MS * (3 if position in (0, last) else 1 if eased == 1 else 1 - MOVING_SHARE)
             yield image, (rest if index == eased else HALF_STEP_MS * MOVING_SHARE / eased) / scene.view.speed

@@ -6,7 +6,7 @@ from PySide6.QtCore import QLineF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 
 from kmeans_gui.model.data.projection import Axis, Plane
-from kmeans_gui.ui.theme import Theme
+from kmeans_gui.ui.theme import Theme, faded
 from kmeans_gui.ui.viewport import Viewport
 
 Ticks = list[tuple[float, str]]
@@ -49,7 +49,7 @@ def draw_grid(painter: QPainter, plane: Plane, viewport: Viewport, theme: Theme)
     x_ticks, y_ticks = _both_ticks(plane, viewport, theme)
     columns = (round(viewport.point(x, 0).x()) for x, _ in x_ticks)
     rows = (round(viewport.point(0, y).y()) for y, _ in y_ticks)
-    painter.setPen(QPen(QColor(theme.grid), 0))
+    painter.setPen(QPen(faded(theme.text, 0.05), 0))
     painter.drawLines([QLineF(x, 0, x, viewport.height) for x in columns])
     painter.drawLines([QLineF(0, y, viewport.width, y) for y in rows])
 

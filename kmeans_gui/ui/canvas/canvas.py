@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QEvent, QLineF, QPointF, QRect, QRectF, QSize, Qt
+from PySide6.QtCore import QEvent, QLineF, QPointF, QRect, QRectF, QSize, Qt, QTimer
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
@@ -26,6 +26,7 @@ from kmeans_gui.ui.viewport import Viewport
 
 FIT_MARGIN = 26
 HOVER_REACH = 8
+OVERDUE_MS = 25
 QUICK_CELLS = 50_000  # a run on so few cells is over before a frame without it would be seen
 ARROWS = {
     Qt.Key.Key_Left: QPointF(-1, 0),
@@ -43,6 +44,8 @@ class Canvas(QWidget):
         self.annotations = Annotations(store, self.refresh)
         self.gestures = Gestures(self)
         self.hovered: int | None = None
+        self._overdue = QTimer(self, singleShot=True, interval=OVERDUE_MS)
+        self._overdue.timeout.connect(self.update)
         self._aiming_at: object = None  # the playhead when the pointer last moved
         self.setAccessibleName("Scatter canvas")
         self.setAccessibleDescription("Shift and the arrow keys move a crosshair, and Enter clicks there.")
@@ -101,11 +104,20 @@ class Canvas(QWidget):
                     request = replace(request, came_from=player.came_from, blend=player.blend)
             self.frames.want(request)
         self._foresee()
-        self.update()
+        self._repaint()
 
     def _frame_arrived(self) -> None:
         self.hovered = None
+        self._overdue.stop()
         self.refresh()
+        self.update()
+
+    def _repaint(self) -> None:
+        """A frame that is on its way repaints when it comes, so painting now as well would only delay it."""
+        if not self.frames.busy:
+            self.update()
+        elif not self._overdue.isActive():
+            self._overdue.start()
 
     def _foresee(self) -> None:
         """Ghosts, for a centroid that is being dragged or that a click here would place."""
@@ -190,7 +202,7 @@ class Canvas(QWidget):
         grip = Qt.CursorShape.ClosedHandCursor if gestures.dragging else Qt.CursorShape.OpenHandCursor
         self.setCursor(grip if on_centroid or gestures.held else gestures.tool.cursor)
         self._foresee()
-        self.update()
+        self._repaint()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.gestures.press(event.position() - self.area.topLeft(), event.button())
@@ -259,13 +271,11 @@ class Canvas(QWidget):
             painter.fillRect(self.rect(), QColor(store.theme.surface))
             return
 
-        def ground() -> None:
+        def afresh() -> None:
             assert isinstance(request, FrameOf)
-            request.draw_ground(painter, frame)
-            replace(frame.points, ratio=ratio or 1).draw(painter, Work(store.results))
+            replace(request, viewport=frame.viewport, ratio=ratio or 1).draw(painter, frame, Work(store.results))
 
-        trails = store.scene.display.trails
-        draw_figure(painter, self.rect(), frame, viewport, store.theme, trails=trails, ground=ground if ratio else None)
+        draw_figure(painter, self.rect(), frame, viewport, store.theme, afresh if ratio else None)
         ordering = self.player.ordering.value
         if ordering and frame.setup == store.scene.setup:
             grown = 1.0 if self.player.came_from is None else self.player.blend

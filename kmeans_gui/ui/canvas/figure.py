@@ -18,8 +18,6 @@ def draw_figure(
     frame: Frame,
     viewport: Viewport,
     theme: Theme,
-    *,
-    trails: bool,
     ground: Callable[[], None] | None = None,
 ) -> None:
     """Leaves the painter in the plot's pixels and clipped to it, ready for the centroids.
@@ -40,5 +38,3 @@ def draw_figure(
         painter.drawImage(viewport.rect(frame.viewport.bounds), frame.image)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     overlays.draw_row_numbers(painter, frame, viewport, theme)
-    if trails:
-        overlays.draw_trails(painter, frame, viewport, theme)

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF
-from PySide6.QtGui import QColor, QImage, QPainter, QPen
+from PySide6.QtGui import QColor, QImage, QPainter
 
 from kmeans_gui.model.arrays import Floats, Labels
 from kmeans_gui.model.data.features import Features, Setup
 from kmeans_gui.model.data.projection import Plane
-from kmeans_gui.model.data.rowsets import even_sample
 from kmeans_gui.model.session.exports import tags_of
 from kmeans_gui.model.session.fits import FeaturesOf, LabelsOf, PlaneOf, scaled_start
 from kmeans_gui.model.session.legend import Tags
@@ -21,12 +20,11 @@ from kmeans_gui.model.session.state import Display, Entry
 from kmeans_gui.ui.canvas.axes import draw_grid
 from kmeans_gui.ui.canvas.marks import blank_image
 from kmeans_gui.ui.canvas.points import Emphasis, Points
-from kmeans_gui.ui.canvas.regions import draw_regions
+from kmeans_gui.ui.canvas.regions import regions_image
+from kmeans_gui.ui.canvas.strokes import draw_lines, draw_trails
 from kmeans_gui.ui.colours import cluster_colours
-from kmeans_gui.ui.theme import Theme, faded
+from kmeans_gui.ui.theme import Theme
 from kmeans_gui.ui.viewport import Viewport
-
-MOST_LINES = 1200
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,38 +93,42 @@ class FrameOf(Request[Frame]):
         labels = work.get(LabelsOf(fit, moment.shown_step))
         return replace(frame, points=now, fading=None if fading == now else fading, labels=labels)
 
-    def draw_ground(self, painter: QPainter, frame: Frame) -> None:
-        """What lies under the points."""
-        painter.fillRect(0, 0, self.viewport.width + 1, self.viewport.height + 1, QColor(self.theme.surface))
-        draw_grid(painter, frame.plane, self.viewport, self.theme)
+    def _ground(self, frame: Frame) -> QImage:
+        theme, viewport = self.theme, self.viewport
         if frame.centroids is not None and self.display.regions and frame.plane.shows_everything:
-            metric = self.setup.metric
-            draw_regions(painter, frame.plane, frame.centroids, frame.colours, metric, self.viewport, self.theme)
-        if self.display.lines:
-            _draw_lines(painter, frame)
+            return regions_image(
+                frame.plane, frame.centroids, frame.colours, self.setup.metric, viewport, self.ratio, theme
+            )
+        image = blank_image(viewport.width, viewport.height, self.ratio, QImage.Format.Format_RGB32)
+        image.fill(QColor(theme.surface))
+        return image
+
+    def _draw_over_ground(self, painter: QPainter, frame: Frame, draw_points: Callable[[], None]) -> None:
+        draw_grid(painter, frame.plane, self.viewport, self.theme)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        if self.display.lines and frame.labels is not None and frame.trails is not None:
+            draw_lines(painter, frame.plane, frame.labels, frame.trails[-1], frame.colours, self.viewport)
+        draw_points()
+        if self.display.trails and frame.trails is not None:
+            draw_trails(painter, frame.trails, frame.colours, self.viewport, self.theme)
+
+    def draw(self, painter: QPainter, frame: Frame, work: Work) -> None:
+        """Straight onto a painter, so that an SVG gets shapes in place of pixels."""
+        painter.drawImage(0, 0, self._ground(frame))
+        self._draw_over_ground(painter, frame, lambda: replace(frame.points, ratio=self.ratio).draw(painter, work))
 
     def compute(self, work: Work) -> Frame:
         frame = self.lay_out(work)
         points = work.get(frame.points)
         fading = frame.fading and work.get(frame.fading)
-        image = blank_image(self.viewport.width, self.viewport.height, self.ratio)
-        with QPainter(image) as painter:
-            self.draw_ground(painter, frame)
-            if fading:
-                painter.setOpacity(1 - self.blend**3)
-                painter.drawImage(QPointF(), fading)
-                painter.setOpacity(self.blend)
-            painter.drawImage(QPointF(), points)
+
+        def cross_fade() -> None:
+            layers = [(fading, 1 - self.blend**3), (points, self.blend)] if fading else [(points, 1)]
+            for layer, opacity in layers:
+                painter.setOpacity(opacity)
+                painter.drawImage(0, 0, layer)
+            painter.setOpacity(1)
+
+        with QPainter(image := self._ground(frame)) as painter:
+            self._draw_over_ground(painter, frame, cross_fade)
         return replace(frame, image=image)
-
-
-def _draw_lines(painter: QPainter, frame: Frame) -> None:
-    if frame.labels is None or frame.trails is None:
-        return
-    some = even_sample(len(frame.labels), MOST_LINES)
-    starts = np.column_stack(frame.viewport.to_pixels(frame.plane.x[some], frame.plane.y[some]))
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    for cluster, colour in enumerate(frame.colours):
-        end = frame.viewport.point(*frame.trails[-1, cluster])
-        painter.setPen(QPen(faded(colour, 0.7 if len(some) < 80 else 0.3), 0))
-        painter.drawLines([QLineF(QPointF(x, y), end) for x, y in starts[frame.labels[some] == cluster].tolist()])

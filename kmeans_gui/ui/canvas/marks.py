@@ -15,6 +15,7 @@ from kmeans_gui.model.arrays import Floats, Ints
 from kmeans_gui.ui.viewport import Viewport
 
 MOST_DRAWN_AS_SHAPES = 1500
+MOST_SHAPES_AMONG_MANY = 40
 PREMULTIPLIED = QImage.Format.Format_ARGB32_Premultiplied
 # Corners, the angle of the first, and the radii that they alternate between. No corners is a circle.
 SHAPES = (
@@ -74,8 +75,8 @@ def pixels_of(image: QImage) -> NDArray[np.uint32]:
     return np.frombuffer(image.bits(), np.uint32).reshape(image.height(), image.width())
 
 
-def blank_image(width: float, height: float, ratio: float) -> QImage:
-    image = QImage(max(ceil(width * ratio), 1), max(ceil(height * ratio), 1), PREMULTIPLIED)
+def blank_image(width: float, height: float, ratio: float, kind: QImage.Format = PREMULTIPLIED) -> QImage:
+    image = QImage(max(ceil(width * ratio), 1), max(ceil(height * ratio), 1), kind)
     image.setDevicePixelRatio(ratio)
     image.fill(0)
     return image
@@ -110,15 +111,23 @@ def _stamp(image: QImage, x: Floats, y: Floats, styles: NDArray[Any], layer: Lay
 
 
 def draw_layers(
-    painter: QPainter, layers: Sequence[Layer], x: Floats, y: Floats, viewport: Viewport, ratio: float
+    painter: QPainter,
+    layers: Sequence[Layer],
+    x: Floats,
+    y: Floats,
+    viewport: Viewport,
+    ratio: float,
+    onto: QImage | None = None,
 ) -> None:
+    """`onto` is the image that `painter` draws on, where there is one: stamping straight onto it saves a copy."""
     for layer in layers:
         some = slice(None) if layer.points is None else layer.points
         across, up, styles = x[some], y[some], layer.styles[some]
-        if len(across) > MOST_DRAWN_AS_SHAPES:
-            image = blank_image(viewport.width, viewport.height, ratio)
+        if len(across) > (MOST_DRAWN_AS_SHAPES if len(x) <= MOST_DRAWN_AS_SHAPES else MOST_SHAPES_AMONG_MANY):
+            image = onto or blank_image(viewport.width, viewport.height, ratio)
             _stamp(image, across, up, styles, layer, viewport)
-            painter.drawImage(0, 0, image)
+            if onto is None:
+                painter.drawImage(0, 0, image)
             continue
         across, down = viewport.to_pixels(across, up)
         seen = (across > -40) & (across < viewport.width + 40) & (down > -40) & (down < viewport.height + 40)

@@ -1,11 +1,10 @@
-"""What is drawn over the points: centroids, their trails and ghosts, the VAT walk, and captions."""
+"""What is drawn over the points: centroids, their ghosts, the VAT walk, and captions."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen, QPolygonF
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
 from kmeans_gui.model.analysis.vat import Ordering
 from kmeans_gui.model.arrays import Floats
@@ -14,49 +13,17 @@ from kmeans_gui.model.session.legend import Tag
 from kmeans_gui.ui.canvas.frame import Frame
 from kmeans_gui.ui.canvas.marks import shape_path
 from kmeans_gui.ui.canvas.points import point_radius
+from kmeans_gui.ui.canvas.strokes import near, round_pen
 from kmeans_gui.ui.theme import Theme, faded, ink_on
 from kmeans_gui.ui.viewport import Viewport
 
 MOST_NUMBERED_ROWS = 30
 MOST_EDGES = 2500
-MOST_TRAIL_POINTS = 400
 NO_PEN, NO_BRUSH = Qt.PenStyle.NoPen, Qt.BrushStyle.NoBrush
-
-
-def _pen(colour: QColor | str, width: float, style: Qt.PenStyle = Qt.PenStyle.SolidLine) -> QPen:
-    return QPen(QColor(colour), width, style, Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin)
-
-
-def _near(viewport: Viewport, at: Floats) -> QPointF:
-    """A place on screen, pulled in from far outside: Qt is slow at dashing a line a million pixels long."""
-    point, limit = viewport.point(*at), 20_000.0
-    reach = max(abs(point.x()), abs(point.y()))
-    return point if reach <= limit else point * (limit / reach)
 
 
 def centroid_radius(k: int, theme: Theme) -> float:
     return (12.5 if k <= 20 else 10 if k <= 60 else 8) * theme.scale
-
-
-def draw_trails(painter: QPainter, frame: Frame, viewport: Viewport, theme: Theme) -> None:
-    if frame.trails is None or not np.ptp(frame.trails, axis=0).any():
-        return
-    steps, k = frame.trails.shape[:2]
-    kept = np.unique(np.linspace(0, steps - 1, min(steps, max(MOST_TRAIL_POINTS // k, 2))).round().astype(int))
-    dot = 2.6 * theme.scale
-    for cluster, colour in enumerate(frame.colours):
-        stops = [_near(viewport, at) for at in frame.trails[kept, cluster]]
-        # Stops closer together than a dot would only smear it.
-        stops = [stops[0], *(b for a, b in pairwise(stops) if (b - a).manhattanLength() > dot)]
-        stops.append(_near(viewport, frame.trails[-1, cluster]))
-        ink = colour.lighter(125) if theme.dark else colour.darker(125)
-        for pen in _pen(faded(theme.surface, 0.8), 4.5 * theme.scale), _pen(ink, 2 * theme.scale):
-            painter.setPen(pen)
-            painter.drawPolyline(QPolygonF(stops))
-        painter.setBrush(QColor(theme.surface))
-        painter.setPen(_pen(ink, 1.6 * theme.scale))
-        for index, stop in enumerate(stops[:-1]):
-            painter.drawEllipse(stop, *[dot * (1.7 if index == 0 else 1)] * 2)
 
 
 def draw_centroid(painter: QPainter, at: QPointF, tag: Tag, colour: QColor, radius: float, theme: Theme) -> None:
@@ -64,11 +31,11 @@ def draw_centroid(painter: QPainter, at: QPointF, tag: Tag, colour: QColor, radi
     for size, fill in (radius + 7, faded(colour, 0.25)), (radius + 3.4, faded(theme.text, 0.8)):
         painter.setBrush(fill)
         painter.drawEllipse(at, size, size)
-    painter.setPen(_pen(theme.surface, 2.2))
+    painter.setPen(round_pen(theme.surface, 2.2))
     painter.setBrush(colour)
     painter.drawEllipse(at, radius + 1, radius + 1)
     if theme.shapes:
-        painter.setPen(_pen(theme.text, 1))
+        painter.setPen(round_pen(theme.text, 1))
         painter.drawPath(shape_path(tag.colour, radius * 0.4).translated(at + QPointF(radius, -radius)))
     painter.setPen(ink_on(colour))
     painter.setFont(theme.font(radius / theme.scale * (1.1 if tag.number < 100 else 0.85), bold=True))
@@ -84,7 +51,7 @@ def draw_centroids(
         return
     radius, area = centroid_radius(len(frame.tags), theme), QRectF(0, 0, viewport.width, viewport.height)
     for index, (tag, colour) in enumerate(zip(frame.tags, frame.colours, strict=True)):
-        at = held[1] if held and held[0] == index else _near(viewport, frame.trails[-1, index])
+        at = held[1] if held and held[0] == index else near(viewport, frame.trails[-1, index])
         draw_centroid(painter, at, tag, colour, radius, theme)
         if tag.name and area.contains(at):
             draw_caption(painter, [tag.name], at + QPointF(0, radius + 6), area, theme, centred=True)
@@ -95,14 +62,14 @@ def draw_ghosts(
 ) -> None:
     radius = centroid_radius(len(ends), theme) * 0.8
     for start, end, colour in zip(starts, ends, colours, strict=False):
-        painter.setPen(_pen(faded(colour, 0.8), 1.3, Qt.PenStyle.DotLine))
-        painter.drawLine(_near(viewport, start), _near(viewport, end))
+        painter.setPen(round_pen(faded(colour, 0.8), 1.3, Qt.PenStyle.DotLine))
+        painter.drawLine(near(viewport, start), near(viewport, end))
         painter.setBrush(faded(theme.surface, 0.75))
-        painter.setPen(_pen(theme.text, 1.3, Qt.PenStyle.DashLine))
-        painter.drawEllipse(_near(viewport, end), radius, radius)
+        painter.setPen(round_pen(theme.text, 1.3, Qt.PenStyle.DashLine))
+        painter.drawEllipse(near(viewport, end), radius, radius)
         painter.setPen(NO_PEN)
         painter.setBrush(colour)
-        painter.drawEllipse(_near(viewport, end), radius * 0.45, radius * 0.45)
+        painter.drawEllipse(near(viewport, end), radius * 0.45, radius * 0.45)
 
 
 def draw_row_numbers(painter: QPainter, frame: Frame, viewport: Viewport, theme: Theme) -> None:
@@ -123,25 +90,25 @@ def draw_walk(
     plane, order = frame.plane, ordering.order
 
     def place(point: int) -> QPointF:
-        return _near(viewport, np.array([plane.x[point], plane.y[point]]))
+        return near(viewport, np.array([plane.x[point], plane.y[point]]))
 
     def ring(at: QPointF) -> None:
-        painter.setPen(_pen(theme.alert, 2.2 * theme.scale))
+        painter.setPen(round_pen(theme.alert, 2.2 * theme.scale))
         painter.drawEllipse(at, *[(point_radius(len(plane.x)) + 5) * theme.scale] * 2)
 
     painter.setBrush(NO_BRUSH)
     if position == 0:
         first, other = map(place, ordering.farthest)
-        painter.setPen(_pen(theme.alert, 1.8 * theme.scale, Qt.PenStyle.DashLine))
+        painter.setPen(round_pen(theme.alert, 1.8 * theme.scale, Qt.PenStyle.DashLine))
         painter.drawLine(first, other)
         ring(first)
         return
     older = even_sample(position - 1, MOST_EDGES) + 1
     ends = [viewport.to_pixels(plane.x[at], plane.y[at]) for at in (order[older], order[ordering.parents[older]])]
-    painter.setPen(_pen(theme.accent, 2.4 * theme.scale if len(order) <= 200 else 1))
+    painter.setPen(round_pen(theme.accent, 2.4 * theme.scale if len(order) <= 200 else 1))
     painter.drawLines([QLineF(*line) for line in np.column_stack([*ends[0], *ends[1]]).tolist()])
     parent, newest = place(order[ordering.parents[position]]), place(order[position])
-    painter.setPen(_pen(theme.alert, 3 * theme.scale))
+    painter.setPen(round_pen(theme.alert, 3 * theme.scale))
     painter.drawLine(parent, parent + (newest - parent) * blend)
     ring(newest)
 
@@ -151,8 +118,8 @@ def draw_new_rows(painter: QPainter, at: Floats, flagged: np.ndarray, viewport: 
     size = 3.5 * theme.scale
     painter.setBrush(NO_BRUSH)
     for place, odd in zip(at, flagged, strict=True):
-        point = _near(viewport, place)
-        painter.setPen(_pen(theme.alert if odd else theme.text, 1.6 if odd else 1))
+        point = near(viewport, place)
+        painter.setPen(round_pen(theme.alert if odd else theme.text, 1.6 if odd else 1))
         painter.drawLines([QLineF(point - arm, point + arm) for arm in (QPointF(size, size), QPointF(size, -size))])
         if odd:
             painter.drawEllipse(point, size * 2.4, size * 2.4)
@@ -174,7 +141,7 @@ def draw_caption(
     card = QRectF(at.x() - (width / 2 if centred else 0), at.y(), width, height * len(lines) + 2 * pad)
     card.moveLeft(max(min(card.left(), within.right() - width - 3), within.left() + 3))
     card.moveTop(max(min(card.top(), within.bottom() - card.height() - 3), within.top() + 3))
-    painter.setPen(_pen(theme.border, 1))
+    painter.setPen(round_pen(theme.border, 1))
     painter.setBrush(faded(theme.surface, 0.94))
     painter.drawRoundedRect(card, 6, 6)
     for index, (text, font) in enumerate(zip(texts, fonts, strict=True)):

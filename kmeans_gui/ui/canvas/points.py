@@ -90,13 +90,13 @@ class Points(Request[QImage]):
             layers.append(ring(theme.alert, np.flatnonzero(scored.scores > emphasis.ring_above)))
         return layers
 
-    def draw(self, painter: QPainter, work: Work) -> None:
+    def draw(self, painter: QPainter, work: Work, onto: QImage | None = None) -> None:
         plane = work.get(self.plane)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        draw_layers(painter, self.layers(work), plane.x, plane.y, self.viewport, self.ratio)
+        draw_layers(painter, self.layers(work), plane.x, plane.y, self.viewport, self.ratio, onto)
 
     def compute(self, work: Work) -> QImage:
         image = blank_image(self.viewport.width, self.viewport.height, self.ratio)
         with QPainter(image) as painter:
-            self.draw(painter, work)
+            self.draw(painter, work, image)
         return image

@@ -1,47 +1,55 @@
-"""The tinted regions: every pixel goes to its nearest centroid, through the kernel that assigns the points."""
+"""The tinted regions: pixels go to their nearest centroid, through the kernel that assigns the points."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 
 import numpy as np
-from PySide6.QtCore import QRectF
-from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtGui import QColor, QImage
 
-from kmeans_gui.model.arrays import Floats, Metric
+from kmeans_gui.model.arrays import Floats, Labels, Metric
 from kmeans_gui.model.clustering.assignment import assign
 from kmeans_gui.model.data.projection import Plane
-from kmeans_gui.ui.canvas.marks import PREMULTIPLIED
-from kmeans_gui.ui.theme import Theme, faded
+from kmeans_gui.ui.theme import Theme, mixed
 from kmeans_gui.ui.viewport import Viewport
 
-MOST_CELLS = 500_000
+TILE = 8  # pixels
 
 
-@lru_cache(maxsize=2)
-def _cell_centres(width: int, height: int) -> Floats:
-    centres = np.empty((height, width, 2))
-    centres[..., 0] = np.arange(width) + 0.5
-    centres[..., 1] = np.arange(height)[:, None] + 0.5
-    return centres.reshape(-1, 2)
+def _lattice(width: int, height: int) -> Floats:
+    return np.stack(np.meshgrid(np.arange(width, dtype=float), np.arange(height, dtype=float)), axis=-1).reshape(-1, 2)
 
 
-def draw_regions(
-    painter: QPainter,
+def region_labels(centroids: Floats, metric: Metric, width: int, height: int) -> Labels:
+    """For at least `width` x `height` pixels. Only tiles whose corners disagree are done pixel by pixel."""
+    across, down = -(-width // TILE), -(-height // TILE)
+    corners = assign(_lattice(across + 1, down + 1) * TILE, centroids, metric).reshape(down + 1, across + 1)
+    first = corners[:-1, :-1]
+    rows, columns = np.nonzero((first != corners[1:, :-1]) | (first != corners[:-1, 1:]) | (first != corners[1:, 1:]))
+    labels = first.repeat(TILE, axis=1).repeat(TILE, axis=0)
+    if len(rows):
+        pixels = np.tile((_lattice(TILE, TILE) + 0.5).ravel(), (len(rows), 1))
+        pixels[:, 0::2] += columns[:, None] * TILE
+        pixels[:, 1::2] += rows[:, None] * TILE
+        exact = assign(pixels.reshape(-1, 2), centroids, metric)
+        labels.reshape(down, TILE, across, TILE)[rows, :, columns, :] = exact.reshape(-1, TILE, TILE)
+    return labels
+
+
+def regions_image(
     plane: Plane,
     centroids: Floats,
     colours: Sequence[QColor],
     metric: Metric,
     viewport: Viewport,
+    ratio: float,
     theme: Theme,
-) -> None:
-    cell = max((viewport.width * viewport.height / MOST_CELLS) ** 0.5, 1)
-    width, height = int(viewport.width / cell) + 1, 1 if plane.is_strip else int(viewport.height / cell) + 1
-    # Both axes share one scale, so nearest in pixels is nearest, and the grid outlives a pan or a zoom.
-    at = np.column_stack(viewport.to_pixels(*plane.project(centroids).T)) / cell
-    if plane.is_strip:
-        at[:, 1] = 0.5
-    labels = assign(_cell_centres(width, height), at, metric)
-    image = QImage(labels.data, width, height, width, QImage.Format.Format_Indexed8)
-    image.setColorTable([faded(colour, 0.15 if theme.dark else 0.12).rgba() for colour in colours])
-    area = QRectF(0, 0, width * cell, viewport.height if plane.is_strip else height * cell)
-    painter.drawImage(area, image.convertToFormat(PREMULTIPLIED))
+) -> QImage:
+    # Both axes share one scale, so what is nearest in pixels is nearest.
+    at = np.column_stack(viewport.to_pixels(*plane.project(centroids).T)) * ratio
+    width, height = int(np.ceil(viewport.width * ratio)), int(np.ceil(viewport.height * ratio))
+    labels = region_labels(at, metric, width, height)
+    indexed = QImage(labels.data, width, height, labels.shape[1], QImage.Format.Format_Indexed8)
+    tint = 0.15 if theme.dark else 0.12
+    indexed.setColorTable([mixed(theme.surface, colour.name(), tint).rgb() for colour in colours])
+    image = indexed.convertToFormat(QImage.Format.Format_RGB32)
+    image.setDevicePixelRatio(ratio)
+    return image
