@@ -120,6 +120,7 @@ class Docks(QObject):
             self._docks[key].setVisible(shown[key])
         tab = next((key for key in keys if key in TABBED), None)
         if tab:
+            self.tabs.setTabVisible(TABBED.index(tab), True)
             self.tabs.setCurrentIndex(TABBED.index(tab))
         self._bottom.setVisible(tab is not None)
         self._arranging = False
@@ -164,6 +165,8 @@ class Docks(QObject):
         keys, theme = self.in_sight, self._store.theme
         right = [key for key in keys if AREAS.get(key) == Area.RightDockWidgetArea]
         shape = "lesson" in keys, tuple(right), self._bottom.isHidden(), theme.scale
+        for index, key in enumerate(TABBED):
+            self.tabs.setTabVisible(index, theme.scale == 1 or key in keys or self._bottom.isHidden())
         if shape != self._sized_for:
             self._sized_for = shape
             QTimer.singleShot(0, self, self.fit)
@@ -177,5 +180,8 @@ class Docks(QObject):
         widths = [theme.px(290 if "lesson" in keys else 244)] * len(left)
         widths += [round(window.width() * (0.31 if featured else 0.245))] * len(right)
         window.resizeDocks([*left, *right], widths, Qt.Orientation.Horizontal)
-        heights = [round(window.height() * 0.26), *(window.height() // max(len(right), 1) for _ in right)]
+        heights = [
+            round(window.height() * (0.35 if "lesson" in keys else 0.29)),
+            *(window.height() // max(len(right), 1) for _ in right),
+        ]
         window.resizeDocks([self._bottom, *right], heights, Qt.Orientation.Vertical)

@@ -26,7 +26,9 @@ class Note(QTextBrowser):
         # Parsed apart from this view, which would read an image from disk as soon as it laid it out.
         document = QTextDocument()
         document.setDefaultFont(theme.font(14))
-        document.setMarkdown(text, Features.MarkdownDialectGitHub | Features.MarkdownNoHTML)
+        document.setMarkdown(
+            text.replace("k-me", "k\u2011me"), Features.MarkdownDialectGitHub | Features.MarkdownNoHTML
+        )
         while not (image := document.find("\ufffc")).isNull():
             image.removeSelectedText()
         block = document.begin()

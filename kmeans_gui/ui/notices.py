@@ -1,4 +1,4 @@
-"""The lines that float over the top of the canvas: problems, advice, and work in progress."""
+"""The lines that float over the canvas: problems, advice, and work in progress."""
 
 from collections.abc import Callable
 
@@ -29,11 +29,11 @@ class Notices:
         self._said = ""
         self._layout = QVBoxLayout(canvas)
         self._layout.setSizeConstraint(QVBoxLayout.SizeConstraint.SetNoConstraint)
-        for notice in self.problem, self.offer, self.advice, self.status:
+        for notice in self.problem, self.offer, self.status, self.advice:
             notice.setCursor(Qt.CursorShape.ArrowCursor)
             notice.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
             self._layout.addWidget(notice)
-        self._layout.addStretch(1)
+        self._layout.insertStretch(2, 1)  # what is only good to know lies over the axis, where it hides no point
         self._quiet = QTimer(canvas, singleShot=True, interval=SAID_FOR_MS)
         self._quiet.timeout.connect(lambda: self._say(""))
         self._slow_start = QTimer(canvas, singleShot=True, interval=SLOW_START_MS)
@@ -45,7 +45,7 @@ class Notices:
 
     def _refresh(self) -> None:
         store = self._store
-        self._layout.setContentsMargins(store.theme.px(74), 10, store.theme.px(20), 0)
+        self._layout.setContentsMargins(store.theme.px(66), 8, store.theme.px(12), 4)
         lasting = store.features.error or store.plane.error or store.trace.error
         if store.problem:
             self.problem.say(store.problem, {"Dismiss": lambda: store.refuse("")})

@@ -2,14 +2,17 @@
 
 from dataclasses import dataclass
 
+import numpy as np
 from PySide6.QtCore import QEasingCurve, QElapsedTimer, QObject, Qt, QTimer, Signal
 
 from kmeans_gui.model.analysis.vat import Ordering
 from kmeans_gui.model.arrays import Floats
 from kmeans_gui.model.session.findings import OrderingOf
+from kmeans_gui.model.session.fits import MovedCost
 from kmeans_gui.model.session.playback import sentence, start_sentence, walk_sentence
 from kmeans_gui.ui.jobs import Watch
 from kmeans_gui.ui.store import Store
+from kmeans_gui.ui.widgets import number
 
 SPEEDS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0)
 HALF_STEP_MS = 750
@@ -30,6 +33,7 @@ class Timeline:
 
 
 class Player(QObject):
+    measured = Signal()  # the timeline has a new reading
     ticked = Signal()  # an animation frame, or playing began or ended
 
     def __init__(self, store: Store) -> None:
@@ -39,6 +43,7 @@ class Player(QObject):
         self.came_from: int | None = None  # the position that is being eased away from
         self.blend = 1.0
         self.ordering: Watch[Ordering] = store.watch(store.publish)
+        self._moved_cost: Watch[float] = store.watch(self.measured.emit)
         self._subject: object = None
         self._expected: int | None = None
         self._clock = QElapsedTimer()
@@ -66,8 +71,10 @@ class Player(QObject):
             if fit.origin == "placed" and store.scene.view.step == 0 and not self.playing:
                 return Timeline("k-means", start_sentence(fit.k))
             return Timeline("k-means", "Searching for the best fit…" if fit.is_best else "Running…")
-        costs = trace.costs.repeat(2)
-        reading = f"{fit.setup.cost_name} {costs[moment.position]:,.6g}"
+        # A run records the cost at each assignment. After a move it is drawn halfway, and measured when shown.
+        costs = np.interp(np.arange(moment.last + 1), np.arange(1, moment.last + 1, 2), trace.costs)
+        cost = self._moved_cost.value if self._moved_cost.request else float(costs[moment.position])
+        reading = f"{fit.setup.cost_name} {'…' if cost is None else number(cost, 6)}"
         subject = f"Iteration {(moment.position + 1) // 2}" if 0 < moment.position < moment.last else "k-means"
         return Timeline(subject, sentence(trace, moment, store.tags), moment.position, moment.last, costs, reading)
 
@@ -78,12 +85,15 @@ class Player(QObject):
         last = len(ordering.order) - 1
         position = min(self.store.scene.view.walk or 0, last)
         words = walk_sentence(ordering, features.rows, position)
-        return Timeline("VAT ordering", words, position, last, ordering.joins, f"{position + 1:,} of {last + 1:,} rows")
+        return Timeline("VAT ordering", words, position, last, ordering.joins)
 
     def _follow(self) -> None:
         """Playing stops when what is played changes, and easing stops when something else moves the playhead."""
         store = self.store
         self.ordering.want(OrderingOf(store.scene.setup) if self.walking else None)
+        fit, moment = store.finished_fit, store.moment
+        moved = moment and moment.position and not moment.is_assign
+        self._moved_cost.want(MovedCost(fit, moment.centroid_step) if fit and moment and moved else None)
         subject = (store.session.index, store.scene.setup, self.walking or store.fit)
         if subject != self._subject or not self.available:
             self._subject, self.playing, self.came_from = subject, False, None

@@ -25,7 +25,9 @@ class AxisPicker(QWidget):
         super().__init__()
         self._store = store
         self._shown: object = None
-        self.across, self.up = Choice("Horizontal axis", letters=7), Choice("Vertical axis", letters=7)
+        self.across, self.up = Choice("Horizontal axis", letters=11), Choice("Vertical axis", letters=11)
+        for choice in self.across, self.up:
+            choice.setMinimumWidth(64)
         self.across.chosen.connect(lambda name: self._choose(0, name))
         self.up.chosen.connect(lambda name: self._choose(1, name))
         self.setLayout(row(label("x", "muted"), self.across, label("y", "muted"), self.up, spacing=5))

@@ -86,7 +86,8 @@ class Transport(QWidget):
         self.speed.chosen.connect(lambda speed: store.look(speed=speed))
         self.subject, self.sentence, self.reading = label(role="heading"), Line("strong"), label(role="muted")
         self.busy = Busy(store.trace.stop)
-        self.leave_walk = button("Back to k-means", lambda: store.look(walk=None), "link")
+        self.leave_walk = button("Leave", lambda: store.look(walk=None), "link")
+        self.leave_walk.setToolTip("Go back to playing k-means")
         back, on = ([tool_button(actions[key]) for key in keys] for keys in (("to_start", "back"), ("on", "to_end")))
         steps = row(*back, self.play, *on, spacing=3)
         controls = row(steps, self.scrubber, self.speed, tool_button(actions["loop"]), spacing=8, grow=self.scrubber)
@@ -98,6 +99,7 @@ class Transport(QWidget):
         self.setLayout(layout)
         self._shown: object = None
         store.changed.connect(self._refresh)
+        player.measured.connect(self._refresh)
         player.ticked.connect(self._refresh_play)
 
     def _refresh_play(self) -> None:

@@ -47,6 +47,8 @@ def test_each_half_step_is_named_and_shown(lab):
         frame = lab.canvas.frame
         said.append(lab.sentence)
         assert np.allclose(frame.centroids, history[position // 2])
+        shown = float(lab.stage.transport.reading.text().removeprefix("SSE ").replace(",", ""))
+        assert shown == pytest.approx(((lab.points - frame.centroids[frame.labels]) ** 2).sum(), rel=1e-5)
         assert np.array_equal(frame.labels, nearest(lab.points, history[(position - 1) // 2]))
     changed = np.count_nonzero(nearest(lab.points, history[0]) != nearest(lab.points, history[1]))
     assert said[0].startswith("Assign") and said[1].startswith("Move")

@@ -11,7 +11,7 @@ from kmeans_gui.model.analysis.agreement import cross_table, match_clusters
 from kmeans_gui.model.analysis.sweep import sweep
 from kmeans_gui.model.analysis.verdict import Verdict
 from kmeans_gui.model.arrays import Floats, Labels, Metric
-from kmeans_gui.model.clustering.assignment import assign
+from kmeans_gui.model.clustering.assignment import assign, distances_to
 from kmeans_gui.model.clustering.lloyd import lloyd
 from kmeans_gui.model.clustering.run import Run, Trace
 from kmeans_gui.model.clustering.search import best_fit
@@ -160,6 +160,21 @@ class LabelsOf(Request[Labels]):
         else:
             centroids = work.get(fit).history[self.step]
         return assign(points, np.ascontiguousarray(centroids), fit.setup.metric)
+
+
+@dataclass(frozen=True)
+class MovedCost(Request[float]):
+    """The cost once the centroids have moved to `step`, and before any point has changed cluster."""
+
+    fit: Fit
+    step: int
+    keep = 64
+
+    def compute(self, work: Work) -> float:
+        points, metric = points_of(self.fit.setup, work), self.fit.setup.metric
+        labels = work.get(LabelsOf(self.fit, self.step - 1))
+        apart = distances_to(points, work.get(self.fit).history[self.step], labels, metric)
+        return float((np.square(apart, out=apart) if metric == "euclidean" else apart).sum())
 
 
 def matched_tags(trace: Trace, before: Markers, features: Features) -> Tags:

@@ -57,7 +57,7 @@ def _ending(trace: Trace) -> str:
 
 
 def start_sentence(k: int) -> str:
-    return f"Start: {counted(k, 'centroid')}, and no point assigned yet"
+    return f"Start: {counted(k, 'centroid')}, ready to play"
 
 
 def sentence(trace: Trace, moment: Moment, tags: Tags) -> str:
@@ -84,6 +84,6 @@ def walk_sentence(ordering: Ordering, rows: Ints, position: int) -> str:
     """`rows` gives each point's row in the table."""
     if position == 0:
         first, other = (rows[point] + 1 for point in ordering.farthest)
-        return f"Rows {first} and {other} are farthest apart, so the walk starts at row {first}"
+        return f"Rows {first} and {other} are farthest apart: start at {first}"
     row, parent = (rows[ordering.order[at]] + 1 for at in (position, ordering.parents[position]))
-    return f"Row {row} is nearest to those visited: {ordering.joins[position]:.3g} from row {parent}"
+    return f"Row {row} is nearest: {ordering.joins[position]:.3g} from row {parent}"

@@ -15,6 +15,7 @@ from kmeans_gui.ui.theme import Theme, faded
 from kmeans_gui.ui.viewport import Viewport
 
 BUBBLE_SIZES = 12
+FEW = 5  # so few selected points are hard to find without a ring
 
 
 @dataclass(frozen=True)
@@ -64,8 +65,8 @@ class Points(Request[QImage]):
         def outlined(size: float, line: float) -> list[Mark]:
             return [replace(mark, outline=ink, line=line) for mark in marks(1, size)]
 
-        def ring(colour: str, points: np.ndarray) -> Layer:
-            mark = Mark(radius + 3.5 * theme.scale, 0, QColor(colour).rgba(), 1.7 * theme.scale)
+        def ring(colour: str, points: np.ndarray, gap: float = 3.5) -> Layer:
+            mark = Mark(radius + gap * theme.scale, 0, QColor(colour).rgba(), 1.7 * theme.scale)
             return Layer([mark] * len(clusters), labels, points)
 
         selected = np.zeros(0, np.int64)
@@ -84,6 +85,8 @@ class Points(Request[QImage]):
             layers.append(Layer(outlined(radius * 1.25, thin), labels, np.flatnonzero(labels != work.get(self.before))))
         if len(selected):
             layers.append(Layer(outlined(radius * 1.1, thin * 0.7 if radius > 2 else 0), labels, selected))
+        if 0 < len(selected) <= FEW:
+            layers.append(ring(theme.accent, selected, 8))
         if emphasis.disagreement:
             layers.append(ring(theme.text, np.flatnonzero(work.get(emphasis.disagreement))))
         if scored and emphasis.ring_above is not None:

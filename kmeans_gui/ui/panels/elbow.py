@@ -18,6 +18,8 @@ from kmeans_gui.ui.widgets import Segments, column, label, number, show_value, s
 
 USUAL_K_MAX = 10
 AUTOMATIC = 1  # the spin box's lowest value
+# Stretched to the full height, a wobble that means nothing would look like a peak.
+LEAST_SPANS = {"Gap statistic": 0.6, "Silhouette": 0.3}
 SHORT_NAMES = {"Calinski-Harabasz": "C-H", "Gap statistic": "Gap"}
 
 
@@ -65,7 +67,7 @@ class ElbowChart(Chart):
         if criterion is None or not criterion.values:
             return
         values, colour = np.array(criterion.values), theme.cluster(5)
-        low, span = values.min(), np.ptp(values) or 1
+        low, span = values.min(), max(np.ptp(values), LEAST_SPANS.get(criterion.name, 0)) or 1
         axis = self.plotItem.getAxis("right")
         axis.setTextPen(colour)
         axis.setWidth(theme.px(42))

@@ -1,6 +1,7 @@
 """The lesson panel: the page's note, and the way from page to page."""
 
 from kmeans_gui.model.session import pages
+from kmeans_gui.model.session.fits import PlaneOf
 from kmeans_gui.ui.note import Note
 from kmeans_gui.ui.panels.panel import Actions, Panel
 from kmeans_gui.ui.store import Store
@@ -12,6 +13,8 @@ class LessonPanel(Panel):
 
     def __init__(self, store: Store, actions: Actions) -> None:
         super().__init__(store)
+        # Made ahead, so that the page turns at once. What goes wrong with it is said on that page, not here.
+        self._next_plane = store.watch(lambda: None)
         self.heading, self.note = label(role="title", wrap=True), Note()
         self.pages = Choice("Page", letters=4)
         self.pages.chosen.connect(lambda index: store.browse(lambda session: pages.turn_to(session, index)))
@@ -30,6 +33,9 @@ class LessonPanel(Panel):
         self.authoring.setVisible(self.store.theme.scale == 1)
         if not session.is_lesson:
             return "Choose Lessons > Add page to keep what is on screen as the first page of a lesson."
+        following = session.pages[session.index + 1 : session.index + 2]
+        scene = following[0].scene if following and self.store.plane.value else None
+        self._next_plane.want(PlaneOf(scene.setup, scene.display.axes) if scene else None)
         titles = [page.title for page in session.pages]
         if self.differs("page", titles, session.index, session.page.note):
             self.heading.setText(session.page.title)
