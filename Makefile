@@ -6,7 +6,7 @@ INSTALL := $(BIN)/python -m pip install --disable-pip-version-check
 SUDO = $(if $(filter 0,$(shell id -u)),,sudo)
 APT_INSTALL = $(SUDO) apt-get update -qq; $(SUDO) env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends
 
-.PHONY: run test lint bench soak lessons qt-libraries
+.PHONY: run test lint bench soak lessons pictures qt-libraries
 
 run: $(VENV)/.run qt-libraries
 	$(BIN)/python main.py $(if $(FILE),"$(FILE)")
@@ -25,6 +25,9 @@ bench: $(VENV)/.bench qt-libraries
 
 soak: $(VENV)/.test qt-libraries
 	HYPOTHESIS_PROFILE=long $(BIN)/python -m pytest -k hard_use
+
+pictures: $(VENV)/.test qt-libraries
+	$(BIN)/python -m docs.images
 
 lessons: $(VENV)/.run
 	$(BIN)/python -m docs.lessons

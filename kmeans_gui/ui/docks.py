@@ -102,7 +102,7 @@ class Docks(QObject):
         self.tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.tabs.currentChanged.connect(turn)
         header = row(self.tabs, STRETCH, *controls, spacing=0)
-        header.setContentsMargins(4, 0, 8, 2)
+        header.setContentsMargins(4, 3, 8, 2)
         for control in controls[1:]:
             control.hide()
         return self._dock("Results", header, boxed(bodies), Area.BottomDockWidgetArea)

@@ -43,6 +43,10 @@ class Chart(pg.PlotWidget):
         self.plotItem.getAxis("left").setWidth(theme.px(38))
         self.plotItem.getAxis("bottom").setHeight(theme.px(20))
 
+    def pen(self, colour: Any, width: float, **options: Any) -> Any:
+        """pyqtgraph counts a pen's width in device pixels, which makes lines thin on a sharp screen."""
+        return pg.mkPen(colour, width=width * self.devicePixelRatioF(), **options)
+
     def write(self, text: str, x: float, y: float, colour: Any, theme: Theme, anchor: tuple[float, float]) -> None:
         item = pg.TextItem(text, color=colour, anchor=anchor)
         item.setFont(theme.font(11, bold=True))

@@ -51,13 +51,13 @@ class ElbowChart(Chart):
         self._show_criterion(criterion, top, theme)
         sizes = [theme.px(11 if k == current else 7 if last <= 25 else 4) for k in ks]
         fills = [theme.accent if k == current else theme.surface for k in ks]
-        line, rim = pg.mkPen(theme.accent, width=2 * theme.scale), pg.mkPen(theme.accent, width=1.6)
+        line, rim = self.pen(theme.accent, 2 * theme.scale), self.pen(theme.accent, 1.6)
         if costs:
             dots = {"symbol": "o", "symbolSize": sizes, "symbolBrush": fills, "symbolPen": rim}
             self.plotItem.plot(list(ks), costs, pen=line, antialias=True, **dots)
         if verdict and verdict.elbow:
             at = verdict.elbow, costs[verdict.elbow - 1]
-            ring = {"symbolSize": theme.px(18), "symbolBrush": None, "symbolPen": pg.mkPen(theme.text, width=1.4)}
+            ring = {"symbolSize": theme.px(18), "symbolBrush": None, "symbolPen": self.pen(theme.text, 1.4)}
             self.plotItem.plot([at[0]], [at[1]], symbol="o", antialias=True, **ring)
             self.write("elbow", *at, theme.text, theme, (-0.1, 1.2))
 
@@ -73,7 +73,7 @@ class ElbowChart(Chart):
         axis.setWidth(theme.px(42))
         axis.setTicks([[(share * top, compact(low + share * span)) for share in (0, 0.5, 1)]])
         sizes = [theme.px(10 if k == criterion.choice else 4) for k in criterion.ks]
-        pen = pg.mkPen(colour, width=1.6 * theme.scale, style=Qt.PenStyle.DashLine)
+        pen = self.pen(colour, 1.6 * theme.scale, style=Qt.PenStyle.DashLine)
         dots = {"symbol": "d", "symbolSize": sizes, "symbolBrush": colour, "symbolPen": colour}
         self.plotItem.plot(criterion.ks, (values - low) / span * top, pen=pen, antialias=True, **dots)
 

@@ -16,7 +16,7 @@ from kmeans_gui.ui.viewport import Viewport
 
 STRIP = 6
 CENTRED = Qt.AlignmentFlag.AlignCenter
-OUTLINE = "#FF9F1C"  # shows on black and on white
+OUTLINE = "#FF3B5C"  # shows on black and on white, and is no cluster's colour
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,7 +119,7 @@ def draw_matrix(
     _draw_numbers(painter, matrix, viewport, theme)
     painter.setClipRect(whole.adjusted(-1, -1, 1, 1))
     painter.setBrush(Qt.BrushStyle.NoBrush)
-    painter.setPen(QPen(QColor(OUTLINE if marks.walk is None else theme.alert), 1.6 * theme.scale))
+    painter.setPen(QPen(QColor(OUTLINE), 1.6 * theme.scale))
     outlines = [_square(viewport, begin, end) for begin, end in marks.blocks]
     for outline in outlines if marks.walk is None else [viewport.rect((0, last + 1, -last - 1, -last))]:
         painter.drawRect(outline.intersected(whole.adjusted(-5, -5, 5, 5)))
