@@ -1,6 +1,7 @@
 """The `kmeans-gui` command: starts the window, or says why Qt cannot."""
 
 import argparse
+import gc
 import os
 import sys
 from pathlib import Path
@@ -67,6 +68,7 @@ def main() -> int:
     if arguments.version:
         print(_version())
         return 0
+    gc.disable()  # importing makes little garbage, and the application collects from a timer of its own
     try:
         import PySide6.QtWidgets  # noqa: F401
     except ImportError as error:

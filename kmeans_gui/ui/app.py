@@ -18,7 +18,7 @@ from kmeans_gui.ui.window import Window
 
 # How long a worker may keep the GUI thread waiting each time that it wants to run Python.
 SWITCH_INTERVAL = 0.0002
-FIRST_PAINT_MS = 30
+FIRST_PAINT_MS = 80
 
 
 def report_errors(window: Window) -> None:

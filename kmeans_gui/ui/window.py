@@ -57,10 +57,8 @@ class Window(QMainWindow):
         self.presenting = False
         self._before_presenting: tuple[str, ...] = ()
         self._closing = False
-        theme = replace(self.preferences.theme, shapes=self.preferences.shapes)
-        apply_theme(theme)
         self.jobs = Jobs()
-        store = self.store = Store(new_session(generate("blobs")), self.jobs, theme)
+        store = self.store = Store(new_session(generate("blobs")), self.jobs, self.preferences.theme)
         self.player, self.tasks = Player(store), Tasks(store)
         self.documents = Documents(self, store, self.tasks, self.preferences)
         self.sources, self.exporter = Sources(self.documents), Exporter(self.documents)
@@ -84,7 +82,6 @@ class Window(QMainWindow):
         for menu in self.commands.menus:
             self.menuBar().addMenu(menu)
         KeyGuard(self)
-        retint(self, theme)
         self.setWindowIcon(QIcon(str(RESOURCES / "icons" / "app.svg")))
         self.setAcceptDrops(True)
         self.resize(USUAL_SIZE.boundedTo(self.screen().availableSize()))
@@ -93,7 +90,8 @@ class Window(QMainWindow):
         self.tasks.changed.connect(self._close_when_idle)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._restyle)
         self.stage.canvas.setFocus()
-        store.publish()
+        # Last, since a style sheet is worked through again each time that a widget changes parent.
+        self._restyle()
         if path:
             self.sources.open(path)
 

@@ -1,25 +1,12 @@
 """The window: launch, frames, stalls and memory. It draws offscreen unless QT_QPA_PLATFORM says otherwise."""
 
-import json
-import os
-import subprocess
-import sys
 import tempfile
 import time
 from pathlib import Path
 
 import numpy as np
 
-from tests.benchmarks.harness import Row, dataset, write_csv
-
-
-def probe(folder, *arguments, **variables):
-    homes = {"XDG_CONFIG_HOME": str(folder), "XDG_STATE_HOME": tempfile.mkdtemp(dir=folder)}
-    environment = {"QT_QPA_PLATFORM": "offscreen", **os.environ, **homes, **variables}
-    command = [sys.executable, "-m", "tests.benchmarks.probes", *map(str, arguments)]
-    done = subprocess.run(command, env=environment, capture_output=True, text=True)
-    assert done.returncode == 0 and "Traceback" not in done.stderr, done.stderr
-    return json.loads(done.stdout.splitlines()[-1])
+from tests.benchmarks.harness import Row, dataset, probe, write_csv
 
 
 def launched(folder, name, repeats, **variables):

@@ -1,7 +1,14 @@
 """What the benchmarks share: the clock, the result row and the data."""
 
+import json
+import os
+import re
+import subprocess
+import sys
+import tempfile
 import time
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
@@ -45,3 +52,17 @@ def write_csv(path, points):
 
     pl.DataFrame(points, [f"measure {j + 1}" for j in range(points.shape[1])]).write_csv(path, float_precision=6)
     return path
+
+
+def probe(folder, *arguments, **variables):
+    homes = {"XDG_CONFIG_HOME": str(folder), "XDG_STATE_HOME": tempfile.mkdtemp(dir=folder)}
+    environment = {"QT_QPA_PLATFORM": "offscreen", **os.environ, **homes, **variables}
+    command = [sys.executable, "-m", "tests.benchmarks.probes", *map(str, arguments)]
+    done = subprocess.run(command, env=environment, capture_output=True, text=True)
+    assert done.returncode == 0 and "Traceback" not in done.stderr, done.stderr
+    return json.loads(done.stdout.splitlines()[-1])
+
+
+def peak_megabytes():
+    """Of this process alone; getrusage would count the parent's peak too. Linux only."""
+    return int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 1000

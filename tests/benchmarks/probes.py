@@ -1,6 +1,7 @@
-"""Measurements of the real window, each in a process of its own. The last line printed is JSON."""
+"""Measurements of the real program, each in a process of its own. The last line printed is JSON."""
 
 import json
+import os
 import sys
 import time
 from pathlib import Path
@@ -20,30 +21,35 @@ def launch_bare():
 
 
 def launch():
-    from kmeans_gui.ui.app import Application
+    """Through the real entry point, watched from its event loop."""
+    from PySide6.QtCore import QTimer
 
-    app = Application()
-    window = app.open_window(None)
+    from kmeans_gui.launch import main
+
+    sys.argv[1:] = []
+    QTimer.singleShot(0, lambda: finish(_first_moments()))
+    main()
+
+
+def _first_moments():
+    from PySide6.QtCore import QPoint, Qt
+    from PySide6.QtWidgets import QApplication
+
+    (window,) = (widget for widget in QApplication.topLevelWidgets() if widget.isVisible())
+    canvas, panels = window.stage.canvas, window.docks.panels
 
     def when(condition):
-        while not condition():
-            app.processEvents()
-            time.sleep(0.001)
-        app.processEvents()
+        _spin_until(condition)
         return time.time()
 
-    canvas = window.stage.canvas
     moments = {"drawn": when(lambda: canvas.frame)}
-    from PySide6.QtCore import QPoint, Qt
     from PySide6.QtTest import QTest
 
     for at in QPoint(200, 200), QPoint(400, 300):
         QTest.mouseClick(canvas, Qt.MouseButton.LeftButton, pos=at)
     window.player.toggle()
     moments["playing"] = when(lambda: window.store.scene.view.step != 0 and canvas.frame.labels is not None)
-    moments["filled"] = when(
-        lambda: window.docks.panels["elbow"].sweep.value and window.docks.panels["vat"].view.matrix
-    )
+    moments["filled"] = when(lambda: panels["elbow"].sweep.value and panels["vat"].view.matrix)
     return moments
 
 
@@ -115,12 +121,11 @@ def stock_frames(path):
 
 def stalls(path):
     """For each operation, how long it took and the longest that a 1 ms timer on the GUI thread went unserved."""
-    import resource
-
     from PySide6.QtCore import QPoint, Qt, QTimer
 
     from kmeans_gui.model.session.exports import export_rows
     from kmeans_gui.model.session.results import Work
+    from tests.benchmarks.harness import peak_megabytes
 
     lab, path, found, beats = _lab(), Path(path), {}, []
     window, store = lab.window, lab.store
@@ -160,7 +165,7 @@ def stalls(path):
     watch("lasso", lambda: stroke("S"))
     watch("save", save)
     watch("export rows", export)
-    found["peak"] = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1024**2 if sys.platform == "darwin" else 1024)
+    found["peak"] = peak_megabytes()
     watch("reopen", lambda: window.sources.open(store.path))
     watch("erase", lambda: stroke("E"))
     watch("undo", lambda: lab.press("Ctrl+Z"))
@@ -189,8 +194,21 @@ def pages():
     return {"slowest": max(times), "median": sorted(times)[len(times) // 2]}
 
 
-if __name__ == "__main__":
-    import os
+def command_line(*arguments):
+    import contextlib
 
-    print(json.dumps(globals()[sys.argv[1]](*sys.argv[2:])), flush=True)
+    from kmeans_gui.cli import main
+    from tests.benchmarks.harness import peak_megabytes
+
+    with contextlib.redirect_stdout(None):
+        assert main(arguments) == 0
+    return {"peak": peak_megabytes()}
+
+
+def finish(found):
+    print(json.dumps(found), flush=True)
     os._exit(0)
+
+
+if __name__ == "__main__":
+    finish(globals()[sys.argv[1]](*sys.argv[2:]))

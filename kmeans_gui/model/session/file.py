@@ -8,7 +8,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
@@ -33,7 +32,7 @@ VERSION = 1
 # All that zipfile, numpy's header parser and msgspec raise for bytes that are not what they should be.
 DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, OSError),
-    *(msgspec.MsgspecError, tokenize.TokenError, SyntaxError, ValueError, TypeError, LookupError, OverflowError),
+    *(tokenize.TokenError, SyntaxError, ValueError, TypeError, LookupError, OverflowError),
 )
 
 
@@ -83,6 +82,8 @@ def save_session(
     progress: Progress = silent,
 ) -> None:
     """Write the session with its finished results. `trim` gives what to store of each table."""
+    import msgspec
+
     tables: dict[Table, int] = {}
     arrays: dict[int, tuple[int, NDArray[Any]]] = {}
 
@@ -112,6 +113,8 @@ def _check_outline(table: StoredTable) -> None:
 
 
 def _read(reader: ArchiveReader) -> tuple[Session, Results]:
+    import msgspec
+
     document = reader.document()
     heading = msgspec.json.decode(document, type=_Heading)
     if heading.format != FORMAT or heading.version < 1:

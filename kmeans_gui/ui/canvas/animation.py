@@ -63,7 +63,7 @@ def export_gif(path: Path, scene: Scene, work: Work, theme: Theme) -> None:
 
     def paletted(image: QImage, milliseconds: float) -> "Image":
         whole = pillow.frombuffer("RGB", (image.width(), image.height()), bytes(image.constBits()), "raw", "BGRX", 0, 1)
-        picture = whole.quantize(255, pillow.Quantize.MAXCOVERAGE, dither=pillow.Dither.NONE)
+        picture = whole.quantize(255, pillow.Quantize.MEDIANCUT, dither=pillow.Dither.NONE)
         picture.info["duration"] = max(round(milliseconds), 20)
         return picture
 
