@@ -34,7 +34,7 @@ def rewritten(path, change, **others):
     parts = members()
     document = json.loads(parts["session.json"])
     change(document)
-    with zipfile.ZipFile(path, "w") as archive:
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, content in (parts | {"session.json": json.dumps(document)} | others).items():
             archive.writestr(name, content)
     return path
@@ -99,6 +99,12 @@ def test_an_array_is_never_unpickled_or_trusted_about_its_size(tmp_path):
     for content in pickled, huge:
         with pytest.raises(KMeansError, match="damaged"):
             load_session(rewritten(tmp_path / "s.kmeans", lambda _: None, **{"arrays/0.npy": content.getvalue()}))
+
+
+def test_an_array_that_swells_from_nothing_is_refused(tmp_path):
+    np.save(swollen := io.BytesIO(), np.zeros(2_000_000))
+    with pytest.raises(KMeansError, match="from almost nothing"):
+        load_session(rewritten(tmp_path / "s.kmeans", lambda _: None, **{"arrays/0.npy": swollen.getvalue()}))
 
 
 def test_a_table_past_the_limits_is_refused_before_it_is_unpacked(tmp_path):

@@ -18,6 +18,7 @@ MAX_DOCUMENT_BYTES = 200_000_000
 MAX_UNPACKED_BYTES = MAX_CELLS * 32
 # Larger arrays are mostly measurements, which deflate slowly and little.
 DEFLATE_UP_TO = 4_000_000
+MOST_SWELLING = 200  # of an array larger than that, in a file that was zipped again
 CHUNK = 8_000_000
 
 
@@ -64,7 +65,10 @@ class ArchiveReader:
     def _header(self, member: Any) -> tuple[tuple[int, ...], np.dtype[Any]]:
         npy.read_magic(member)
         shape, fortran_order, dtype = npy.read_array_header_1_0(member)
-        size = self._archive.getinfo(member.name).file_size - member.tell()
+        listed = self._archive.getinfo(member.name)
+        size = listed.file_size - member.tell()
+        if size > max(DEFLATE_UP_TO, listed.compress_size * MOST_SWELLING):
+            raise KMeansError(f"{member.name} unpacks to {size / 1e6:,.0f} MB from almost nothing")
         if fortran_order or dtype.kind not in "biuf" or math.prod(shape) * dtype.itemsize != size:
             raise ValueError(f"{member.name} is not the array that it claims to be")
         return shape, dtype
