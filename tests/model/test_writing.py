@@ -69,6 +69,12 @@ def test_numbers_are_numbers_in_xlsx(tmp_path):
     assert "%" in cells[6].number_format and "$" in cells[7].number_format
 
 
+def test_notes_in_brackets_are_kept_in_xlsx(tmp_path):
+    typed = ["12.5 (p)", "7 [5-9]"]
+    write_table(tmp_path / "t.xlsx", parse_table("x,y\n" + "".join(f"{cell},1\n" for cell in typed), "t").columns)
+    assert [row[0].value for row in sheet_of(tmp_path / "t.xlsx")[1:]] == typed
+
+
 def test_a_decimal_comma_table_stays_one(tmp_path):
     table = parse_table("Preis;Zahl\n1.200,5;1.234\n-7,25;12\n", "t").with_rows_added({"Zahl": np.array([1.125])})
     write_table(tmp_path / "t.csv", [*table.columns, Column("distance", np.array([1.125, 2, 3]))], like=table)

@@ -29,8 +29,8 @@ WRITABLE_SUFFIXES = (".csv", ".tsv", ".xlsx")
 _EXCEL_ROWS, _EXCEL_COLUMNS, _EXCEL_CELL_LENGTH = 1_048_576, 16_384, 32_767
 _FORMULA_START = r"^\s*[=@+-]"
 _SIGNED_NUMBER = r"^\s*(?:-+|[+-]\p{Sc}?\s?[0-9.,][0-9.,'’\s]*(?:[eE][+-]?[0-9]+)?[%\p{Sc}]?)\s*$"
-# As a number it would lose its leading zeros, or digits past the fifteenth.
-_DIGITS_TO_KEEP = re.compile(r"\s*(?:[+-]?0[0-9]|[+-]?[0-9]{16,}\s*$)")
+# As a number it would lose its leading zeros, digits past the fifteenth, or a note in brackets.
+_TEXT_TO_KEEP = re.compile(r"\s*(?:[+-]?0[0-9]|[+-]?[0-9]{16,}\s*$|.*[0-9]\s*[\[(])")
 _AROUND_NUMBER = re.compile(r"[\s(+−-]*([^\d\s.,(+−-]*)[\s(+−-]*(?:[\d.,].*\d|\d)[.,]?([^\d)-]*)[\s)-]*")
 
 
@@ -184,7 +184,7 @@ class _Sheet:
 
     def _add_number(self, index: int, number: float, typed: str) -> None:
         around = _AROUND_NUMBER.fullmatch(typed or "0")
-        if around is None or _DIGITS_TO_KEEP.match(typed):
+        if around is None or _TEXT_TO_KEEP.match(typed):
             self._add_text(index, typed)
         elif not (around[1] or around[2].strip()):
             self._sheet.write_number(self._row, index, number)

@@ -45,7 +45,7 @@ class Aligned:
     """Any blank parts cells, unless the lines then differ in length and their layout says more."""
 
     def __init__(self, lines: Sequence[str]) -> None:
-        data = data_lines(lines)
+        data = data_lines([line.rstrip("\r\n") for line in lines])
         words, phrases = ([len(pattern.findall(line)) for line in data] for pattern in (_WORD, _PHRASE))
         self._width, self._pattern = _commonest(words), _WORD
         self._columns: list[tuple[int, int]] = []

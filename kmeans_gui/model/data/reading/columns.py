@@ -20,6 +20,7 @@ _UNIT = (
     r"( +[\p{L}°][\p{L}/²³.]{0,11}|[kcm]?[mgl]|°[CF]?|km/h|lbs?|[KMG]B|k?Hz|m?s|cc|[kM]?W)\s*$"
 )
 _MOST_NOTES = 12
+_CELLS_AT_ONCE = 100_000
 
 
 def unique_names(names: Sequence[str]) -> list[str]:
@@ -119,18 +120,19 @@ def _parsed(cells: pl.DataFrame, numeric: Ints, marks: Sequence[Decimal], readin
     values = np.empty((len(numeric), cells.height))
     unread = np.zeros(values.shape, np.bool_)
     columns = cells.get_columns()
+    whole = cells.height <= _CELLS_AT_ONCE
     pieces = [
         (mark, same[first:last], begin, end)
         for mark in sorted(set(marks))
         for same in [[at for at, own in enumerate(marks) if own == mark]]
-        for first, last in spans(len(same), max(100_000 // cells.height, 1))
-        for begin, end in spans(cells.height, 100_000)
+        for first, last in spans(len(same), max(_CELLS_AT_ONCE // cells.height, 1))
+        for begin, end in spans(cells.height, _CELLS_AT_ONCE)
     ]
 
     def work(index: int) -> None:
         reading.progress(0.5 + 0.4 * index / len(pieces))
         mark, some, begin, end = pieces[index]
-        stack = stacked(pl.DataFrame([columns[numeric[at]][begin:end] for at in some]))
+        stack = stacked([column if whole else column[begin:end] for column in (columns[numeric[at]] for at in some)])
         numbers, failed = parse(stack, mark, reading.options.missing)
         values[some, begin:end] = numbers.reshape(len(some), -1)
         if failed.any():
@@ -149,7 +151,8 @@ def _unread_note(name: str, cells: pl.Series, rows: Ints, body_rows: Ints, readi
 
 def read_columns(body: Body, reading: Reading) -> list[Column]:
     """The columns, with a reason only where the file or the cells give one. Those with no name and no cell go."""
-    cells, readable = picked(body.cells, body.rows), picked(without_flags(body.cells), body.rows)
+    cells, unflagged = picked(body.cells, body.rows), without_flags(body.cells)
+    readable = cells if unflagged is body.cells else picked(unflagged, body.rows)
     sample = spaced(cells.height, cells.width)
     survey = Survey(picked(readable, sample), reading.options.missing)
     if (bare := _without_units(readable, sample, survey)) is not None:
@@ -169,16 +172,17 @@ def read_columns(body: Body, reading: Reading) -> list[Column]:
         cells, rows = picked(cells, chosen), rows[chosen]
         values, unread = np.compress(kept, values, axis=1), np.compress(kept, unread, axis=1)
 
+    texts = cells.get_columns()
     present = [
         index
-        for index, (name, column) in enumerate(zip(body.names, cells.iter_columns(), strict=True))
+        for index, (name, column) in enumerate(zip(body.names, texts, strict=True))
         if name or numbers[index] or (column.null_count() < len(rows) and (column.str.strip_chars() != "").any())
     ]
     check_size(len(rows), len(present))
     position = {index: at for at, index in enumerate(numeric.tolist())}
     columns, unclean = [], []
     for index, name in zip(present, unique_names([body.names[index] for index in present]), strict=True):
-        typed, at = cells.to_series(index), position.get(index)
+        typed, at = texts[index], position.get(index)
         parsed, reason = None if at is None else values[at], body.declared.get(index, "")
         if at is not None and (failed := np.count_nonzero(unread[at])):
             read = int(np.count_nonzero(~np.isnan(values[at])))

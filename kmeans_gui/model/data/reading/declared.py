@@ -17,6 +17,7 @@ _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _ATTRIBUTE = re.compile(rf"\s*@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.*)", re.IGNORECASE)
 _DATA = re.compile(rb"^[ \t]*@data\b.*\n?", re.IGNORECASE | re.MULTILINE)
 _VALUE = re.compile(rf"{_QUOTED}|[^,\t\s](?:[^,\t]*[^,\t\s])?")
+_GAP = re.compile(rf"({_QUOTED})|(?:^|(?<=,))\s*(?=,)")
 _ENTRY = re.compile(rf"(\d{{1,9}})\s+({_QUOTED}|[^,}}\s]+)")
 
 _ORANGE_TYPES = dict.fromkeys(("c", "continuous", "n", "numeric", ""), "") | {"t": DATES, "time": DATES}
@@ -43,6 +44,8 @@ def _arff_rows(blocks: Iterator[bytes], zeros: list[str]) -> Iterator[list[str]]
             yield []
         else:
             values = _VALUE.findall(line) if "," in line or "\t" in line else re.findall(rf"{_QUOTED}|\S+", line)
+            if len(values) < len(zeros):  # Weka takes two commas for one, but here a value was left out.
+                values = _VALUE.findall(_GAP.sub(lambda found: found[1] or "?", line)) if "," in line else values
             yield list(map(_unquoted, values))
 
 
@@ -115,8 +118,10 @@ def read_orange(grid: Grid, reading: Reading) -> Body | None:
 
 def with_orange_prefixes(body: Body) -> Body:
     """Orange's one-row header marks a name with its role and type, as in `cD#species`."""
-    names, declared = list(body.names), {}
+    names, declared, letters = list(body.names), {}, 0
     for index, name in enumerate(names):
         if found := _ORANGE_PREFIX.fullmatch(name):
             names[index], declared[index] = found[4], _orange_reason(found[2].lower(), found[1] + found[3])
-    return replace(body, names=names, declared=body.declared | declared) if len(declared) > 1 else body
+            letters += name.index("#")
+    # One letter alone may be part of a name, as in "C# skill".
+    return replace(body, names=names, declared=body.declared | declared) if letters > 1 else body

@@ -47,14 +47,17 @@ def _detected(chunk: bytes, reading: Reading) -> str:
 def _utf8_chunks(file: BinaryIO, reading: Reading) -> Iterator[bytes]:
     decoder, size = None, FIRST_BLOCK
     while chunk := file.read(size):
-        size = _BLOCK
+        if size == FIRST_BLOCK:  # Each block has a cost for each column, so long lines go in larger ones.
+            size = _BLOCK if count(chunk, "\n") > 100 else 2 * _BLOCK
         if reading.options.encoding is None and not chunk.isascii():
             reading.settle(encoding=_detected(chunk, reading))
         if encoding := reading.options.encoding:
             try:
                 "".encode(encoding)  # Refuses codecs that are not for text.
                 decoder = decoder or codecs.getincrementaldecoder(encoding)()
-                chunk = decoder.decode(chunk).encode()
+                held, text = decoder.getstate()[0], decoder.decode(chunk)
+                is_same = encoding == "utf-8" and not held and not decoder.getstate()[0]
+                chunk = chunk if is_same else text.encode()
             except UnicodeError as error:
                 raise _unreadable(
                     reading, _line_at(file, file.tell() - len(chunk) + getattr(error, "start", 0))

@@ -14,10 +14,11 @@ _UNIT = re.compile(
     r"[(\[].*[)\]]|.*[%°‰µμ/²³^€$£].*|-+|in .*|[kcmndh]?(?:m|g|l|s|pa|hz|w|wh|j|v|mol|bar|cal)[23]?|"
     r"h|hrs?|hours?|min|minutes?|sec|seconds?|days?|yrs?|years?|in|inch(?:es)?|ft|mi|lbs?|oz|t|ha|deg(?:rees?)? ?[cf]?|"
     r"k|pp[mb]|psi|[mk]ph|mpg|rpm|bpm|mmhg|db|eur|usd|gbp|chf|pcs|units?|count|percent|pct|points|"
-    r"(?:kilo|centi|milli)?(?:gram|met(?:er|re)|lit(?:er|re))s?|thousands?|millions?|"
+    r"value|anzahl|prozent|euro|qkm|(?:kilo|centi|milli)?(?:gram|met(?:er|re)|lit(?:er|re))s?|thousands?|millions?|"
     r"int(?:eger)?|float|double|real|numeric|number|string|text|continuous|categorical",
     re.IGNORECASE,
 )
+_WHOLE = re.compile(r"-?\d+|\d{4} ?[*†(\[].*")  # A year may have a footnote.
 
 
 def _is_year(values: Floats) -> Mask:
@@ -102,7 +103,7 @@ class Top:
         if not len(below):
             return False
         names, following, known = self._values[at, columns], below[0], ~np.isnan(below)
-        whole = all(word.lstrip("-").isdigit() for word in np.array(self.words(at))[columns])
+        whole = all(_WHOLE.fullmatch(word) for word in np.array(self.words(at))[columns])
         if whole and _is_year(names).all():
             if len(names) > 2 and _in_equal_steps(names) and not _in_equal_steps(following):
                 return True
@@ -212,7 +213,7 @@ class Top:
         return len(self.rows)
 
     def names(self, header: int) -> list[str]:
-        """The header's words. A row of group names above it tells apart those that are empty or repeated."""
+        """The header's words. A row of group names above it tells apart those that are empty, repeated or units."""
         names = self.words(header)
         names[0] = re.sub(r"^[#%] +(?=\S)", "", names[0])
         if not header or self.rows[header] - self.rows[header - 1] > 1:
@@ -224,5 +225,6 @@ class Top:
         repeated = set(distinct[counts > 1])
         for index, (above, name) in enumerate(zip(groups, names, strict=True)):
             group = above or group
-            names[index] = above if not name else f"{group} {name}".strip() if name in repeated else name
+            is_vague = name in repeated or (above and _UNIT.fullmatch(name))
+            names[index] = above if not name else f"{group} {name}".strip() if is_vague else name
         return names

@@ -106,7 +106,8 @@ def _has_row_names(cells: pl.DataFrame, reading: Reading) -> bool:
     if reading.options.separator != ",":
         return bool(is_key)
     counts = not digits[0] or (np.diff(survey.values[:, 0]) == 1).all()
-    return bool(is_key and counts and not (digits[1:-1] & digits[2:]).any())
+    may_be_split = (digits[1:-1] & digits[2:]).any() and not survey.matches(r"^\s*-?\d+\.(?:\d\d?|\d{4,})\s*$").any()
+    return bool(is_key and counts and not may_be_split)
 
 
 def _below_comments(cells: pl.DataFrame, rows: Ints) -> Ints:

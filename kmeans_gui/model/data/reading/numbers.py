@@ -26,9 +26,9 @@ RULE = r"^[\s:+]*(?:[-=_]{3}|:-|-+:)[-=_:+\s]*$"  # a line drawn across a printe
 
 _BLANKS = " \t\r\n\0\u00a0\u2007\u2009\u202f\u3000\u200b\u200e\u200f\ufeff"
 _MISSING = (
-    r"(?i)^(?:[-–—−.?*_/…]+|\p{Sc}\s*-+|[-+]?nan|n[./]?[ad]\.?|<na>|nat|null|\(null\)|\\n|none|nil|missing|unknown|"
-    r"undefined|blank|\(blank\)|empty|tbd|no data|not (?:available|applicable|known|measured|recorded)|"
-    r"k\. ?a\.?|n\. ?[vc]\.?|s/[od]|:(?: ?[a-z]{1,3})?|\[[a-z]\]|#[\p{L}/0_ ¡¿]+[!?]|#n/[ad]|#nv|#+|err:\d+)$"
+    r"(?i)^(?:[-–—−.?*_/…~]+|\p{Sc}\s*-+|[-+]?nan|n[./]?[ad]\.?|<na>|nat|null|[(<]null[)>]|\\n|none|nil|missing|"
+    r"unknown|undefined|blank|\(blank\)|empty|tbd|no data|not (?:available|applicable|known|measured|recorded)|"
+    r"k\. ?a\.?|n\. ?[vc]\.?|s/[od]|:(?: ?[a-z]{1,3})?|\[[a-z]\]|\(x\)|#[\p{L}/0_ ¡¿]+[!?]|#n/[ad]|#nv|#+|err:\d+)$"
 )
 _LOOKALIKES = {"−": "-", "–": "-", "\uff0d": "-", "\uff0e": ".", "\uff0c": ",", "\uff05": "%", "’": "'"}
 _LOOKALIKES |= {chr(0xFF10 + digit): str(digit) for digit in range(10)}
@@ -37,9 +37,9 @@ _CURRENCY = (
     r"(?:(?:US|AU|CA|NZ|HK|[ACRS])?\p{Sc}|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|BRL|SEK|NOK|DKK|PLN|CZK|"
     r"kr\.?|zł|Kč|Ft|Rs\.?|Fr\.|円|元)"
 )
-# Signs of money and shares, footnote marks, and what keeps a number as text in a spreadsheet.
+# Signs of money and shares, footnotes and intervals, and what keeps a number as text in a spreadsheet.
 _BEFORE = rf"""^(?:'|=")?([-+(]?) *(?:{_CURRENCY} *)?"""
-_AFTER = rf"""(?:[.,]-)? *(?:{_CURRENCY}|%|\*+|†|\[\w{{1,3}}\]|")(\)?)$"""
+_AFTER = rf"""(?:[.,]-)? *(?:{_CURRENCY}|%|\*+|†|\[(?:\w{{1,3}}|[-–<\d., ]+)\]|\([bdepu]{{1,3}}\)|")(\)?)$"""
 _OTHER: dict[Decimal, Decimal] = {".": ",", ",": "."}
 
 
@@ -50,8 +50,8 @@ def _grammar(mark: Decimal) -> str:
 
 
 def without_flags(cells: pl.DataFrame) -> pl.DataFrame:
-    """Eurostat writes `1.5 p` for a provisional figure. Its tables are known by the `geo\\time` in their corner."""
-    if "\\time" not in (cells[0, 0] or "").lower():
+    """Eurostat writes `1.5 p` for a provisional figure. Its tables have `GEO` or `geo\\time` in their corner."""
+    if not cells.to_series().head(15).str.contains(r"(?i:\\time)|^(?:TIME/)?GEO\b").any():
         return cells
     return cells.select(pl.all().str.replace(r" [bcdefimnprsuz]{1,4}\s*$", ""))
 
@@ -62,7 +62,7 @@ def _plainly(cells: pl.Series, mark: Decimal = ".") -> Floats:
         if "." in cells.str.join("").item():
             cells = cells.set(cells.str.contains(".", literal=True), None)
         cells = cells.str.replace(",", ".", literal=True)
-    return cells.cast(pl.Float64, strict=False).fill_null(np.nan).to_numpy()
+    return cells.cast(pl.Float64, strict=False).to_numpy()
 
 
 def _bare(cells: pl.Series) -> pl.Series:
@@ -111,7 +111,7 @@ class Survey:
     """What each cell of some rows is, by row and column."""
 
     def __init__(self, cells: pl.DataFrame, markers: Sequence[str] = ()) -> None:
-        self._stack = stacked(cells)
+        self._stack = stacked(cells.get_columns())
         self._shape = cells.width, cells.height
         values, unread = parse(self._stack, ".", markers)
         empty = (self._stack.str.strip_chars(_BLANKS).fill_null("") == "").to_numpy()

@@ -39,7 +39,17 @@ def _unnamed_key(columns: Sequence[Traits]) -> list[Traits]:
     stands_out = not columns[1].words.startswith("column ") or (
         len(columns) > 2 and first.low >= max(1000, 10 * others)
     )
-    return [first] if stands_out and first.distinct_share > 0.9 else []
+    return [first] if stands_out and first.distinct_share > 0.7 else []
+
+
+def _unnamed_class(columns: Sequence[Traits], every: Sequence[Column]) -> list[Traits]:
+    """A nameless last column that numbers some classes, and is on another scale than most columns."""
+    if len(columns) < 4 or columns[-1].column is not every[-1] or every[-1].name != f"column {len(every)}":
+        return []
+    found = columns[-1]
+    numbered = found.low in (0, 1) and found.is_categorical and found.levels >= 0.6 * (found.high - found.low + 1)
+    alike = sum(column.is_whole and abs(column.high - found.high) <= 0.25 * found.high + 1 for column in columns[:-1])
+    return [found] if numbered and len(found.known) >= 4 * found.levels and 3 * alike < len(columns) else []
 
 
 def _codes(columns: Sequence[Traits]) -> list[Traits]:
@@ -65,11 +75,13 @@ def _too_gappy(columns: Sequence[Traits]) -> list[Traits]:
     nothing = np.ones(rows, np.bool_)
     for column in columns:
         nothing &= column.absent
-    enough = min(_USABLE_SHARE * rows, 0.9 * (rows - int(np.count_nonzero(nothing))))
+    enough, fewest = _USABLE_SHARE * rows, 1 if len(columns) > 2 else 2
+    if max(len(column.known) for column in columns) < enough:  # Out of reach, even with one column.
+        enough, fewest = min(enough, 0.9 * (rows - int(np.count_nonzero(nothing)))), 2
     lost, left_out = np.zeros(rows, np.bool_), []
     for rank, column in enumerate(sorted(columns, key=lambda column: -len(column.known))):
         before, after = (rows - int(np.count_nonzero(mask)) for mask in (lost, lost | column.absent))
-        if rank >= 2 and rows >= 20 and after < min(before, enough):
+        if rank >= fewest and rows >= 20 and after < min(before, enough):
             left_out.append(column)
         else:
             lost |= column.absent
@@ -94,8 +106,9 @@ def with_roles(columns: Sequence[Column], progress: Progress) -> list[Column]:
         likely[column] = "" if reasons[column] else column.likely_reason()
     if any(not likely[column] for column in ticked()):  # A guess never takes the last column away.
         reasons |= {column: reason for column, reason in likely.items() if reason}
-    for rule, reason in ((_unnamed_key, IDENTIFIER), (_codes, CODES), (_too_gappy, "too many missing")):
-        reasons |= dict.fromkeys(rule(ticked()), reason)
+    reasons |= dict.fromkeys(_unnamed_key(ticked()), IDENTIFIER)
+    reasons |= dict.fromkeys(_codes(ticked()) + _unnamed_class(ticked(), columns), CODES)
+    reasons |= dict.fromkeys(_too_gappy(ticked()), "too many missing")
 
     decided = {
         column.column: replace(
@@ -105,5 +118,6 @@ def with_roles(columns: Sequence[Column], progress: Progress) -> list[Column]:
             marker=column.marker,
         )
         for column, reason in reasons.items()
+        if reason or column.marker is not None
     }
-    return [decided[column] if column in decided else _text_role(column) for column in columns]
+    return [_text_role(column) if column.values is None else decided.get(column, column) for column in columns]

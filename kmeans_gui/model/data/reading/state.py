@@ -70,9 +70,9 @@ def picked(cells: pl.DataFrame, rows: Ints) -> pl.DataFrame:
     return cells[rows]
 
 
-def stacked(cells: pl.DataFrame) -> pl.Series:
+def stacked(columns: Sequence[pl.Series]) -> pl.Series:
     """Column after column. One call on this takes the place of thousands on a wide table."""
-    return pl.concat([pl.Series(dtype=pl.String), *cells.get_columns()], rechunk=cells.height < 2000)
+    return pl.concat([pl.Series(dtype=pl.String), *columns], rechunk=len(columns) > 1 and len(columns[0]) < 2000)
 
 
 def spaced(count: int, width: int) -> Ints:

@@ -21,7 +21,8 @@ _STATISTIC = (
     r"averages?|avg|mean|median|min(?:imum)?|max(?:imum)?|count|std\.? ?(?:dev)?|st\.? ?dev|sd|standard deviation|"
     r"variance|mittelwert|durchschnitt|moyenne|promedio"
 )
-_MENTIONS = rf"(?i)(?:^\W*(?:{_SUM}|{_STATISTIC})\b|\b(?:{_SUM})\W*$)"
+# A \b would make the search of text that is not ASCII many times slower.
+_MENTIONS = rf"(?i)(?:^\W*(?:{_SUM}|{_STATISTIC})(?:\W|$)|(?:^|\W)(?:{_SUM})\W*$)"
 _SUM_WORD = re.compile(_SUM, re.IGNORECASE)
 _SUM_ALONE = re.compile(rf"\W*(?:{_SUM})\W*(?:\(.*\))?", re.IGNORECASE)
 _STATISTIC_ALONE = re.compile(rf"\W*(?:{_STATISTIC})\W*", re.IGNORECASE)
@@ -31,6 +32,8 @@ _MOST_TOTALS = 20_000
 def _without_numbers(values: Floats) -> Ints:
     rows = np.flatnonzero(np.isnan(values[0]))
     for column in values[1:]:
+        if not len(rows):
+            break
         rows = rows[np.isnan(column[rows])]
     return rows
 
@@ -125,7 +128,8 @@ def _repeats(row: Floats, others: Floats) -> bool:
 
 def _may_be_sum(values: Floats, row: int) -> bool:
     """A cheap test that spares adding up a large table: a sum of many rows is larger than its neighbours."""
-    near = np.abs(values[:, max(row - 200, 0) : row + 200])
+    reach = 200 if len(values) < 200 else 20
+    near = np.abs(values[:, max(row - reach, 0) : row + reach])
     largest = np.abs(values[:, row]) >= np.fmax.reduce(near, axis=1)
     return bool(2 * largest.sum() >= max(int(np.count_nonzero(~np.isnan(values[:, row]))), 1))
 

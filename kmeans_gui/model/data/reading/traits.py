@@ -16,6 +16,7 @@ _WORDS = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![^\W\d_A-Z])|[A-Z]?[^\W\d_A-Z
 # These patterns see a name as its lower-case words, with one blank between them.
 _IDENTIFIER = re.compile(
     r"\b(?:ids?|uuid|guid|uid|identifier|rownames?|zip|zipcode|postcode|postal|plz|fips|sku|isbn|ean|upc|ssn|iban|"
+    r"postleitzahl|codgeo|c[oó]digo|codice|code (?:m 49|région|département|commune|insee)|"
     r"(?:customer|cust|client|user|patient|order|product|item|movie|store|row|object|geo|emp|employee|student)id)\b"
     r"(?! (?:count|rate|ratio|share)\b)|"
     r"(?:\b(?:code|key|phone|telephone|fax|serial)|\w (?:no|nr|number|#)|(?:kunden|artikel|personal)(?:nr|nummer))$|"
@@ -24,14 +25,16 @@ _IDENTIFIER = re.compile(
 _IDENTIFIER_IF_DISTINCT = re.compile(r"^(?:index|no|nr|num|number|#|case|record|sample|customer|account)$|\w num$")
 _QUANTITY = re.compile(
     r"\b(?:(?:number|no|nr|num|#) of|count|counts|total|qty|quantity|amount|per|ratings?|scores?|stars|age|size|"
-    r"(?:bed|bath)?rooms|beds|baths|children|kids|visits|purchases|orders|items|calls|years|months|weeks|days|hours|"
+    r"(?:bed|bath)?rooms|beds|baths|children|kids|visits|purchases|orders|items|calls|lines|years|months|weeks|days|hours|"
     r"(?:atomic|mach|reynolds|octane|cetane|copy) number)\b|^(?:n|num|nb|number) \w"
 )
 _CLASS = re.compile(
-    r"\b(?:class|classes|labels?|target|cluster|group|segment|species|category|type|outcome|diagnosis|variety|"
+    r"\b(?:p?class|classes|labels?|target|cluster|group|segment|species|category|type|outcome|diagnosis|variety|"
     r"cultivar|gender|sex|region|channel|digit|klasse|gruppe)(?: id| no)?$"
 )
 _CALENDAR = {"month": 12, "day": 31, "weekday": 7, "hour": 24, "minute": 59, "week": 53, "quarter": 4}
+_CALENDAR |= {"mnth": 12, "monat": 12, "mois": 12, "hr": 24, "day of week": 7, "day of the week": 7, "dayofweek": 7}
+_MONEY = re.compile(r"\b(?:income|salary|wage|price|cost|revenue|sales|gdp)\b")
 _YEAR = re.compile(r"\b(?:year|yr|jahr|année|año|anno|season)\b")
 _MOMENT = re.compile(r"\b(?:date|datum|datetime|timestamp|time|epoch|dob|created|updated)\b")
 _EVENT = re.compile(r"\b(?:date|datum|dob|born|birth|birthday|since|joined|hired|signup)\b")
@@ -49,7 +52,8 @@ class Traits:
 
     @cached_property
     def is_whole(self) -> bool:
-        return all((some == np.rint(some)).all() for some in (self.known[:50], self.known))
+        first = self.known[:50].tolist()
+        return all(map(float.is_integer, first)) and bool((self.known == np.rint(self.known)).all())
 
     @cached_property
     def levels(self) -> int:
@@ -89,7 +93,7 @@ class Traits:
         """00017 is a name, not an amount."""
         if self.column.cells is None or not self.is_whole or self.low < 0 or self.high < 100:
             return False
-        return bool(self.column.cells.head(2000).str.contains(r"^\s*0\d{3,}\s*$").any())
+        return bool(self.column.cells.head(2000).str.contains(r"^\s*'?0\d{3,}\s*$").any())
 
     def is_long_number(self) -> bool:
         """Like an account or telephone number: many digits, and as many in each."""
@@ -120,7 +124,7 @@ class Traits:
     def is_day_number(self, some: Floats) -> bool:
         """A spreadsheet's date that lost its format: 45294 is 3 January 2024."""
         first = 10_000 if _EVENT.search(self.words) else 40_000
-        in_range = first <= self.low and self.high <= 48_000 and len(some) >= 15
+        in_range = first <= self.low and self.high <= 48_000 and len(some) >= 15 and not _MONEY.search(self.words)
         return in_range and (some % 10 == 0).mean() < 0.5 and not _QUANTITY.search(self.words)
 
     def is_date(self) -> bool:
