@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
-from sklearn.datasets import load_wine
+from sklearn.datasets import load_wine, make_circles
 from sklearn.metrics import calinski_harabasz_score, silhouette_samples, silhouette_score
 from sklearn.preprocessing import scale
 
@@ -68,6 +68,74 @@ def test_data_without_structure_has_no_clusters(kind, metric):
     found = sweep(points, metric=metric)
     assert (found.elbow, found.suggested_k) == (None, 1)
     assert found.verdict.sentence.startswith("No clusters found")
+
+
+@pytest.mark.parametrize("metric", METRICS)
+def test_an_even_box_with_one_long_side_has_no_clusters(metric):
+    assert sweep(np.random.default_rng(0).uniform(size=(500, 5)) * [4, 1, 1, 1, 1], metric=metric).suggested_k == 1
+
+
+def test_skewed_columns_are_not_clusters():
+    found = sweep(np.random.default_rng(2).lognormal(0, 0.8, size=(2000, 4)))
+    assert (found.suggested_k, len(found.runs)) == (1, 10)
+    assert found.verdict.sentence.startswith("No clusters found: the rows are spread unevenly")
+
+
+@pytest.mark.parametrize("metric", METRICS)
+def test_a_stray_row_is_not_counted_as_a_group(metric):
+    found = sweep(np.vstack([blobs(3, 60), [[25, 25]]]), metric=metric)
+    assert found.verdict.sentence.endswith("criteria agree. The criteria leave out 1 stray row.")
+    assert sorted(found.runs[found.suggested_k].sizes) == [60, 60, 61]
+    expected = silhouette_score(blobs(3, 60), np.repeat(range(3), 60), metric=metric)
+    assert max(by_name(found)["Silhouette"].values) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("k", [3, 9])
+def test_strays_that_take_centroids_leave_one_for_every_group(k):
+    arrived = []
+    found = sweep(np.vstack([blobs(k), [[1e4, 0], [0, -1e5]]]), on_run=arrived.append)
+    assert found.verdict.sentence.startswith(f"{k} groups: 5 of 5 criteria agree.")
+    assert found.verdict.sentence.endswith(f"Suggested k = {k + 2}, as 2 centroids are spent on 2 stray rows.")
+    assert sorted(found.runs[found.suggested_k].sizes) == [1, 1] + [40] * k
+    assert arrived == list(found.runs.values())
+
+
+def test_strays_that_fill_a_set_range_are_named():
+    found = sweep(np.vstack([blobs(3), [[1e4, 0]]]), 3)
+    assert (found.suggested_k, len(found.runs)) == (3, 3) and "Remove 1 stray row first" in found.verdict.sentence
+
+
+def test_a_stray_row_makes_no_clusters_of_noise():
+    found = sweep(np.vstack([blobs(1, 200), [[500, 0]]]))
+    assert found.suggested_k == 1 and found.verdict.sentence.endswith("leave out 1 stray row.")
+
+
+def test_long_shapes_are_counted_and_not_sliced():
+    bars = np.random.default_rng(0).uniform(size=(750, 2)) * [40, 1.5] + np.repeat([[0, 0], [0, 5], [0, 10]], 250, 0)
+    rings = make_circles(800, noise=0.04, factor=0.4, random_state=0)[0]
+    for points, k in (bars, 3), (rings, 2):
+        found = sweep(points)
+        assert found.suggested_k == k
+        assert found.verdict.sentence.startswith(f"No clear k: the rows form {k} separate groups")
+    assert len(found.runs) == 10
+
+
+def test_empty_space_overrules_criteria_that_would_halve_two_slabs():
+    slab = np.random.default_rng(0).uniform([0.2, 0], [1.5, 2.2], size=(500, 2))
+    found = sweep(np.vstack([slab, slab * [-1, 1]]))
+    assert found.verdict.sentence.startswith("Suggested k = 2: empty space")
+    assert list(found.runs[2].sizes) == [500, 500]
+
+
+def test_a_rating_beside_a_measurement_makes_no_separate_groups():
+    rng = np.random.default_rng(0)
+    found = sweep(np.column_stack([rng.integers(5, size=600), rng.normal(size=600) * 2]))
+    assert found.suggested_k == 1
+
+
+def test_a_range_that_ends_too_soon_gives_no_clear_k():
+    found = sweep(blobs(4) * [1, 0] + np.repeat([[0, 0], [0, 30], [0, 90], [0, 270]], 40, 0) + blobs(1, 160), 3)
+    assert found.verdict.sentence == "No clear k: the criteria keep improving up to k = 3, the end of the range."
 
 
 def test_clusters_are_found_in_ratings_and_in_repeated_points():

@@ -58,20 +58,18 @@ def gaps(points: Floats, runs: Sequence[Run], seed: int, progress: Progress) -> 
 
 
 def _references(sample: Floats, k_max: int, metric: Metric, rng: np.random.Generator, progress: Progress) -> Floats:
-    """The `log_costs` of several sets of rows, each uniform in the box of `sample` along its principal axes."""
+    """The `log_costs` of several sets of rows, each uniform in a box round `sample`."""
     centred = sample - sample.mean(axis=0)
     axes = np.linalg.svd(centred, full_matrices=False)[2]
     sides = np.ptp(centred @ axes.T, axis=0)
 
-    def draw(edges: Floats, report: Progress) -> Floats:
+    def draw(edges: Floats, top: int, report: Progress) -> Floats:
         box = rng.random((len(sample), len(edges))) @ edges
-        costs = quick_costs(box, k_max, seed=int(rng.integers(2**31)), metric=metric, progress=report)
+        costs = quick_costs(box, top, seed=int(rng.integers(2**31)), metric=metric, progress=report)
         return log_costs(costs, metric)
 
-    edges = np.diag(sides)
-    if metric == "manhattan":
-        # Here it matters how a box is turned, so one along the columns is used if it clusters better.
-        boxes = sides[:, None] * axes, np.diag(np.ptp(sample, axis=0))
-        edges = min(boxes, key=lambda edges: draw(edges, part(progress, 0, 0))[:10].sum())
+    # Equally long axes point anywhere, and a box along them is too wide. So one along the columns is tried too.
+    boxes = sides[:, None] * axes if metric == "manhattan" else np.diag(sides), np.diag(np.ptp(sample, axis=0))
+    edges = min(boxes, key=lambda edges: draw(edges, min(k_max, 10), part(progress, 0, 0)).sum())
     count = int(np.clip(12_000 // len(sample), 8, 24))
-    return np.array([draw(edges, part(progress, done / count, (done + 1) / count)) for done in range(count)])
+    return np.array([draw(edges, k_max, part(progress, done / count, (done + 1) / count)) for done in range(count)])

@@ -12,14 +12,18 @@ def _step(levels: Floats) -> float:
     return float(np.diff(levels).min(initial=np.ptp(levels)))
 
 
+def _is_scale(levels: Floats, rows: int) -> bool:
+    return len(levels) <= min(_MOST_LEVELS, rows // 3)
+
+
 def blurred(points: Floats, rng: np.random.Generator) -> Floats | None:
     """If every column is a scale of few levels, `points` with each cell spread evenly over its step."""
-    steps = []
-    for column in points.T:
-        levels = np.unique(column)
-        if len(levels) > min(_MOST_LEVELS, len(points) // 3):
-            return None
-        steps.append(_step(levels))
+    return spread_out(points, rng) if all(_is_scale(np.unique(column), len(points)) for column in points.T) else None
+
+
+def spread_out(points: Floats, rng: np.random.Generator) -> Floats:
+    """`points` with each cell of a scale spread evenly over its step, and the other columns as they are."""
+    steps = [_step(levels) if _is_scale(levels, len(points)) else 0 for levels in map(np.unique, points.T)]
     return points + rng.uniform(-0.5, 0.5, points.shape) * steps
 
 

@@ -2,12 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import islice
 
+import numpy as np
 from numpy.typing import ArrayLike
 
+from kmeans_gui.model.analysis.strays import count_groups, find_strays, with_strays
 from kmeans_gui.model.analysis.verdict import Verdict, judge
 from kmeans_gui.model.analysis.widening import wanted_range
-from kmeans_gui.model.arrays import Metric
+from kmeans_gui.model.arrays import Floats, Metric
 from kmeans_gui.model.clustering.points import as_points, count_distinct, whole_number
 from kmeans_gui.model.clustering.run import Run
 from kmeans_gui.model.clustering.search import best_fits
@@ -16,6 +19,7 @@ from kmeans_gui.model.limits import MAX_K
 from kmeans_gui.model.progress import Progress, part, silent
 
 USUAL_RANGE = 10
+_STRAY_ROUNDS = 2  # the farthest strays can hide the next
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,23 +52,55 @@ def sweep(
     table, seed = as_points(points), whole_number(seed, "The seed", 0)
     if k_max is not None and whole_number(k_max, "The largest k", 1) > MAX_K:
         raise KMeansError(f"The largest k is {k_max:,} and the limit is {MAX_K}. Ask for fewer clusters.")
-    most, report = count_distinct(table, MAX_K), progress
-    runs: list[Run] = []
-    fits = best_fits(table, range(1, most + 1), seed=seed, metric=metric, progress=lambda done: report(done))
+    fits = _Fits(table, seed, metric, on_run)
+    fits.extend(k_max or USUAL_RANGE, part(progress, 0, 0.55))
 
-    def extend(top: int, stage: Progress, announce: Callable[[Run], None] | None) -> None:
-        nonlocal report
-        count = min(top, most) - len(runs)
-        for done in range(count):
-            report = part(stage, done / count, (done + 1) / count)
-            runs.append(next(fits))
-            if announce:
-                announce(runs[-1])
+    # A far row distorts every criterion, so the verdict is reached without it.
+    ordinary, strays = fits, np.zeros(len(table), bool)
+    for _ in range(_STRAY_ROUNDS):
+        if not (found := find_strays(ordinary.points, ordinary.runs, part(progress, 0.55, 0.55))).any():
+            break
+        strays[~strays] = found
+        ordinary = _Fits(as_points(table[~strays]), seed, metric, None)
+        ordinary.extend(k_max or USUAL_RANGE, part(progress, 0.55, 0.55))
 
-    extend(k_max or USUAL_RANGE, part(progress, 0, 0.6), on_run)
-    if k_max is None and most > USUAL_RANGE:
-        extend(wanted_range(table, runs[-1], seed, part(progress, 0.6, 0.65)), part(progress, 0.65, 0.8), on_run)
-    shown = len(runs)
+    if k_max is None and ordinary.most > USUAL_RANGE:
+        wanted = wanted_range(ordinary.points, ordinary.runs[-1], seed, part(progress, 0.55, 0.6))
+        ordinary.extend(wanted, part(progress, 0.6, 0.75))
+    shown = len(ordinary.runs)
     # A bend at the very end of the range shows only in the cost after it.
-    extend(shown + 1, part(progress, 0.8, 0.85), None)
-    return Sweep({run.k: run for run in runs[:shown]}, judge(table, runs, shown, seed, part(progress, 0.85, 1)))
+    runs = [*ordinary.runs, *ordinary.peek(part(progress, 0.75, 0.8))]
+    verdict = judge(ordinary.points, runs, shown, seed, part(progress, 0.8, 0.95))
+    if strays.any():
+        fits.extend(shown, part(progress, 0.95, 1))
+        while len(fits.runs) < min(k_max or MAX_K, fits.most) and not any(
+            count_groups(run, strays) >= verdict.suggested_k for run in fits.runs
+        ):
+            fits.extend(len(fits.runs) + 1, part(progress, 1, 1))
+        verdict = with_strays(verdict, fits.runs, strays)
+    return Sweep({run.k: run for run in fits.runs}, verdict)
+
+
+class _Fits:
+    """The best fits for k = 1, 2, ..., found as far as they are asked for."""
+
+    def __init__(self, points: Floats, seed: int, metric: Metric, on_run: Callable[[Run], None] | None) -> None:
+        self.points, self.most = points, count_distinct(points, MAX_K)
+        self.runs: list[Run] = []
+        self._on_run = on_run
+        self._report: Progress = silent
+        ks = range(1, self.most + 1)
+        self._coming = best_fits(points, ks, seed=seed, metric=metric, progress=lambda done: self._report(done))
+
+    def extend(self, top: int, progress: Progress) -> None:
+        count = min(top, self.most) - len(self.runs)
+        for done in range(count):
+            self._report = part(progress, done / count, (done + 1) / count)
+            self.runs.append(next(self._coming))
+            if self._on_run:
+                self._on_run(self.runs[-1])
+
+    def peek(self, progress: Progress) -> list[Run]:
+        """The next fit, if there is one, without keeping it. No more can follow."""
+        self._report = progress
+        return list(islice(self._coming, 1))

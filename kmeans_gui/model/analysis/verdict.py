@@ -1,16 +1,17 @@
 """The verdict on k: whether there are clusters at all, then a vote on how many."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from kmeans_gui.model.analysis.conclusion import conclude, count_votes
 from kmeans_gui.model.analysis.criteria import bends, bic, calinski_harabasz
 from kmeans_gui.model.analysis.gap import gaps, log_costs
 from kmeans_gui.model.analysis.sampling import some_rows
-from kmeans_gui.model.analysis.scales import stand_apart
+from kmeans_gui.model.analysis.scales import spread_out, stand_apart
 from kmeans_gui.model.analysis.silhouette import sample_size, silhouette_values
+from kmeans_gui.model.analysis.valleys import borders, count_valleys
 from kmeans_gui.model.arrays import Floats
 from kmeans_gui.model.clustering.points import count_distinct
 from kmeans_gui.model.clustering.run import Run
@@ -59,14 +60,19 @@ def judge(points: Floats, runs: Sequence[Run], shown: int, seed: int, progress: 
     size = len(rows) if len(rows) < len(points) else None
 
     gap = gaps(points, runs, seed, part(progress, 0, 0.6))
-    information = bic(sample, labellings, part(progress, 0.6, 0.7))
-    silhouette = silhouette_values(sample, labellings[1:], metric, part(progress, 0.7, 1)).mean(axis=0)
+    smooth = spread_out(sample, np.random.default_rng([seed, 3]))
+    information = bic(smooth, labellings, part(progress, 0.6, 0.7))
+    silhouette = silhouette_values(sample, labellings[1:], metric, part(progress, 0.7, 0.9)).mean(axis=0)
     sharpness = bends(log_costs(costs, metric))[:top]
     elbow = int(sharpness.argmax()) + 1 if sharpness.max() >= LEAST_BEND else None
     chance = 2.5 * len(rows) ** 0.5  # by which BIC falls when uniform rows are cut at a lucky place
     borne_out = information < -max(CLEAR_BIC, chance if elbow else len(rows) / 2)
     needed = np.where(borne_out, WEAK_GAP, STRONG_GAP)
-    clustered = bool((gap.strengths > needed)[1:top].any())
+    likeliest = int(information[:top].argmin())
+    parted = information[likeliest] < -max(CLEAR_BIC, chance) and (
+        2 * count_valleys(borders(smooth, labellings[likeliest])) >= likeliest
+    )
+    clustered = parted or bool((gap.strengths > needed)[1:top].any())
     gap_choice = gap.choice(top) if clustered else 1
 
     criteria = [_criterion("Silhouette", np.append(np.nan, silhouette), top, size)]
@@ -78,9 +84,10 @@ def judge(points: Floats, runs: Sequence[Run], shown: int, seed: int, progress: 
 
     if stacks := _stacks(points, runs):
         return Verdict(stacks, stacks, f"Suggested k = {stacks}: the rows repeat {stacks} points.", tuple(criteria))
-    if not clustered:
-        return Verdict(None, 1, "No clusters found: the rows group no better than random ones.", tuple(criteria))
-    return _vote(elbow, gap_choice, top, tuple(criteria))
+    vote = count_votes(elbow, [one.choice for one in criteria], top, shown) if clustered else None
+    weak = bool((gap.strengths[1:top] <= STRONG_GAP).all())
+    k, sentence = conclude(vote, smooth, labellings[:top], likeliest + 1, weak, metric, part(progress, 0.9, 1))
+    return Verdict(elbow if vote and k > 1 else None, k, sentence, tuple(criteria))
 
 
 def _criterion(name: str, values: Floats, top: int, size: int | None, *, higher_is_better: bool = True) -> Criterion:
@@ -96,15 +103,3 @@ def _stacks(points: Floats, runs: Sequence[Run]) -> int | None:
     if k > min(MOST_STACKS, len(runs), len(points) // 3):
         return None
     return k if stand_apart(points[np.unique(runs[k - 1].assignment, return_index=True)[1]]) else None
-
-
-def _vote(elbow: int | None, gap_choice: int, top: int, criteria: tuple[Criterion, ...]) -> Verdict:
-    choices = [elbow, *(criterion.choice for criterion in criteria)]
-    votes = Counter(choice for choice in choices if choice and choice > 1)
-    # A curve that is still rising at the end of the range has not found anything there, unless the cost bends too.
-    k = max(votes, key=lambda k: (k < top or k == elbow, votes[k], k == elbow, k == gap_choice, -k))
-    if votes[k] == 1:
-        sentence = f"Suggested k = {k}, but only 1 of {len(choices)} criteria says so."
-    else:
-        sentence = f"Suggested k = {k}: {votes[k]} of {len(choices)} criteria agree."
-    return Verdict(elbow, k, sentence, criteria)

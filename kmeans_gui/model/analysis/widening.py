@@ -5,6 +5,7 @@ import numpy as np
 from kmeans_gui.model.analysis.gap import log_costs, reference_rows
 from kmeans_gui.model.analysis.sampling import some_rows
 from kmeans_gui.model.analysis.scales import blurred
+from kmeans_gui.model.analysis.valleys import borders, mostly_cuts
 from kmeans_gui.model.arrays import Floats
 from kmeans_gui.model.clustering.descent import Until
 from kmeans_gui.model.clustering.greedy import GreedySeeder
@@ -34,21 +35,26 @@ def wanted_range(points: Floats, last: Run, seed: int, progress: Progress) -> in
     tries = [
         _probe(sample, last, ks, rng, part(progress, done / _TRIES, (done + 1) / _TRIES)) for done in range(_TRIES)
     ]
-    logs, scale = log_costs(np.minimum.accumulate(np.min(tries, axis=0)), last.metric), np.log(ks)
+    costs = np.min([[run.sse for run in runs] for runs in tries], axis=0)
+    logs, scale = log_costs(np.minimum.accumulate(costs), last.metric), np.log(ks)
 
     def slope(begin: int, end: int) -> float:
         begin, end = max(begin, 0), min(end, len(ks) - 1)
         return max((logs[begin] - logs[end]) / (scale[end] - scale[begin]), 1e-9)
 
     bend, at = max((slope(at - 2, at) / slope(at, at + 3), at) for at in range(1, len(ks) - 2))
-    return ks[at + 1] if bend >= _LEAST_BEND else last.k
+    if bend < _LEAST_BEND:
+        return last.k
+    # The cost of a long thin shape bends too, where its slices get as short as it is wide.
+    slices = min((runs[at] for runs in tries), key=lambda run: run.sse)
+    return last.k if mostly_cuts(borders(sample.points, slices.assignment)) else ks[at + 1]
 
 
-def _probe(sample: Sample, last: Run, ks: list[int], rng: np.random.Generator, progress: Progress) -> list[float]:
-    """The cost of one short run for each of `ks`, the first of which is that of `last`."""
+def _probe(sample: Sample, last: Run, ks: list[int], rng: np.random.Generator, progress: Progress) -> list[Run]:
+    """One short run for each of `ks`, the first of which is that of `last`."""
     seeds = GreedySeeder(sample, rng).start(ks[-1], part(progress, 0, 0))
     starts = [last.centroids, *(seeds[:k] for k in ks[1:])]
     return [
-        descend(sample, start, Until(15, settled=2e-3), part(progress, done / len(ks), (done + 1) / len(ks))).run.sse
+        descend(sample, start, Until(15, settled=2e-3), part(progress, done / len(ks), (done + 1) / len(ks))).run
         for done, start in enumerate(starts)
     ]
