@@ -46,9 +46,15 @@ def test_many_scattered_outliers_are_all_flagged():
     assert flagged_rows(points, 1) == list(range(500, 540))
 
 
-@pytest.mark.parametrize("sizes", [(20, 15, 4), (80, 60, 6), (3000, 3000, 60)])
+@pytest.mark.parametrize("sizes", [(20, 15, 4), (80, 60, 6), (300, 190, 10), (600, 385, 15), (3000, 3000, 60)])
 def test_a_real_small_cluster_is_not_flagged(sizes):
     assert len(flagged_rows(clusters(sizes, (1, 1, 1)), 3)) <= sum(sizes) // 500
+
+
+@pytest.mark.parametrize("spread", [0.05, 20])
+def test_a_dozen_far_rows_that_spread_unlike_any_cluster_are_flagged(spread):
+    points = np.vstack([clusters(), clusters([12], [spread]) + np.array([10, 300])])
+    assert flagged_rows(points, 3)[-12:] == list(range(1000, 1012))
 
 
 def test_the_score_is_relative_to_the_spread_unless_plain_distance_is_asked_for():

@@ -20,6 +20,8 @@ from kmeans_gui.model.progress import Progress, part, silent
 Method = Literal["relative", "distance"]
 
 RARE = 0.03  # a group with more than this share of the rows is no accident
+_HANDFUL = 10
+_ALIKE = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,13 +82,18 @@ def outliers(
         rows = rows[some_rows(len(rows), min(most, 1_000_000 // sample.columns), rng)]
         return sample.points[rows], mask.take(rows, axis=0, mode="clip")
 
-    clusters, groups = rows_by_cluster(labels, run.k), []
+    clusters, groups, small = rows_by_cluster(labels, run.k), [], []
     usual_size = sum(len(rows) ** 2 for rows in clusters) / sample.rows
     few = min(np.sqrt(sample.rows) / 2, max(RARE * sample.rows, 2), usual_size / 6)
     for cluster, rows in enumerate(clusters):
         progress(0.2 + 0.1 * cluster / run.k)
         if len(rows) > few:  # a few far rows cannot vouch for themselves
             groups.append(fit_group(*some_of(rows, 4000), run.centroids[cluster], run.metric))
+        elif len(rows) >= max(_HANDFUL, sample.rows / 100):
+            small.append(fit_group(*some_of(rows, 4000), run.centroids[cluster], run.metric))
+    # More than a handful are a cluster if they spread as the others do, unlike scattered strays or a burst of copies.
+    rims = [group.rim for group in groups]
+    groups += [group for group in small if min(rims) / _ALIKE <= group.rim <= max(rims) * _ALIKE]
     norm = Norm(run.centroids, run.metric, method, tuple(groups))
     scores, columns = _score(sample, mask, labels, norm, part(progress, 0.3, 0.7))
 
