@@ -48,10 +48,10 @@ def test_columns_and_scaling_are_chosen(run):
 
 
 def test_a_session_gives_its_stored_run_and_keeps_it_beside_a_new_one(run, table):
-    before = run("in.csv", "-k", 2, "--names", "low,high", "--save", "s.kmeans")
+    before = run("in.csv", "-k", 3, "--names", "low,high", "--save", "s.kmeans")
     table.unlink()
-    assert run("s.kmeans") == before and before["names"] == ["low", "high"]
-    assert run("s.kmeans", "--metric", "manhattan", "--save", "s.kmeans")["k"] == 2
+    assert run("s.kmeans") == before and before["names"] == ["low", "high", "Cluster 3"]
+    assert run("s.kmeans", "--scale", "minmax", "--save", "s.kmeans")["names"] == ["low", "high", "Cluster 3"]
     assert len(load_session(table.with_name("s.kmeans"))[0].scene.runs) == 2
 
 
@@ -99,3 +99,9 @@ def test_a_refusal_is_one_line_and_writes_nothing(table, capsys, arguments, caus
     printed = capsys.readouterr()
     assert not printed.out and printed.err.count("\n") == 1 and cause in printed.err
     assert list(table.parent.iterdir()) == [table]
+
+
+def test_a_checked_file_has_the_same_missing_markers(run, table):
+    table.with_name("new.csv").write_text('x,"y, far"\n0.1,100.5\n4.2,77\n')
+    found = run("in.csv", "--seed", 5, "--missing", 77, "--check", "new.csv")
+    assert found["new_data"]["rows_scored"] == 1 and found["suggested_k"] == 3

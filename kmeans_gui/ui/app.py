@@ -53,5 +53,5 @@ def run(path: Path | None = None) -> int:
     app = Application()
     window = app.open_window(path)
     status = app.exec()
-    window.shut_down()
+    window.shut_down(keep_unsaved=True)  # when something other than the user ended the loop
     return status

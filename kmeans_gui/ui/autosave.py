@@ -133,9 +133,10 @@ class Autosave(QObject):
             lambda loaded: documents.after_asking(lambda: adopt(*loaded)),
         )
 
-    def close(self) -> None:
+    def close(self, *, keep: bool) -> None:
         """After the jobs have ended. Work that was offered and not answered is offered again next time."""
         self._timer.stop()
-        self._discard()
+        if not keep:
+            self._discard()
         if self._offered:
             self._offered.release()

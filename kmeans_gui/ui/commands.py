@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
+from kmeans_gui.ui.focus import finish_typing
 from kmeans_gui.ui.widgets import tip
 
 
@@ -44,6 +45,7 @@ def _action(command: Command, parent: QWidget) -> QAction:
         action.setIconText(command.short)
     keys = f" ({action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)})" if command.keys else ""
     action.setToolTip(tip(f"{command.text.replace('&', '').rstrip('…')}{keys}\n{command.help}".strip()))
+    action.triggered.connect(finish_typing)
     action.triggered.connect(lambda: command.run())
     return action
 

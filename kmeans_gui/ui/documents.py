@@ -8,10 +8,12 @@ from PySide6.QtWidgets import QWidget
 from kmeans_gui.model.data.pictures import PICTURE_SUFFIXES
 from kmeans_gui.model.data.reading import SUFFIXES
 from kmeans_gui.model.session.file import SUFFIX, load_session, save_session
+from kmeans_gui.model.session.history import History
 from kmeans_gui.model.session.results import Results
 from kmeans_gui.model.session.state import Session
 from kmeans_gui.ui.dialogs.choosers import file_to_write
 from kmeans_gui.ui.dialogs.messages import Button, ask
+from kmeans_gui.ui.jobs import explain
 from kmeans_gui.ui.preferences import Preferences
 from kmeans_gui.ui.store import Store
 from kmeans_gui.ui.tasks import Tasks
@@ -23,6 +25,7 @@ DATA = {"Tables and pictures": [*SUFFIXES, *PICTURE_SUFFIXES]}
 class Documents:
     def __init__(self, window: QWidget, store: Store, tasks: Tasks, preferences: Preferences) -> None:
         self.window, self.store, self.tasks, self.preferences = window, store, tasks, preferences
+        self._saving_to: tuple[History, Path] | None = None
 
     def suggested(self, ending: str = "") -> Path:
         """A name for something made from this document, with no suffix."""
@@ -65,10 +68,12 @@ class Documents:
         )
 
     def save(self, then: Callable[[], object] = lambda: None) -> None:
-        if self.store.path is None:
-            self.save_as(then)
+        # While a Save As is under way, its file is the one meant, not the one that it leaves behind.
+        pending = self._saving_to if self.tasks.current else None
+        if path := pending[1] if pending and pending[0] is self.store.history else self.store.path:
+            self._write(path, then)
         else:
-            self._write(self.store.path, then)
+            self.save_as(then)
 
     def save_as(self, then: Callable[[], object] = lambda: None) -> None:
         if path := file_to_write(self.window, "Save session", self.suggested(), SESSIONS):
@@ -79,6 +84,12 @@ class Documents:
         history, results = store.history, store.results
         session, revision = history.session, history.revision
 
+        self._saving_to = history, path
+
+        def failed(error: BaseException) -> None:
+            self._saving_to = None
+            store.refuse(explain(error))
+
         def saved(_: None) -> None:
             self.preferences.remember(path)
             if store.history is history:
@@ -88,5 +99,8 @@ class Documents:
             then()
 
         self.tasks.run(
-            f"Saving {path.name}", lambda progress: save_session(path, session, results, progress=progress), saved
+            f"Saving {path.name}",
+            lambda progress: save_session(path, session, results, progress=progress),
+            saved,
+            failed,
         )

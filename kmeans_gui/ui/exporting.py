@@ -74,7 +74,8 @@ class Exporter:
         session, title = self._store.session, "Save a copy to share"
         text = (
             f"The copy holds only these columns:\n\n{listed(shared_columns(session), 40)}\n\n"
-            "Other columns and erased rows stay out. Runs, names and notes go with it."
+            "Runs, names and notes go with it. Other columns, a checked file and erased rows stay out."
+            + (" A row that any page of this lesson still shows does not." if session.is_lesson else "")
         )
         if ask(self._documents.window, title, text, Button.Ok | Button.Cancel, Button.Ok) == Button.Ok:
             self._export(

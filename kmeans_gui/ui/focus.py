@@ -6,8 +6,10 @@ from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
     QAbstractSlider,
+    QAbstractSpinBox,
     QApplication,
     QComboBox,
+    QLineEdit,
     QTabBar,
     QWidget,
 )
@@ -22,6 +24,12 @@ def _needs(widget: QObject, key: int) -> bool:
     if key == Key.Key_Delete:
         return isinstance(widget, QAbstractItemView)
     return key in MOVES and isinstance(widget, QAbstractItemView | QAbstractSlider | QTabBar)
+
+
+def finish_typing() -> None:
+    """Enter what is being typed: menus and buttons do not take the focus, which would have done that."""
+    if isinstance(typing := QApplication.focusWidget(), QLineEdit | QAbstractSpinBox):
+        typing.clearFocus()
 
 
 class KeyGuard(QObject):

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from weakref import WeakKeyDictionary
 
 from PySide6.QtGui import QGuiApplication
 
@@ -15,7 +16,7 @@ from kmeans_gui.model.data.table import Table
 from kmeans_gui.model.progress import Progress
 from kmeans_gui.model.session import edits
 from kmeans_gui.model.session.file import SUFFIX
-from kmeans_gui.model.session.opening import is_session, read_data
+from kmeans_gui.model.session.opening import for_second_file, is_session, read_data
 from kmeans_gui.model.session.results import Results
 from kmeans_gui.model.session.state import new_scene, new_session
 from kmeans_gui.ui.dialogs.choosers import file_to_open
@@ -32,6 +33,7 @@ Receiver = Callable[[Table, Path | None], None]
 class Sources:
     def __init__(self, documents: Documents) -> None:
         self._documents, self._store, self._window = documents, documents.store, documents.window
+        self._options: WeakKeyDictionary[Table, ReadOptions] = WeakKeyDictionary()
 
     def _choose(self, title: str, kinds: dict[str, list[str]]) -> Path | None:
         return file_to_open(self._window, title, self._documents.preferences.folder, kinds)
@@ -70,8 +72,12 @@ class Sources:
             else:
                 self._store.refuse(explain(error))
 
+        def read(table: Table) -> None:
+            self._options[table] = options
+            receive(table, path)
+
         title = f"Reading {path.name}" if path else "Reading"
-        self._documents.tasks.run(title, work, lambda table: receive(table, path), failed)
+        self._documents.tasks.run(title, work, read, failed)
 
     def _ask_how(self, source: Source, options: ReadOptions, receive: Receiver, question: str = "") -> None:
         dialog = ImportDialog(self._window, self._store, source, options, question)
@@ -104,7 +110,8 @@ class Sources:
 
     def check_new_data(self) -> None:
         if path := self._choose("Check new data against the current clusters", DATA):
-            self._read(path, ReadOptions(), self._as_new_data)
+            read_with = self._options.get(self._store.scene.setup.table, ReadOptions())
+            self._read(path, for_second_file(read_with), self._as_new_data)
 
     def sample(self) -> None:
         dialog = GalleryDialog(self._window, self._store)

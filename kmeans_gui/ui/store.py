@@ -1,6 +1,7 @@
 """The one place that holds the session. Gestures send it edits; everything on screen reads from it."""
 
 from collections.abc import Callable
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +26,7 @@ from kmeans_gui.ui.theme import Theme
 
 class Store(QObject):
     changed = Signal()  # the session, a shared result or the theme
+    interrupted = Signal()  # the scene changed under whatever gesture is going on
     replaced = Signal()  # by another document
 
     def __init__(self, session: Session, jobs: Jobs, theme: Theme) -> None:
@@ -92,9 +94,9 @@ class Store(QObject):
     def colours(self) -> tuple[QColor, ...]:
         return cluster_colours(self.theme, self.tags, self.scene.setup, self.features.value, self.trace.value)
 
-    @property
+    @cached_property
     def markers(self) -> Markers:
-        """The centroids at the playhead."""
+        """The centroids at the playhead. Forgotten at each `publish`."""
         fit, trace, features, moment = self.fit, self.trace.value, self.features.value, self.moment
         if fit is None:
             return Markers()
@@ -113,17 +115,21 @@ class Store(QObject):
         # A start that is being dragged is run once, on release.
         self.trace.want(run.fit if run and not (self.drafting and scene.view.step == 0) else None)
         self._matched_tags.want(run.matching if run and self.trace.value else None)
+        self.__dict__.pop("markers", None)
         self.changed.emit()
 
     def refuse(self, problem: str) -> None:
         self.problem = problem
         self.changed.emit()
 
+    def _interrupt(self) -> None:
+        self._draft, self.problem = None, ""
+        self.interrupted.emit()
+
     def edit_session(self, label: str, change: Callable[[Session], Session]) -> None:
-        self._draft = None
+        self._interrupt()
         try:
             self.history.commit(change(self.history.session), label)
-            self.problem = ""
         except KMeansError as error:
             self.problem = str(error)
         self._settle()
@@ -146,7 +152,7 @@ class Store(QObject):
             self.edit_session(label, lambda _: draft)
 
     def drop_draft(self) -> None:
-        self._draft = None
+        self._interrupt()
         self.publish()
 
     def look(self, **view: Any) -> None:
@@ -158,18 +164,18 @@ class Store(QObject):
 
     def browse(self, change: Callable[[Session], Session]) -> None:
         """As `look`, for the whole session."""
-        self._draft, self.problem = None, ""
+        self._interrupt()
         self.history.look(change(self.history.session))
         self.publish()
 
     def undo(self) -> None:
         if not self.drafting:
             self.history.undo()
-        self._draft, self.problem = None, ""
+        self._interrupt()
         self._settle()
 
     def redo(self) -> None:
-        self._draft, self.problem = None, ""
+        self._interrupt()
         self.history.redo()
         self._settle()
 
@@ -181,9 +187,10 @@ class Store(QObject):
         self, session: Session, results: Results, name: str, path: Path | None = None, *, modified: bool = False
     ) -> None:
         """Take another document."""
-        self.results, self.history, self._draft = results, History(session), None
+        self._interrupt()
+        self.results, self.history = results, History(session)
         self.saved_revision = None if modified else self.history.revision
-        self.name, self.path, self.problem = name, path, ""
+        self.name, self.path = name, path
         self.tool = "centroids" if session.scene.setup.table.n_rows else "paint"
         for watch in self.features, self.plane, self.trace:
             watch.want(None)

@@ -39,7 +39,9 @@ class Tasks(QObject):
                 self._store.jobs.start(self._queue[0][1])
             if job.error is None:
                 then(job.value)
-            elif not isinstance(job.error, Cancelled):
+            elif isinstance(job.error, Cancelled):
+                self._store.refuse(f"{title} was cancelled.")
+            else:
                 failed(job.error) if failed else self._store.refuse(explain(job.error))
             self.changed.emit()
 

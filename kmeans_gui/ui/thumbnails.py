@@ -47,7 +47,7 @@ def original_picture(table: Table, step: int) -> QImage:
     rows, alpha = pixel_rows(table.picture, step), table.picture.alpha
     rgba = np.full((*rows.shape, 4), 255, np.uint8)
     for channel, column in enumerate(table.columns[:3]):
-        rgba[..., channel] = np.asarray(column.values)[rows]
+        rgba[..., channel] = np.nan_to_num(np.asarray(column.values)[rows])
     if alpha is not None:
         rgba[..., 3] = alpha[::step, ::step]
     return rgba_image(rgba)

@@ -20,7 +20,7 @@ from kmeans_gui.ui.dialogs.page import PageDialog
 from kmeans_gui.ui.docks import NOT_PRESENTED, Docks
 from kmeans_gui.ui.documents import Documents
 from kmeans_gui.ui.exporting import Exporter
-from kmeans_gui.ui.focus import KeyGuard
+from kmeans_gui.ui.focus import KeyGuard, finish_typing
 from kmeans_gui.ui.jobs import Jobs
 from kmeans_gui.ui.menus import figure_commands, menus
 from kmeans_gui.ui.panels.clusters import ClustersPanel
@@ -66,13 +66,12 @@ class Window(QMainWindow):
         actions = self.commands.actions
         self.stage: Stage = Stage(store, self.player, self.tasks, actions)
         self.setCentralWidget(self.stage)
-        self._start = StartPanel(store, actions)
         with_actions = (
             kind(store, actions) for kind in (LessonPanel, PicturePanel, RunsPanel, OutliersPanel, TablePanel)
         )
         panels = [
             DataPanel(store),
-            self._start,
+            StartPanel(store, actions),
             ElbowPanel(store),
             VatPanel(store, self.tasks, actions),
             ClustersPanel(store),
@@ -145,9 +144,8 @@ class Window(QMainWindow):
         """Back out of the innermost thing."""
         store, canvas = self.store, self.stage.canvas
         if canvas.gestures.dragging:
-            canvas.gestures.abandon()
             store.drop_draft()
-        elif self.tasks.current:
+        elif self.tasks.current and self.tasks.current[1].done is not None:
             self.tasks.cancel()
         elif store.trace.busy:
             store.trace.stop()
@@ -159,7 +157,6 @@ class Window(QMainWindow):
         canvas.setFocus()
 
     def edit_centroids(self, label: str, change: Callable[[Scene, Markers], Scene]) -> None:
-        self._start.take_typed()
         self.stage.canvas.setFocus()
         self.store.edit(label, change, self.store.markers)
 
@@ -187,11 +184,11 @@ class Window(QMainWindow):
         self.sources.open(next(Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()))
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.jobs.closed:
-            return
-        event.ignore()
-        self._closing, self.store.problem = True, ""
-        self._close_when_idle()
+        if not self.jobs.closed:
+            finish_typing()
+            self._closing, self.store.problem = True, ""
+            self._close_when_idle()
+        event.setAccepted(self.jobs.closed)
 
     def _close_when_idle(self) -> None:
         """A save or an export that is under way finishes first; if it fails, the window stays to say so."""
@@ -200,11 +197,11 @@ class Window(QMainWindow):
             if not self.store.problem:
                 self.documents.after_asking(self.shut_down)
 
-    def shut_down(self) -> None:
+    def shut_down(self, *, keep_unsaved: bool = False) -> None:
         if self.jobs.closed:
             return
         self.hide()
         self.player.stop()
         self.jobs.close()
-        self.autosave.close()
+        self.autosave.close(keep=keep_unsaved)
         self.closed.emit()

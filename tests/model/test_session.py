@@ -16,11 +16,13 @@ from kmeans_gui.model.data.rowsets import as_mask, pack, union
 from kmeans_gui.model.data.table import Column, Table
 from kmeans_gui.model.errors import Cancelled
 from kmeans_gui.model.session import edits
+from kmeans_gui.model.session.file import load_session
 from kmeans_gui.model.session.fits import FeaturesOf
 from kmeans_gui.model.session.history import UNDO_STEPS, History
-from kmeans_gui.model.session.legend import Markers
+from kmeans_gui.model.session.legend import Markers, as_centroids
 from kmeans_gui.model.session.results import Request, Results
-from kmeans_gui.model.session.state import new_scene, new_session
+from kmeans_gui.model.session.sharing import save_shared_copy
+from kmeans_gui.model.session.state import Page, Session, new_scene, new_session
 
 
 def table_of(values):
@@ -143,3 +145,45 @@ def test_pinned_results_outlive_the_cache():
     for request in requests:
         results.get(request)
     assert [results.peek(request) is not None for request in requests] == [True, False, False, False, True, True]
+
+
+def named_fit(k):
+    scene = edits.find_best_fit(edits.with_controls(new_scene(generate("blobs")), k=k), Markers())
+    for cluster in range(k):
+        scene = edits.name_cluster(scene, scene.run.own_tags, cluster, f"group {cluster}")
+    return scene
+
+
+def test_a_name_passes_only_to_much_the_same_group():
+    scene, results = named_fit(5), Results()
+    before = Markers(as_centroids(results.get(scene.run.fit).centroids), scene.run.tags)
+    for k, names in (6, 4), (4, 3), (1, 0):
+        later = edits.find_best_fit(edits.with_controls(scene, k=k), before)
+        assert sum(bool(tag.name) for tag in results.get(later.run.matching)) == names
+
+
+def test_neither_names_nor_later_rows_are_lost_among_the_runs():
+    erased = edits.erase(named_fit(3), Markers(), pack(np.array([7])))
+    assert erased.runs[0].tags[2].name == "group 2"
+    back = edits.restore_run(erased, 1)
+    assert not back.setup.erased and edits.restore_run(back, back.runs[-1].id).setup == erased.setup
+
+
+def test_a_run_that_was_shown_stays_when_the_settings_change_again():
+    markers = Markers().added((1.0, 2.0))
+    scene = edits.with_view(new_scene(generate("blobs")), step=None)
+    for scaling in "zscore", "minmax":
+        scene = edits.change_setup(scene, markers, scaling=scaling)
+    assert [entry.fit.setup.scaling for entry in scene.runs] == ["zscore", "minmax"]
+
+
+def test_known_labels_are_not_clustered():
+    scene = edits.change_setup(new_scene(generate("blobs")), Markers(), columns=("x", "y", "group"))
+    assert edits.choose_labels(scene, Markers(), "group").setup.columns == ("x", "y")
+
+
+def test_a_named_run_brings_no_erased_row_into_a_shared_copy(tmp_path):
+    scene = edits.check_new_data(edits.erase(named_fit(3), Markers(), pack(np.array([7]))), generate("moons"))
+    save_shared_copy(tmp_path / "s.kmeans", Session((Page(scene),)), Results())
+    shared = load_session(tmp_path / "s.kmeans")[0].scene
+    assert np.isnan(shared.setup.table.column("x").numbers[7]) and not shared.runs and shared.new_data is None

@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import QCoreApplication, QEvent, QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QListView, QMessageBox
 
 from kmeans_gui.ui.window import Window
 
@@ -30,6 +30,7 @@ def choose_file(path):
     def respond(dialog):
         assert isinstance(dialog, QFileDialog)
         dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
+        dialog.findChild(QListView, "listView").clearSelection()
         dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
         dialog.accept()
 

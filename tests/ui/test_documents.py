@@ -4,9 +4,10 @@ import os
 import shutil
 import stat
 import sys
+import threading
 
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
@@ -123,3 +124,48 @@ def test_an_unexpected_error_is_shown_and_logged_and_the_work_can_be_saved(lab, 
     assert "ZeroDivisionError" in lab.notices.problem.text and "ZeroDivisionError" in caplog.text
     caplog.clear()
     lab.reopen(tmp_path / "safe.kmeans")
+
+
+def test_a_page_turn_ends_a_drag(lab, tmp_path):
+    lab.menu("add_page")
+    lab.menu("add_page")
+    lab.sample("Iris")
+    lab.best_fit(3)
+    lab.down(at := lab.spot_of(lab.centroids[0]))
+    lab.move(at + QPoint(30, 0))
+    lab.press("PgUp")
+    lab.move(at + QPoint(60, 0))
+    lab.up(at + QPoint(60, 0))
+    assert lab.store.fit is None
+    lab.reopen(tmp_path / "turned.kmeans")
+
+
+def test_a_name_that_is_still_being_typed_is_saved(lab, tmp_path):
+    lab.best_fit(2)
+    path = lab.write("save_as", tmp_path / "typing.kmeans")
+    lab.click(lab.cell(lab.tab("clusters").grid, 0))
+    lab.press("F2", "R", "Ctrl+S")
+    assert load_session(path)[0].scene.run.tags[0].name == "r"
+
+
+def test_escape_does_not_throw_a_note_away(lab):
+    def write(dialog):
+        dialog.text.setPlainText("Much thought")
+        QTimer.singleShot(0, dialog.reject)
+
+    lab.menu("add_page")
+    with lab.answering(write, press_button(Answer.Save)):
+        lab.menu("write_page")
+    assert lab.store.session.page.note == "Much thought"
+
+
+def test_save_during_save_as_leaves_the_original_alone(lab, tmp_path):
+    original = lab.write("save_as", tmp_path / "original.kmeans")
+    kept, go_on = original.read_bytes(), threading.Event()
+    lab.place((10, 20))
+    lab.window.tasks.run("Busy", lambda progress: go_on.wait())
+    with lab.answering(choose_file(tmp_path / "copy.kmeans")):
+        lab.menu("save_as", settle=False)
+        lab.press("Ctrl+S", "Esc", settle=False)
+        go_on.set()
+    assert original.read_bytes() == kept and lab.store.path.name == "copy.kmeans" and not lab.store.modified

@@ -103,6 +103,17 @@ class HardUse(RuleBasedStateMachine):
         self.lab.canvas.setFocus()
         self.lab.press(*keys, settle=False)
 
+    @rule(tool=st.sampled_from(["centroids", "paint", "erase"]), path=paths, key=st.sampled_from([*KEYS, "Ctrl+Z"]))
+    def press_in_mid_drag(self, tool, path, key):
+        lab = self.lab
+        lab.store.set_tool(tool)
+        held = [lab.canvas.kept_inside(at) + lab.canvas.area.topLeft() for at in lab.canvas.centroid_places()]
+        lab.down(lab.within(lab.canvas, held[0]) if held else self.at(path[0]))
+        lab.move(self.at(path[1]))
+        lab.press(key, key)
+        lab.move(self.at(path[0]))
+        lab.up(self.at(path[0]))
+
     @rule(key=st.sampled_from(COMMANDS))
     def command(self, key):
         self.lab.window.commands.actions[key].trigger()

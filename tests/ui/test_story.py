@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF
+from PySide6.QtTest import QTest
 
 from tests.ui.lab import Lab, described, nearest, wait_until
 
@@ -100,7 +101,10 @@ def test_the_stopping_rules_say_which_one_stopped_the_run(lab):
 def test_new_starts_differ_and_use_a_k_that_was_only_typed(lab, start):
     panel = lab.panels["start"]
     lab.choose(panel.seeding, start)
-    panel.k.lineEdit().setText("4")
+    lab.activate()
+    panel.k.setFocus()
+    panel.k.selectAll()
+    QTest.keyClicks(panel.k, "4")
     lab.click(panel.new_start)
     first = lab.centroids
     lab.click(panel.new_start)

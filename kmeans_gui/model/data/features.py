@@ -26,6 +26,9 @@ class Setup:
     markers_are_missing: bool = True
     erased: RowSet = b""
 
+    def has_rows_of(self, other: "Setup") -> bool:
+        return self.table is other.table and self.erased == other.erased
+
     @property
     def cost_name(self) -> str:
         return "SSE" if self.metric == "euclidean" else "Total distance"

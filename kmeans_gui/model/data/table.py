@@ -101,7 +101,7 @@ class Table:
         tile: tuple[int, int] | None = None,
         decimal: Decimal = ".",
     ) -> None:
-        self.name = name
+        self.name = name.encode(errors="replace").decode()  # a file's name may not be valid Unicode
         self.columns = tuple(columns)  # names are unique
         self.notes = tuple(notes)  # what was skipped or not read, a sentence each
         self.scaling: Scaling = scaling  # the default for this kind of data

@@ -16,7 +16,7 @@ from kmeans_gui.model.session.state import Entry, Scene
 
 UNNAMED_RUNS_KEPT = 50
 # Painting copies the table for each undo step, so it is for tables small enough to draw.
-MOST_ROWS_TO_PAINT_ON = 200_000
+MOST_CELLS_TO_PAINT_ON = 400_000
 
 
 def with_view(scene: Scene, **changes: Any) -> Scene:
@@ -78,13 +78,13 @@ def place(scene: Scene, markers: Markers, step: int | None = 0) -> Scene:
     scene = _without_unplayed(scene)
     if not markers.tags:
         return with_view(replace(scene, current=None), step=0, walk=None, placing=False)
-    return with_view(_start(scene, placed_fit(scene, markers), step, tags=markers.tags), placing=True)
+    return with_view(_start(scene, placed_fit(scene, markers), step, tags=markers.tags), placing=step == 0)
 
 
 def show_fit(scene: Scene, markers: Markers, fit: Fit, step: int | None = None) -> Scene:
     """Make `fit` the current run, with colours that follow the clusters on screen."""
     same = next((entry for entry in scene.runs if entry.fit == fit), None)
-    if same and (same.name or same.id == scene.current or any(tag.name for tag in same.tags)):
+    if same and (same.name or same.id == scene.current):
         return with_view(restore_run(scene, same.id), step=step)
     if same:
         scene = delete_run(scene, same.id)
@@ -152,6 +152,12 @@ def change_setup(scene: Scene, markers: Markers, **changes: Any) -> Scene:
     return place(_under(scene, setup), markers.carried(scene.setup.columns, setup.columns), step)
 
 
+def choose_labels(scene: Scene, markers: Markers, name: str | None) -> Scene:
+    """Clusters that had seen the labels would agree with them for that reason alone, so the column is unticked."""
+    others = tuple(column for column in scene.setup.columns if column != name)
+    return with_display(change_setup(scene, markers, columns=others or scene.setup.columns), known_labels=name)
+
+
 def _change_rows(scene: Scene, markers: Markers, **changes: Any) -> Scene:
     """With other rows, only named runs are worth keeping."""
     scene = change_setup(scene, markers, **changes)
@@ -160,8 +166,10 @@ def _change_rows(scene: Scene, markers: Markers, **changes: Any) -> Scene:
 
 def paint(scene: Scene, markers: Markers, points: Mapping[str, Floats]) -> Scene:
     table = scene.setup.table
-    if table.picture or table.tile or table.n_rows > MOST_ROWS_TO_PAINT_ON:
-        raise KMeansError(f"Points can be painted on tables of up to {MOST_ROWS_TO_PAINT_ON:,} rows, not on pictures.")
+    if table.picture or table.tile or table.n_rows * len(table.columns) > MOST_CELLS_TO_PAINT_ON:
+        raise KMeansError(
+            f"Points can be painted on tables of up to {MOST_CELLS_TO_PAINT_ON:,} cells, not on pictures."
+        )
     return _change_rows(scene, markers, table=table.with_rows_added(points))
 
 
@@ -173,11 +181,21 @@ def restore_erased(scene: Scene, markers: Markers) -> Scene:
     return _change_rows(scene, markers, erased=b"")
 
 
+def _with_rows_kept(scene: Scene) -> Scene:
+    """With a named run on the present rows, which is the way back to what was painted or erased."""
+    if any(entry.name and entry.fit.setup.has_rows_of(scene.setup) for entry in scene.runs):
+        return scene
+    scene = scene if scene.run else find_best_fit(scene, Markers())
+    return _with_entry(scene, scene.current, name="Later data")
+
+
 def restore_run(scene: Scene, id: int) -> Scene:
     """Make a kept run current again, under the settings that it ran with."""
     entry = scene.entry(id)
     if entry is None:
         return scene
+    if not entry.fit.setup.has_rows_of(scene.setup):
+        scene = _with_rows_kept(scene)
     scene = replace(_under(scene, entry.fit.setup), current=id)
     return with_view(with_controls(scene, k=entry.fit.k), step=None, walk=None, placing=False)
 
@@ -192,6 +210,8 @@ def delete_run(scene: Scene, id: int) -> Scene:
 
 def name_cluster(scene: Scene, tags: Tags, cluster: int, name: str) -> Scene:
     named = tuple(replace(tag, name=name.strip()) if index == cluster else tag for index, tag in enumerate(tags))
-    if named == tags:
+    if named == tags or scene.run is None:
         return scene
-    return with_view(_with_entry(scene, scene.current, tags=named, before=None), placing=False)
+    # A named run is never dropped, and so neither are these names.
+    title = scene.run.name or f"Named, k = {len(tags)}"
+    return with_view(_with_entry(scene, scene.current, tags=named, before=None, name=title), placing=False)

@@ -24,7 +24,7 @@ from kmeans_gui.model.session.checks import check_session
 from kmeans_gui.model.session.findings import OrderingOf
 from kmeans_gui.model.session.fits import Fit, ManyStarts, Outcome, SweepOf, Swept
 from kmeans_gui.model.session.results import Results
-from kmeans_gui.model.session.state import Entry, Scene, Session
+from kmeans_gui.model.session.state import Entry, Session
 
 SUFFIX = ".kmeans"
 FORMAT = "k-means-lab-session"
@@ -63,13 +63,7 @@ def _with_matched_tags(session: Session, results: Results) -> Session:
         tags = old.matching and results.peek(old.matching)
         return replace(old, tags=tags, before=None) if tags else old
 
-    def scene(old: Scene) -> Scene:
-        return replace(old, runs=tuple(map(entry, old.runs)))
-
-    pages = (
-        replace(page, scene=scene(page.scene), stored=page.stored and scene(page.stored)) for page in session.pages
-    )
-    return replace(session, pages=tuple(pages))
+    return session.with_each_scene(lambda scene: replace(scene, runs=tuple(map(entry, scene.runs))))
 
 
 def save_session(

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import numpy as np
@@ -35,6 +35,7 @@ ORIGIN_NAMES: dict[Origin, str] = {
     "sweep": "From the elbow chart",
 }
 SAMPLE_CELLS = 60_000
+SAME_GROUP = 0.7  # the Jaccard index from which a name still fits
 
 
 @dataclass(frozen=True)
@@ -113,7 +114,7 @@ class Fit(Request[Trace]):
     origin: Origin
     k: int
     seed: int = 0
-    start: Centroids = ()  # when placed
+    start: Centroids = field(default=(), hash=False)  # when placed; too long to hash at every look-up
     max_iter: int = 300
     epsilon: float = 0.0
     k_max: int | None = None  # of the sweep that it comes from
@@ -182,7 +183,11 @@ def matched_tags(trace: Trace, before: Markers, features: Features) -> Tags:
     points = _sample(features.points)
     now = assign(points, np.ascontiguousarray(trace.centroids), trace.metric)
     then = assign(points, scaled_start(before.centroids, features, trace.metric), trace.metric)
-    return inherited_tags(before.tags, match_clusters(cross_table(now, then, trace.k, len(before.tags))))
+    overlap = cross_table(now, then, trace.k, len(before.tags))
+    matches = match_clusters(overlap)
+    shared = overlap[np.arange(trace.k), matches]
+    either = overlap.sum(axis=1) + overlap.sum(axis=0)[matches] - shared
+    return inherited_tags(before.tags, matches, shared >= SAME_GROUP * either)
 
 
 @dataclass(frozen=True)

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 from itertools import count, islice
 
 import numpy as np
 
-from kmeans_gui.model.arrays import Floats, Ints
+from kmeans_gui.model.arrays import Floats, Ints, Mask
 
 # In the file's units, so that they outlive a change of scaling. None stands for "the mean of its members".
 Centroid = tuple[float | None, ...]
@@ -44,11 +44,13 @@ def plain_tags(k: int) -> Tags:
     return tuple(Tag(index + 1, index) for index in range(k))
 
 
-def inherited_tags(before: Tags, matches: Ints) -> Tags:
-    """Numbers in order, with the colour and name of the cluster in `before` that each one matches (-1: none)."""
+def inherited_tags(before: Tags, matches: Ints, same: Mask) -> Tags:
+    """Numbers in order, each with the colour of its match in `before` (-1: none), and its name if it is the `same`."""
     fresh = iter(_unused({before[match].colour for match in matches if match >= 0}, 0, len(matches)))
     return tuple(
-        replace(before[match], number=index + 1) if match >= 0 else Tag(index + 1, next(fresh))
+        Tag(index + 1, before[match].colour, before[match].name if same[index] else "")
+        if match >= 0
+        else Tag(index + 1, next(fresh))
         for index, match in enumerate(matches)
     )
 
@@ -57,7 +59,7 @@ def inherited_tags(before: Tags, matches: Ints) -> Tags:
 class Markers:
     """Centroids with their tags: what is on screen at the playhead, and what a gesture changes."""
 
-    centroids: Centroids = ()
+    centroids: Centroids = field(default=(), hash=False)
     tags: Tags = ()
 
     def added(self, centroid: Centroid) -> Markers:

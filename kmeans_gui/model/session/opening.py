@@ -16,6 +16,11 @@ def is_session(path: Path) -> bool:
     return path.suffix.lower() == SUFFIX
 
 
+def for_second_file(options: ReadOptions) -> ReadOptions:
+    """What was said about the numbers holds for a file that is checked against them; its layout is its own."""
+    return ReadOptions(decimal=options.decimal, missing=options.missing)
+
+
 def read_data(path: Path, options: ReadOptions | None = None, *, progress: Progress = silent) -> Table:
     if path.suffix.lower() in PICTURE_SUFFIXES:
         return read_picture(path, progress)

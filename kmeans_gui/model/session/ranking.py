@@ -33,7 +33,7 @@ def settings_words(setup: Setup, current: Setup) -> str:
     columns = listed(setup.columns) if len(setup.columns) <= 3 else counted(len(setup.columns), "column")
     gaps = (setup.fill_missing, setup.markers_are_missing) != (current.fill_missing, current.markers_are_missing)
     differences = {
-        "earlier data": setup.table is not current.table or setup.erased != current.erased,
+        "other rows": not setup.has_rows_of(current),
         columns: setup.columns != current.columns,
         f"scaling {setup.scaling}": setup.scaling != current.scaling,
         setup.metric.capitalize(): setup.metric != current.metric,

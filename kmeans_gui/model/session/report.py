@@ -1,5 +1,6 @@
 """A run's result as plain data, and as text for a terminal."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -69,7 +70,9 @@ def report(scene: Scene, work: Work, *, outliers: int = 0) -> dict[str, Any]:
         "centroids": features.to_units(trace.centroids).tolist(),
         "notes": _data_notes(setup, features),
     }
-    if (swept := work.results.peek(scene.sweep)) and swept.verdict:
+    if (
+        swept := work.results.peek(replace(scene.sweep, seed=run.fit.seed if run.fit.is_best else 0))
+    ) and swept.verdict:
         found |= {"suggested_k": swept.verdict.suggested_k, "verdict": swept.verdict.sentence}
     if scene.display.known_labels:
         agreement = work.get(AgreementOf(run.fit, scene.display.known_labels))

@@ -7,14 +7,22 @@ from pathlib import Path
 import numpy as np
 
 from kmeans_gui.model.arrays import Mask
-from kmeans_gui.model.data.features import Setup, matched_setup
+from kmeans_gui.model.data.features import Setup
 from kmeans_gui.model.data.rowsets import as_mask
 from kmeans_gui.model.data.table import Column, Table
-from kmeans_gui.model.errors import KMeansError
 from kmeans_gui.model.progress import Progress, silent
+from kmeans_gui.model.session import edits
 from kmeans_gui.model.session.file import save_session
 from kmeans_gui.model.session.results import Results
-from kmeans_gui.model.session.state import Session
+from kmeans_gui.model.session.state import Scene, Session
+
+
+def _shareable(scene: Scene) -> Scene:
+    """Without a checked file, and without runs on other rows, which would bring those rows along."""
+    for entry in scene.runs:
+        if not entry.fit.setup.has_rows_of(scene.setup):
+            scene = edits.delete_run(scene, entry.id)
+    return replace(scene, new_data=None)
 
 
 def _uses(session: Session) -> dict[Table, list[Setup]]:
@@ -24,18 +32,12 @@ def _uses(session: Session) -> dict[Table, list[Setup]]:
         labels = filter(None, [scene.display.known_labels])
         for setup in replace(scene.setup, columns=(*scene.setup.columns, *labels)), *(e.fit.setup for e in scene.runs):
             uses[setup.table].append(setup)
-        if scene.new_data:
-            try:
-                columns = matched_setup(scene.setup, scene.new_data).columns
-            except KMeansError:
-                columns = ()
-            uses[scene.new_data].append(Setup(scene.new_data, columns, "none"))
     return uses
 
 
 def shared_columns(session: Session) -> list[str]:
     """The names of the columns that a shared copy keeps."""
-    setups = (setup for setups in _uses(session).values() for setup in setups)
+    setups = (setup for setups in _uses(session.with_each_scene(_shareable)).values() for setup in setups)
     return list(dict.fromkeys(name for setup in setups for name in setup.columns))
 
 
@@ -51,6 +53,7 @@ def _blanked(column: Column, erased: Mask) -> Column:
 
 def save_shared_copy(path: Path, session: Session, results: Results, *, progress: Progress = silent) -> None:
     """Unused columns go, erased rows are emptied, and so are the reading notes, which quote the file."""
+    session = session.with_each_scene(_shareable)
     uses = _uses(session)
 
     def trim(table: Table) -> Table:
@@ -58,9 +61,8 @@ def save_shared_copy(path: Path, session: Session, results: Results, *, progress
         erased = np.logical_and.reduce([as_mask(setup.erased, table.n_rows) for setup in uses[table]])
         columns = [_blanked(column, erased) for column in table.columns if column.name in names]
         columns = columns or [Column("empty", np.full(table.n_rows, np.nan), reason="empty")]
-        tile = table.tile if all(column.name in names for column in table.columns if column.suggested) else None
-        return Table(
-            table.name, columns, scaling=table.scaling, picture=table.picture, tile=tile, decimal=table.decimal
-        )
+        whole = all(column.name in names for column in table.columns if column.suggested)
+        picture, tile = (table.picture, table.tile) if whole else (None, None)
+        return Table(table.name, columns, scaling=table.scaling, picture=picture, tile=tile, decimal=table.decimal)
 
     save_session(path, session, results, trim=trim, progress=progress)

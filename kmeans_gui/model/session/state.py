@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -153,6 +153,12 @@ class Session:
 
     def with_scene(self, scene: Scene) -> Session:
         return self.with_page(replace(self.page, scene=scene))
+
+    def with_each_scene(self, change: Callable[[Scene], Scene]) -> Session:
+        pages = (
+            replace(page, scene=change(page.scene), stored=page.stored and change(page.stored)) for page in self.pages
+        )
+        return replace(self, pages=tuple(pages))
 
     def scenes(self) -> Iterator[Scene]:
         for page in self.pages:

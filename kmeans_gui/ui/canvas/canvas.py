@@ -54,6 +54,7 @@ class Canvas(QWidget):
         self.setMouseTracking(True)
         self.setMinimumSize(QSize(320, 200))
         store.changed.connect(self.refresh)
+        store.interrupted.connect(self._abandon)
         store.replaced.connect(self._forget)
         player.ticked.connect(self.refresh)
 
@@ -75,8 +76,10 @@ class Canvas(QWidget):
         bounds = plane.bounds if plane else (0, 1, 0, 1)
         return Viewport.showing(bounds, size.width(), size.height(), self.store.theme.px(FIT_MARGIN))
 
-    def _forget(self) -> None:
+    def _abandon(self) -> None:
         self.gestures.abandon()
+
+    def _forget(self) -> None:
         self.frames.want(None)
 
     def _run_to_show(self) -> Entry | None:

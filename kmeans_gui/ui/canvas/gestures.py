@@ -60,9 +60,10 @@ class Gestures:
             self._canvas.remove_centroid(index)
 
     def abandon(self) -> None:
-        """End a gesture with no effect."""
-        self._pressed = self.dragging = None
-        self._tools = {name: kind(self._canvas) for name, kind in TOOLS.items()}
+        """End a drag with no effect."""
+        if self.dragging:
+            self._pressed = self.dragging = None
+            self._tools = {name: kind(self._canvas) for name, kind in TOOLS.items()}
 
     def crosshair(self) -> QPointF:
         viewport = self._canvas.viewport

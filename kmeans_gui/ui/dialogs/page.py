@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
 from kmeans_gui.ui.dialogs.dialog import Dialog
+from kmeans_gui.ui.dialogs.messages import Button, ask
 from kmeans_gui.ui.note import Note
 from kmeans_gui.ui.store import Store
 from kmeans_gui.ui.widgets import column, label, row
@@ -20,3 +21,13 @@ class PageDialog(Dialog):
         writing = column(label("TITLE", "heading"), self.title, label("NOTE, IN MARKDOWN", "heading"), self.text)
         self.assemble(row(writing, column(label("PREVIEW", "heading"), self.preview), spacing=18))
         self.resize(760, 440)
+
+    def reject(self) -> None:
+        page = self.store.session.page
+        if (self.title.text(), self.text.toPlainText()) == (page.title, page.note):
+            super().reject()
+            return
+        buttons = Button.Save | Button.Discard | Button.Cancel
+        answer = ask(self, "Edit note", "Keep the changes to this note?", buttons, Button.Save)
+        if answer != Button.Cancel:
+            self.done(int(answer == Button.Save))

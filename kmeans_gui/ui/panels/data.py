@@ -33,7 +33,7 @@ class DataPanel(Panel):
         self.missing.chosen.connect(lambda fill: self._change("Change missing values", fill_missing=fill))
         self.labels = Choice("Known labels, to compare the clusters with")
         self.labels.chosen.connect(
-            lambda name: store.edit("Choose known labels", edits.with_display, known_labels=name)
+            lambda name: store.edit("Choose known labels", edits.choose_labels, store.markers, name)
         )
         self.markers = check("", lambda on: self._change("Change missing values", markers_are_missing=on))
         self.notes, self.dominance = Notice("info"), Notice()

@@ -64,11 +64,6 @@ class StartPanel(Panel):
     def _set_stopping(self) -> None:
         self.store.edit("Change when a run stops", edits.change_stopping, self.max_iter.value(), self.epsilon.value())
 
-    def take_typed(self) -> None:
-        """A button does not take the focus, so a number that was typed but not entered is entered for it."""
-        for field in self.k, self.seed, self.epsilon, self.max_iter:
-            field.interpretText()
-
     def refresh(self) -> None:
         controls = self.store.scene.controls
         if self.differs("controls", controls, self.store.scene.setup.metric):
