@@ -28,6 +28,11 @@ class Slot:
         self._lock = QLockFile(str(path.with_suffix(".lock")))
         self._lock.setStaleLockTime(0)
 
+    @property
+    def name(self) -> str:
+        """Of the document."""
+        return self.path.stem.partition(" ")[2]
+
     def claim(self) -> bool:
         return self._lock.isLocked() or self._lock.tryLock(0)
 
@@ -81,9 +86,11 @@ class Autosave(QObject):
             time.monotonic(),
         )
 
+        name = self._documents.suggested().name[:40]
+
         def work(job: Job) -> None:
             if self._slot is None:
-                self._slot = Slot(state_folder() / f"{time.time_ns()}-{secrets.token_hex(4)}{SUFFIX}")
+                self._slot = Slot(state_folder() / f"{time.time_ns()}_{secrets.token_hex(4)} {name}{SUFFIX}")
                 self._slot.claim()
             save_session(self._slot.path, session, results, private=True, progress=job.progress)
 
@@ -108,7 +115,7 @@ class Autosave(QObject):
             self.offer_recovery()
 
         when = datetime.fromtimestamp(slot.path.stat().st_mtime)
-        words = f"Unsaved work from {when:%d %B, %H:%M} was found."
+        words = f"Unsaved work on {slot.name} from {when:%d %B, %H:%M} was found."
         self._offer.say(words, {"Restore": lambda: self._restore(slot), "Discard": discard})
 
     def _restore(self, slot: Slot) -> None:
@@ -119,9 +126,7 @@ class Autosave(QObject):
                 QTimer.singleShot(50, self, lambda: adopt(session, results))
                 return
             self._discard()
-            self._store.replace(
-                session, results, f"{Path(session.scene.setup.table.name).stem} (recovered)", modified=True
-            )
+            self._store.replace(session, results, slot.name, modified=True)
             # The file stays, as this window's own, until the work is saved or given up.
             self._slot, self._written = slot, self._store.history.revision
             self.offer_recovery()

@@ -43,4 +43,4 @@ def figure_svg(figure: QWidget, theme: Theme) -> bytes:
     generator.setDescription("Made with K-Means Lab")
     with QPainter(generator) as painter:
         _paint(figure, painter, theme)
-    return bytes(buffer.data().data())
+    return bytes(buffer.data().data()).replace(b'font-family="Inter"', b'font-family="Inter, Arial, sans-serif"')

@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QWidget
 
 from kmeans_gui.model.session import edits, pages
+from kmeans_gui.model.session.findings import BlockCentres
+from kmeans_gui.model.session.fits import Swept
 from kmeans_gui.model.session.legend import Markers
 from kmeans_gui.model.session.lessons import shipped_lessons
 from kmeans_gui.ui.commands import SEPARATOR, Command, Entry, Submenu
@@ -153,13 +155,19 @@ def _cluster(window: Window) -> Iterator[Entry]:
         window.docks.reveal("runs")
         window.edit_centroids("Run 20 random starts", lambda scene, _: edits.run_many_starts(scene))
 
-    def suggested_k() -> int | None:
-        swept = store.results.peek(store.scene.sweep)
-        return swept.verdict.suggested_k if swept and swept.verdict else None
+    def show_suggested(swept: Swept) -> None:
+        assert swept.verdict is not None
+        store.edit("Show the suggested k", edits.show_swept, store.markers, swept.verdict.suggested_k)
 
-    def show_suggested() -> None:
-        if k := suggested_k():
-            store.edit(f"Show k = {k}", edits.show_swept, store.markers, k)
+    def suggested() -> None:
+        window.awaiting.when(store.scene.sweep, "Waiting for the verdict on k…", show_suggested)
+
+    def from_blocks() -> None:
+        start = partial(store.edit, "Start from the VAT blocks", edits.place, how="From the VAT blocks")
+        window.awaiting.when(BlockCentres(store.scene.setup, store.scene.display.blocks), "Finding the blocks…", start)
+
+    def delete_run() -> None:
+        store.edit("Delete run", edits.delete_run, store.scene.current)
 
     def walk() -> None:
         if not player.walking:
@@ -177,10 +185,9 @@ def _cluster(window: Window) -> Iterator[Entry]:
     yield Command(
         "best_fit", "&Best fit", best_fit, "B", "star", has_points, help="Search for the lowest cost with k clusters"
     )
-    yield Command("suggested", "Show the suggested &k", show_suggested, "K")
+    yield Command("suggested", "Show the suggested &k", suggested, "K", enabled=has_points)
     yield Command("many_starts", "Run 20 &random starts", many_starts, "M", "grid", has_points, short="20 starts")
-    delete = lambda: store.edit("Delete run", edits.delete_run, store.scene.current)  # noqa: E731
-    yield Command("delete_run", "&Delete this run", delete, "", "delete", lambda: store.fit)
+    yield Command("delete_run", "&Delete this run", delete_run, "", "delete", lambda: store.fit)
     yield SEPARATOR
     yield Command("play", "&Play or pause", player.toggle, "Space", "play", can_play)
     yield Command("on", "Step &forward", partial(player.step, 1), "Right", "step-forward", can_play)
@@ -199,9 +206,7 @@ def _cluster(window: Window) -> Iterator[Entry]:
     )
     yield SEPARATOR
     yield Command("walk", "Play the &VAT ordering", walk, "V", "play", has_points, lambda: player.walking)
-    yield Command(
-        "start_from_blocks", "Start k-means from the VAT bl&ocks", window.start_from_blocks, enabled=has_points
-    )
+    yield Command("start_from_blocks", "Start k-means from the VAT bl&ocks", from_blocks, enabled=has_points)
 
 
 def _view(window: Window) -> Iterator[Entry]:
@@ -213,6 +218,12 @@ def _view(window: Window) -> Iterator[Entry]:
     def flip(name: str) -> None:
         store.edit(f"Show or hide {name}", edits.with_display, **{name: not shown(name)})
 
+    def shapes() -> None:
+        window.prefer("shapes", not store.theme.shapes)
+
+    def regions_are_true() -> bool:
+        return len(store.scene.setup.columns) <= 2
+
     def panels() -> Iterator[Command]:
         for key, name in PANEL_NAMES.items():
             in_sight = partial(window.docks.in_sight.__contains__, key)
@@ -221,7 +232,8 @@ def _view(window: Window) -> Iterator[Entry]:
 
     for name, text, key, words in SHOWN:
         icon = {"ghosts": "ghost", "rings": ""}.get(name, name)
-        yield Command(name, text, partial(flip, name), key, icon, checked=partial(shown, name), help=words)
+        possible = regions_are_true if name == "regions" else None
+        yield Command(name, text, partial(flip, name), key, icon, possible, partial(shown, name), help=words)
     yield SEPARATOR
     yield Command("zoom_in", "Zoom &in", lambda: window.stage.canvas.zoom(1.4), "+; =")
     yield Command("zoom_out", "&Zoom out", lambda: window.stage.canvas.zoom(1 / 1.4), "-")
@@ -235,7 +247,6 @@ def _view(window: Window) -> Iterator[Entry]:
         yield Command(
             scheme, f"{scheme.capitalize()} theme", partial(window.prefer, "scheme", scheme), checked=is_current
         )
-    shapes = lambda: window.prefer("shapes", not store.theme.shapes)  # noqa: E731
     yield Command("shapes", "A s&hape for each cluster", shapes, checked=lambda: store.theme.shapes)
 
 

@@ -66,7 +66,7 @@ class Player(QObject):
             return self._walk_timeline()
         trace, moment, fit = store.trace.value, store.moment, store.fit
         if fit is None:
-            return Timeline("k-means", "Place centroids by clicking, or choose New start or Best fit")
+            return Timeline("k-means", "Click to place centroids")
         if trace is None or moment is None:
             if fit.origin == "placed" and store.scene.view.step == 0 and not self.playing:
                 return Timeline("k-means", start_sentence(fit.k))
@@ -75,7 +75,7 @@ class Player(QObject):
         costs = np.interp(np.arange(moment.last + 1), np.arange(1, moment.last + 1, 2), trace.costs)
         cost = self._moved_cost.value if self._moved_cost.request else float(costs[moment.position])
         reading = f"{fit.setup.cost_name} {'…' if cost is None else number(cost, 6)}"
-        subject = f"Iteration {(moment.position + 1) // 2}" if 0 < moment.position < moment.last else "k-means"
+        subject = "" if moment.at_end else f"Iteration {(moment.position + 1) // 2}" if moment.position else "k-means"
         return Timeline(subject, sentence(trace, moment, store.tags), moment.position, moment.last, costs, reading)
 
     def _walk_timeline(self) -> Timeline:

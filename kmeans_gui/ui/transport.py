@@ -8,6 +8,7 @@ from PySide6.QtGui import QAction, QColor, QMouseEvent, QPainter, QPaintEvent, Q
 from PySide6.QtWidgets import QAbstractSlider, QSizePolicy, QWidget
 
 from kmeans_gui.model.arrays import Floats
+from kmeans_gui.ui.advice import Advice
 from kmeans_gui.ui.busy import Busy
 from kmeans_gui.ui.player import SPEEDS, Player
 from kmeans_gui.ui.store import Store
@@ -85,6 +86,7 @@ class Transport(QWidget):
         self.speed = Choice("Playback speed", {speed: f"{speed:g}×" for speed in SPEEDS}, letters=2)
         self.speed.chosen.connect(lambda speed: store.look(speed=speed))
         self.subject, self.sentence, self.reading = label(role="heading"), Line("strong"), label(role="muted")
+        self.advice = Advice(store)
         self.busy = Busy(store.trace.stop)
         self.leave_walk = button("Leave", lambda: store.look(walk=None), "link")
         self.leave_walk.setToolTip("Go back to playing k-means")
@@ -92,7 +94,14 @@ class Transport(QWidget):
         steps = row(*back, self.play, *on, spacing=3)
         controls = row(steps, self.scrubber, self.speed, tool_button(actions["loop"]), spacing=8, grow=self.scrubber)
         words = row(
-            self.subject, self.sentence, self.reading, self.busy, self.leave_walk, spacing=10, grow=self.sentence
+            self.subject,
+            self.sentence,
+            self.advice,
+            self.reading,
+            self.busy,
+            self.leave_walk,
+            spacing=10,
+            grow=self.sentence,
         )
         layout = column(words, controls, spacing=2)
         layout.setContentsMargins(14, 2, 12, 8)
@@ -107,12 +116,13 @@ class Transport(QWidget):
             self._shown = now
             self.play.setText("Pause" if self._player.playing else "Play")
             self.play.setFixedWidth(self._store.theme.px(86))
-            self.sentence.setFixedHeight(self._store.theme.px(24))
+            self.sentence.setFixedHeight(self._store.theme.px(26))
             set_icon(self.play, "pause" if self._player.playing else "play", self._store.theme)
 
     def _refresh(self) -> None:
         line = self._player.timeline()
         self.subject.setText(line.subject.upper())
+        self.subject.setVisible(bool(line.subject))
         self.sentence.setText(line.sentence)
         self.reading.setText(line.reading)
         self.scrubber.show_position(line.position, line.last, line.curve)

@@ -21,7 +21,9 @@ from PySide6.QtWidgets import (
     QSizePolicy,
     QSlider,
     QSpinBox,
+    QStyle,
     QStyleOptionComboBox,
+    QStylePainter,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -186,11 +188,16 @@ class Choice(QComboBox):
     def show_value(self, value: Any) -> None:
         self.setCurrentIndex(list(self._options).index(value) if value in self._options else -1)
 
-    def initStyleOption(self, option: QStyleOptionComboBox) -> None:
-        super().initStyleOption(option)
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """As Qt's own, which cuts a long text off in the middle of a letter."""
+        self.initStyleOption(option := QStyleOptionComboBox())
         option.currentText = self.fontMetrics().elidedText(
             option.currentText, Qt.TextElideMode.ElideRight, self.width() - 29
         )
+        painter = QStylePainter(self)
+        painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option)
+        painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
+        painter.end()
 
     def showPopup(self) -> None:
         self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 28, 420))
@@ -274,10 +281,11 @@ def show_value(control: QSpinBox | QDoubleSpinBox | QSlider, value: Any) -> None
 class Notice(QFrame):
     """A line that says what is wrong or worth knowing, with what can be done about it. Hidden when empty."""
 
-    def __init__(self, role: str = "problem") -> None:
+    def __init__(self, role: str = "problem", *, wrap: bool = True) -> None:
         super().__init__()
         self.setProperty("role", role)
-        self._label = label(wrap=True)
+        self._label = label(wrap=wrap)
+        self._label.setMinimumWidth(40)
         self._remedies: dict[str, Callable[[], object]] = {}
         self.buttons = [button("", lambda index=index: self._apply(index), "link") for index in range(2)]  # type: ignore[misc]
         layout = row(self._label, *self.buttons, spacing=2, grow=self._label)

@@ -9,12 +9,11 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplicat
 from PySide6.QtWidgets import QMainWindow, QMenu
 
 from kmeans_gui.model.data.generators import generate
-from kmeans_gui.model.session import edits, pages
-from kmeans_gui.model.session.findings import BlocksOf
+from kmeans_gui.model.session import pages
 from kmeans_gui.model.session.legend import Markers
-from kmeans_gui.model.session.results import Work
 from kmeans_gui.model.session.state import Scene, new_session
 from kmeans_gui.ui.autosave import Autosave
+from kmeans_gui.ui.awaiting import Awaiting
 from kmeans_gui.ui.commands import Commands, Submenu, changing_menu
 from kmeans_gui.ui.dialogs.page import PageDialog
 from kmeans_gui.ui.docks import NOT_PRESENTED, Docks
@@ -44,6 +43,7 @@ from kmeans_gui.ui.theme import RESOURCES, apply_theme, retint
 from kmeans_gui.ui.widgets import menu_text
 
 USUAL_SIZE = QSize(1440, 880)
+TITLE_BAR = 48
 PRESENTING_SCALES = (1.2, 2.0)
 HEIGHT_AT_SCALE_1 = 700
 
@@ -57,9 +57,11 @@ class Window(QMainWindow):
         self.presenting = False
         self._before_presenting: tuple[str, ...] = ()
         self._closing = False
+        apply_theme(self.preferences.theme)
         self.jobs = Jobs()
         store = self.store = Store(new_session(generate("blobs")), self.jobs, self.preferences.theme)
         self.player, self.tasks = Player(store), Tasks(store)
+        self.awaiting = Awaiting(store, self.tasks.said.emit)
         self.documents = Documents(self, store, self.tasks, self.preferences)
         self.sources, self.exporter = Sources(self.documents), Exporter(self.documents)
         self.commands = Commands(self, menus(self))
@@ -83,13 +85,15 @@ class Window(QMainWindow):
         KeyGuard(self)
         self.setWindowIcon(QIcon(str(RESOURCES / "icons" / "app.svg")))
         self.setAcceptDrops(True)
-        self.resize(USUAL_SIZE.boundedTo(self.screen().availableSize()))
+        room = self.screen().availableSize()
+        self.resize(USUAL_SIZE.boundedTo(room))
+        if room.height() < USUAL_SIZE.height() + TITLE_BAR:
+            self.setWindowState(Qt.WindowState.WindowMaximized)
         store.changed.connect(self._refresh)
         store.replaced.connect(self.stage.canvas.setFocus)
         self.tasks.changed.connect(self._close_when_idle)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._restyle)
         self.stage.canvas.setFocus()
-        # Last, since a style sheet is worked through again each time that a widget changes parent.
         self._restyle()
         if path:
             self.sources.open(path)
@@ -154,21 +158,12 @@ class Window(QMainWindow):
             store.look(selection=b"")
         elif self.presenting:
             self.toggle_presenting()
+        canvas.put_crosshair_away()
         canvas.setFocus()
 
     def edit_centroids(self, label: str, change: Callable[[Scene, Markers], Scene]) -> None:
         self.stage.canvas.setFocus()
         self.store.edit(label, change, self.store.markers)
-
-    def start_from_blocks(self) -> None:
-        store, results = self.store, self.store.results
-        blocks = BlocksOf(store.scene.setup, store.scene.display.blocks)
-
-        def start(markers: Markers) -> None:
-            if store.scene.setup == blocks.setup:
-                store.edit("Start from the VAT blocks", edits.place, markers)
-
-        self.tasks.run("Finding the blocks", lambda progress: blocks.markers(Work(results, progress)), start)
 
     def write_page(self) -> None:
         dialog = PageDialog(self, self.store)

@@ -17,12 +17,12 @@ from kmeans_gui.model.data.samples import load_sample
 from kmeans_gui.model.session import edits
 from kmeans_gui.model.session.exports import scores_request
 from kmeans_gui.model.session.file import load_session
-from kmeans_gui.model.session.findings import AgreementOf, BlocksOf, OrderingOf, PortraitsOf, VatOf
+from kmeans_gui.model.session.findings import AgreementOf, BlockCentres, BlocksOf, OrderingOf, PortraitsOf, VatOf
 from kmeans_gui.model.session.fits import FeaturesOf, Fit, LabelsOf, ManyStarts
 from kmeans_gui.model.session.legend import Markers, as_centroids
 from kmeans_gui.model.session.lessons import shipped_lessons
 from kmeans_gui.model.session.playback import moment_of
-from kmeans_gui.model.session.results import Results, Work
+from kmeans_gui.model.session.results import Results
 
 fresh = Results()
 get = fresh.get
@@ -132,7 +132,7 @@ class Shown:
         return found == [(group,) for group in np.unique(groups)] and sum(map(len, self.blocks)) > 0.99 * len(groups)
 
     def from_blocks(self):
-        return self.after(edits.place, self.block_request.markers(Work(fresh)))
+        return self.after(edits.place, fresh.get(BlockCentres(self.block_request.setup, self.block_request.count)))
 
     def shades(self, groups, *, improved=False):
         """The cells of the matrix within `groups`, and those between them."""

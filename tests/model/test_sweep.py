@@ -30,7 +30,7 @@ def test_clear_clusters_get_a_unanimous_verdict():
     arrived, shares = [], []
     found = sweep(blobs(4), on_run=arrived.append, progress=shares.append)
     assert (found.elbow, found.suggested_k) == (4, 4)
-    assert found.verdict.sentence == "Suggested k = 4: 5 of 5 criteria agree."
+    assert found.verdict.sentence == "Suggested k = 4, and 5 of 5 criteria agree."
     assert list(found.runs) == list(range(1, 11)) and arrived == list(found.runs.values())
     assert np.all(np.diff([run.sse for run in arrived]) < 0)
     assert 0 <= min(shares) < max(shares) <= 1
@@ -94,7 +94,7 @@ def test_a_stray_row_is_not_counted_as_a_group(metric):
 def test_strays_that_take_centroids_leave_one_for_every_group(k):
     arrived = []
     found = sweep(np.vstack([blobs(k), [[1e4, 0], [0, -1e5]]]), on_run=arrived.append)
-    assert found.verdict.sentence.startswith(f"{k} groups: 5 of 5 criteria agree.")
+    assert found.verdict.sentence.startswith(f"{k} groups, and 5 of 5 criteria agree.")
     assert found.verdict.sentence.endswith(f"Suggested k = {k + 2}, as 2 centroids are spent on 2 stray rows.")
     assert sorted(found.runs[found.suggested_k].sizes) == [1, 1] + [40] * k
     assert arrived == list(found.runs.values())
@@ -157,7 +157,7 @@ def test_criteria_agree_with_scikit_learn():
 def test_manhattan_distance_has_its_own_criteria():
     points = blobs(4)
     found = sweep(points, 6, metric="manhattan")
-    assert found.verdict.sentence == "Suggested k = 4: 3 of 3 criteria agree."
+    assert found.verdict.sentence == "Suggested k = 4, and 3 of 3 criteria agree."
     assert list(by_name(found)) == ["Silhouette", "Gap statistic"]
     expected = silhouette_score(points, found.runs[2].labels, metric="manhattan")
     assert by_name(found)["Silhouette"].values[0] == pytest.approx(expected)

@@ -9,6 +9,7 @@ from sklearn.datasets import load_iris, make_circles
 
 from kmeans_gui.model import KMeansError, vat
 from kmeans_gui.model.analysis.vat import Vat
+from kmeans_gui.model.data.generators import generate
 from kmeans_gui.model.errors import Cancelled
 
 SCIPY_NAMES = {"euclidean": "euclidean", "manhattan": "cityblock"}
@@ -132,3 +133,9 @@ def test_refusals():
         vat([[1, 2]], metric="cosine")
     with pytest.raises(KMeansError, match="size"):
         vat([[1, 2]]).image(0)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_thin_place_in_a_ring_is_no_block(seed):
+    rings = np.column_stack([column.numbers for column in generate("rings", seed=seed).columns[:2]])
+    assert vat(rings).suggested_blocks == 2

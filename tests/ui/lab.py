@@ -46,8 +46,8 @@ class Lab:
         self.window = window = window or Window(path)
         self.store, self.player, self.stage = window.store, window.player, window.stage
         self.canvas, self.notices, self.panels = window.stage.canvas, window.stage.notices, window.docks.panels
+        window.showNormal()
         window.resize(*size)
-        window.show()
         window.begin()
         self.settle()
 

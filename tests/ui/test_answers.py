@@ -13,12 +13,12 @@ BAD_START = (78, 55), (86, 55), (78, 12), (86, 12), (30, 35)
 
 def test_a_worse_optimum_is_named_and_the_better_one_offered(lab, tmp_path):
     lab.place(*BAD_START)
-    assert not lab.notices.advice.isVisible(), "not before the run has been watched"
+    assert not lab.stage.transport.advice.isVisible(), "not before the run has been watched"
     lab.press("End")
     worse, runs = lab.trace, lab.panels["runs"]
-    assert "worse optimum" in lab.notices.advice.text
-    lab.click(lab.notices.advice.buttons[0])
-    assert lab.trace.sse == pytest.approx(best_fit(lab.points, 5).sse) and not lab.notices.advice.isVisible()
+    assert "worse optimum" in lab.stage.transport.advice.text
+    lab.click(lab.stage.transport.advice.buttons[0])
+    assert lab.trace.sse == pytest.approx(best_fit(lab.points, 5).sse) and not lab.stage.transport.advice.isVisible()
     assert [runs.grid.text(row, 5) for row in (0, 1)] == ["best", f"+{worse.sse / lab.trace.sse - 1:.0%}"]
 
     lab.choose(runs.compare, "vs Run 1")
@@ -112,3 +112,11 @@ def test_the_sweep_can_be_cancelled_and_taken_up_again(lab):
     assert elbow.notice.text == "Cancelled." and elbow.sweep.value is None
     lab.click(elbow.notice.buttons[0])
     assert len(elbow.chart.costs) == 25 and not elbow.notice.isVisible()
+
+
+def test_the_suggested_k_is_shown_once_the_verdict_comes(lab):
+    lab.panels["elbow"].k_max.setValue(12)
+    lab.menu("suggested", settle=False)
+    assert lab.store.fit is None and "Waiting" in lab.notices.status.text
+    lab.settle()
+    assert lab.trace.k == 5 and not lab.notices.status.isVisible()

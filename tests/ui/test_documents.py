@@ -101,10 +101,10 @@ def test_unsaved_work_is_offered_back_after_a_crash_but_not_to_a_second_window(l
     assert autosaves() == [own]
 
     # What a killed window leaves is its file, with nobody holding the lock.
-    shutil.copy(own, own.with_name("1-killed.kmeans"))
+    shutil.copy(own, own.with_name("1_0 killed.kmeans"))
     for answer in None, 0:
         after = Lab()
-        assert "Unsaved work" in after.notices.offer.text
+        assert "Unsaved work on killed" in after.notices.offer.text
         if answer is not None:
             after.click(after.notices.offer.buttons[answer])
             assert after.store.markers == lab.store.markers and after.window.isWindowModified()

@@ -76,7 +76,7 @@ def conclude(
         return vote.k, f"No clear k: the criteria keep improving up to k = {vote.k}, the end of the range."
     if mostly_cuts(links) and not valleys and not vote.firm:
         return vote.k, f"No clear k: no gap parts the rows. To divide them anyway, take k = {vote.k} ({vote.tally})."
-    return vote.k, f"Suggested k = {vote.k}{', but only' if vote.agreeing == 1 else ':'} {vote.tally}."
+    return vote.k, f"Suggested k = {vote.k}, {'but only' if 2 * vote.agreeing <= vote.voters else 'and'} {vote.tally}."
 
 
 def _only_slices(links: list[Border], vote: Vote) -> bool:

@@ -47,11 +47,15 @@ def cut(rows: int, splits: list[Split]) -> list[tuple[int, int]]:
 
 def count_blocks(joins: Floats, splits: list[Split], columns: int) -> int:
     """The number of blocks down to the last split that stands out, unless it is a fluke among many that do not."""
-    clear = [rank for rank, split in enumerate(splits, 1) if _stands_out(joins, split, splits[rank:], columns)]
+    clear: list[int] = []
+    for rank, split in enumerate(splits, 1):
+        dwarfed = bool(clear) and joins[splits[clear[-1] - 1].at] > 2 * joins[split.at]
+        if _stands_out(joins, split, splits[rank:], columns, dwarfed):
+            clear.append(rank)
     return 1 + max((rank for found, rank in enumerate(clear, 1) if rank <= 2 * found + 1), default=0)
 
 
-def _stands_out(joins: Floats, split: Split, later: list[Split], columns: int) -> bool:
+def _stands_out(joins: Floats, split: Split, later: list[Split], columns: int, dwarfed: bool) -> bool:
     """Whether a join is far longer than most joins within each of the groups that it links."""
     length, sides = joins[split.at], (joins[split.begin + 1 : split.at], joins[split.at + 1 : split.end])
     following = joins[later[0].at] if later else max(side.max() for side in sides)
@@ -61,6 +65,8 @@ def _stands_out(joins: Floats, split: Split, later: list[Split], columns: int) -
         return bool(len(steps) <= 3 or length > 1.5 * steps.min())
     if columns == 1:  # along a line nothing can bridge a gap, so chance leaves wider ones
         margin = 6.0
+    elif dwarfed:  # beside a far wider gap, this may be a thin place in a ring or a band
+        margin = 4.0
     elif length >= 1.25 * following and min(map(len, sides)) + 1 >= len(joins) / 12:
         margin = 0.5  # two large groups, and no other split comes close
     else:

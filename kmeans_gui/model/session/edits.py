@@ -60,6 +60,8 @@ def _without_unplayed(scene: Scene) -> Scene:
 
 def _start(scene: Scene, fit: Fit, step: int | None, *, tags: Tags = (), before: Markers | None = None) -> Scene:
     entry = Entry(max((entry.id for entry in scene.runs), default=0) + 1, fit, tags, before)
+    if scene.many_starts and scene.many_starts.fit_of(fit.seed) != fit:
+        scene = close_many_starts(scene)
     unnamed = [old.id for old in scene.runs if not old.name]
     dropped = set(unnamed[: max(len(unnamed) + 1 - UNNAMED_RUNS_KEPT, 0)])
     scene = _with_runs(scene, (*(old for old in scene.runs if old.id not in dropped), entry))
@@ -71,14 +73,15 @@ def placed_fit(scene: Scene, markers: Markers) -> Fit:
     return Fit(scene.setup, "placed", len(markers.tags), 0, markers.centroids, limits.max_iter, limits.epsilon)
 
 
-def place(scene: Scene, markers: Markers, step: int | None = 0) -> Scene:
+def place(scene: Scene, markers: Markers, step: int | None = 0, how: str = "") -> Scene:
     """Start from these centroids. Successive placements are one start."""
     if len(markers.tags) > MAX_K:
         raise KMeansError(f"The limit is {MAX_K} centroids. Remove one first.")
     scene = _without_unplayed(scene)
     if not markers.tags:
         return with_view(replace(scene, current=None), step=0, walk=None, placing=False)
-    return with_view(_start(scene, placed_fit(scene, markers), step, tags=markers.tags), placing=step == 0)
+    scene = _start(scene, placed_fit(scene, markers), step, tags=markers.tags)
+    return with_view(_with_entry(scene, scene.current, how=how), placing=step == 0)
 
 
 def show_fit(scene: Scene, markers: Markers, fit: Fit, step: int | None = None) -> Scene:
@@ -138,7 +141,7 @@ def _under(scene: Scene, setup: Setup) -> Scene:
     old = scene.setup
     if setup == old:
         return scene
-    scene = replace(scene, setup=setup, many_starts=None)
+    scene = replace(scene, setup=setup, many_starts=None, compared=None)
     scene = with_view(with_display(scene, blocks=None, threshold=None), walk=None, matrix_zoom=None)
     return scene if (setup.columns, setup.scaling) == (old.columns, old.scaling) else with_view(scene, zoom=None)
 
@@ -149,7 +152,7 @@ def change_setup(scene: Scene, markers: Markers, **changes: Any) -> Scene:
     if setup == scene.setup:
         return scene
     step = 0 if scene.view.step == 0 else None
-    return place(_under(scene, setup), markers.carried(scene.setup.columns, setup.columns), step)
+    return place(_under(scene, setup), markers.carried(scene.setup.columns, setup.columns), step, "Carried over")
 
 
 def choose_labels(scene: Scene, markers: Markers, name: str | None) -> Scene:

@@ -83,7 +83,7 @@ def export_summary(path: Path, scene: Scene, work: Work) -> None:
     profiles = [portrait.profile for portrait in portraits]
 
     def numbers(name: str, values: object) -> Column:
-        return Column(name, np.array(values, dtype=float))
+        return Column(name, np.array([float(f"{value:.10g}") for value in np.array(values, dtype=float)]))
 
     def words(name: str, values: list[str]) -> Column:
         return text_column(name, np.arange(len(values)), values)

@@ -67,9 +67,14 @@ class BlocksOf(Request[Blocks]):
             found.blocks(min(self.count or found.suggested_blocks, found.most_blocks)), found.suggested_blocks
         )
 
-    def markers(self, work: Work) -> Markers:
-        """A centroid at the centre of each block."""
-        centres = work.get(VatOf(self.setup)).block_centres(len(work.get(self).spans))
+
+@dataclass(frozen=True)
+class BlockCentres(Request[Markers]):
+    setup: Setup
+    count: int | None = None
+
+    def compute(self, work: Work) -> Markers:
+        centres = work.get(VatOf(self.setup)).block_centres(len(work.get(BlocksOf(self.setup, self.count)).spans))
         return Markers(as_centroids(work.get(FeaturesOf(self.setup)).to_units(centres)), plain_tags(len(centres)))
 
 

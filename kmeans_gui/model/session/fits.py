@@ -32,7 +32,7 @@ ORIGIN_NAMES: dict[Origin, str] = {
     "farthest": "Farthest point",
     "placed": "Placed by hand",
     "best": "Best fit",
-    "sweep": "From the elbow chart",
+    "sweep": "From the elbow",
 }
 SAMPLE_CELLS = 60_000
 SAME_GROUP = 0.7  # the Jaccard index from which a name still fits

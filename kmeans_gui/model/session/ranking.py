@@ -25,7 +25,7 @@ def excess_words(cost: float, lowest: float) -> str:
     if not lowest:
         return "worse"
     excess = cost / lowest - 1
-    return "+<0.1%" if excess < 0.0005 else f"+{excess:,.{1 if excess < 0.1 else 0}%}"
+    return "almost best" if excess < 0.0005 else f"+{excess:,.{1 if excess < 0.1 else 0}%}"
 
 
 def settings_words(setup: Setup, current: Setup) -> str:

@@ -91,6 +91,10 @@ def report(scene: Scene, work: Work, *, outliers: int = 0) -> dict[str, Any]:
     return found
 
 
+def _plain(value: float) -> str:
+    return f"{value:.0f}" if 1e5 <= abs(value) < 1e15 else f"{value:.6g}"
+
+
 def _outlier_lines(title: str, found: dict[str, Any]) -> list[str]:
     heading = f"{title}: {found['flagged']:,} of {found['rows_scored']:,} rows score above {found['threshold']:.3g}"
     rows = [
@@ -109,11 +113,13 @@ def report_text(scene: Scene, work: Work, *, outliers: int = 0) -> str:
     if found["unused"]:
         lines.append("Not used: " + listed([f"{name} ({why})" for name, why in found["unused"].items()]))
     lines += [f"Note: {note}" for note in found["notes"]]
-    lines += ["", *filter(None, [found.get("verdict")]), f"k = {found['k']}, {setup.cost_name} {found['sse']:.6g}"]
+    lines += ["", *filter(None, [found.get("verdict")]), f"k = {found['k']}, {setup.cost_name} {_plain(found['sse'])}"]
     portraits = work.get(PortraitsOf(current_run(scene).fit))
     for name, size, centre, portrait in zip(found["names"], found["sizes"], found["centroids"], portraits, strict=True):
         lines.append(f"  {name}: {counted(size, 'row')}; {portrait.profile.description}")
-        lines.append("    " + listed([f"{column} {x:.6g}" for column, x in zip(setup.columns, centre, strict=True)]))
+        lines.append(
+            "    " + listed([f"{column} {_plain(x)}" for column, x in zip(setup.columns, centre, strict=True)])
+        )
     if known := found.get("known_labels"):
         lines += ["", f"Adjusted Rand index against {known['column']}: {known['adjusted_rand']:.3f}"]
     for key, title in ("outliers", "Outliers"), ("new_data", "New data"):

@@ -75,6 +75,7 @@ class Entry:
     tags: Tags = ()  # none while they are still to be matched to `before`
     before: Markers | None = None
     name: str = ""
+    how: str = ""  # the start came about, where its origin does not say
 
     @property
     def matching(self) -> TagsOf | None:

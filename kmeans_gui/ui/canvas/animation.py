@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain, islice, starmap
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import numpy as np
 from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 
@@ -51,7 +53,7 @@ def _pictures(scene: Scene, theme: Theme, work: Work) -> Iterator[tuple[QImage, 
                 painter.setFont(theme.font(17, bold=True))
                 painter.setPen(QColor(theme.text))
                 words = sentence(trace, Moment(position, last), tags)
-                painter.drawText(CAPTION, Qt.AlignmentFlag.AlignCenter, words)
+                painter.drawText(CAPTION.adjusted(area.left(), 0, 0, 0), Qt.AlignmentFlag.AlignCenter, words)
                 draw_figure(painter, WHOLE, frame, viewport, theme)
                 draw_centroids(painter, frame, viewport, theme)
             rest = HALF_STEP_MS * (3 if position in (0, last) else 1 if eased == 1 else 1 - MOVING_SHARE)
@@ -61,12 +63,21 @@ def _pictures(scene: Scene, theme: Theme, work: Work) -> Iterator[tuple[QImage, 
 def export_gif(path: Path, scene: Scene, work: Work, theme: Theme) -> None:
     from PIL import Image as pillow
 
+    def converted(image: QImage) -> "Image":
+        size = image.width(), image.height()
+        return pillow.frombuffer("RGB", size, bytes(image.constBits()), "raw", "BGRX", 0, 1)
+
+    # One palette for all, from the pale start and the first assignment: nothing flickers, and only changes are stored.
+    pictures = _pictures(scene, replace(theme, scale=1.1), work)
+    opening = list(islice(pictures, 2))
+    both = pillow.fromarray(np.vstack([np.asarray(converted(image)) for image, _ in opening]))
+    palette = both.quantize(255, pillow.Quantize.FASTOCTREE)
+
     def paletted(image: QImage, milliseconds: float) -> "Image":
-        whole = pillow.frombuffer("RGB", (image.width(), image.height()), bytes(image.constBits()), "raw", "BGRX", 0, 1)
-        picture = whole.quantize(255, pillow.Quantize.MEDIANCUT, dither=pillow.Dither.NONE)
+        picture = converted(image).quantize(palette=palette, dither=pillow.Dither.NONE)
         picture.info["duration"] = max(round(milliseconds), 20)
         return picture
 
-    pictures = (paletted(*one) for one in _pictures(scene, replace(theme, scale=1.1), work))
+    frames = starmap(paletted, chain(opening, pictures))
     with replacing(path) as file:
-        next(pictures).save(file, "GIF", save_all=True, append_images=pictures, loop=0)
+        next(frames).save(file, "GIF", save_all=True, append_images=frames, loop=0)

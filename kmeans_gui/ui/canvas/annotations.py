@@ -35,7 +35,7 @@ class Annotations:
     def emphasis(self) -> Emphasis:
         store, scene = self._store, self._store.scene
         # These describe the end of the run, so they wait for the playhead to be there.
-        fit = store.fit if store.moment and store.moment.at_end and not store.trace.busy else None
+        fit = store.fit if store.moment and store.moment.at_end and scene.view.walk is None else None
         rings = scene.display.rings or "outliers" in scene.view.panels
         scores: ScoresOf | None = scores_request(scene) if fit and (rings or scene.display.bubbles) else None
         other = scene.entry(scene.compared)

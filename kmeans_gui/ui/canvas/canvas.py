@@ -46,6 +46,7 @@ class Canvas(QWidget):
         self.hovered: int | None = None
         self._overdue = QTimer(self, singleShot=True, interval=OVERDUE_MS)
         self._overdue.timeout.connect(self.update)
+        self._showing: object = None
         self._aiming_at: object = None  # the playhead when the pointer last moved
         self.setAccessibleName("Scatter canvas")
         self.setAccessibleDescription("Shift and the arrow keys move a crosshair, and Enter clicks there.")
@@ -79,6 +80,11 @@ class Canvas(QWidget):
     def _abandon(self) -> None:
         self.gestures.abandon()
 
+    def put_crosshair_away(self) -> None:
+        if self.gestures.by_keyboard:
+            self.gestures.by_keyboard, self.gestures.pointer, self.hovered = False, None, None
+            self.update()
+
     def _forget(self) -> None:
         self.frames.want(None)
 
@@ -95,6 +101,9 @@ class Canvas(QWidget):
     def refresh(self) -> None:
         store, player, scene = self.store, self.player, self.store.scene
         emphasis = self.annotations.emphasis()
+        if self._showing != (showing := (store.history, store.session.index, store.theme, player.playing)):
+            self._showing = showing
+            self.put_crosshair_away()
         if store.features.error or store.plane.error:
             self.frames.want(None)
         elif self.isVisible() and (store.plane.value or store.drafting):
@@ -102,7 +111,7 @@ class Canvas(QWidget):
                 scene.setup, scene.display, self.viewport, self.devicePixelRatioF(), store.theme, emphasis
             )
             if not player.walking and (run := self._run_to_show()):
-                request = replace(request, run=run, step=scene.view.step)
+                request = replace(request, run=run, step=scene.view.step, dragging=store.drafting)
                 if player.came_from is not None:
                     request = replace(request, came_from=player.came_from, blend=player.blend)
             self.frames.want(request)

@@ -55,6 +55,7 @@ class FrameOf(Request[Frame]):
     step: int | None = 0
     came_from: int | None = None
     blend: float = 1.0
+    dragging: bool = False
     keep = 0
 
     def lay_out(self, work: Work) -> Frame:
@@ -87,7 +88,9 @@ class FrameOf(Request[Frame]):
             changed = when.is_assign and when.position > 1 and not when.at_end
             before = LabelsOf(fit, when.label_step - 1) if changed else None
             labels = LabelsOf(fit, when.shown_step)
-            return replace(points, labels=labels, before=before, clusters=clusters, pale=when.position == 0)
+            return replace(
+                points, labels=labels, before=before, clusters=clusters, pale=when.position == 0 and not self.dragging
+            )
 
         now, fading = points_at(moment), points_at(earlier)
         labels = work.get(LabelsOf(fit, moment.shown_step))

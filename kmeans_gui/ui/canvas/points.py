@@ -11,7 +11,7 @@ from kmeans_gui.model.session.findings import DisagreementOf, ScoresOf
 from kmeans_gui.model.session.fits import FeaturesOf, LabelsOf, PlaneOf
 from kmeans_gui.model.session.results import Request, Work
 from kmeans_gui.ui.canvas.marks import Layer, Mark, blank_image, draw_layers
-from kmeans_gui.ui.theme import Theme, faded
+from kmeans_gui.ui.theme import Theme, faded, mixed
 from kmeans_gui.ui.viewport import Viewport
 
 BUBBLE_SIZES = 12
@@ -56,6 +56,8 @@ class Points(Request[QImage]):
         radius = point_radius(len(rows)) * theme.scale
         labels = work.get(self.labels) if self.labels else np.zeros(len(rows), np.uint8)
         clusters = self.clusters if self.labels else ((QColor(theme.point).rgba(), 0),)
+        if self.pale:
+            clusters = tuple((mixed(theme.point, QColor(rgb).name(), 0.5).rgba(), shape) for rgb, shape in clusters)
         ink, rim = QColor(theme.text).rgba(), faded(theme.surface, 0.75).rgba()
 
         def marks(opacity: float, size: float = radius) -> list[Mark]:
@@ -66,7 +68,7 @@ class Points(Request[QImage]):
             return [replace(mark, outline=ink, line=line) for mark in marks(1, size)]
 
         def ring(colour: str, points: np.ndarray, gap: float = 3.5) -> Layer:
-            mark = Mark(radius + gap * theme.scale, 0, QColor(colour).rgba(), 1.7 * theme.scale)
+            mark = Mark(radius + gap * theme.scale, 0, QColor(colour).rgba(), min(gap / 2, 2) * theme.scale)
             return Layer([mark] * len(clusters), labels, points)
 
         selected = np.zeros(0, np.int64)
@@ -88,7 +90,7 @@ class Points(Request[QImage]):
         if 0 < len(selected) <= FEW:
             layers.append(ring(theme.accent, selected, 8))
         if emphasis.disagreement:
-            layers.append(ring(theme.text, np.flatnonzero(work.get(emphasis.disagreement))))
+            layers.append(ring(theme.text, np.flatnonzero(work.get(emphasis.disagreement)), 1.8))
         if scored and emphasis.ring_above is not None:
             layers.append(ring(theme.alert, np.flatnonzero(scored.scores > emphasis.ring_above)))
         return layers

@@ -183,7 +183,7 @@ class PaintTool(Brush):
     def __init__(self, canvas: Canvas) -> None:
         super().__init__(canvas)
         self._painted: list[Floats] = []
-        self._random = np.random.default_rng()
+        self._random = np.random.default_rng(0)
 
     def begin(self, at: QPointF) -> None:
         self._painted = []
@@ -191,7 +191,8 @@ class PaintTool(Brush):
 
     def scatter(self, places: Floats) -> Floats:
         sprayed = places.repeat(POINTS_PER_PUFF, axis=0)
-        return sprayed + self._random.normal(size=sprayed.shape) * BRUSH_RADIUS / 2.2
+        offsets = self._random.normal(size=sprayed.shape) / 2.2
+        return sprayed + offsets / np.hypot(*offsets.T).clip(1)[:, None] * BRUSH_RADIUS
 
     def dab(self, places: list[QPointF], frame: Frame) -> None:
         if not frame.plane.shows_everything:

@@ -18,6 +18,7 @@ from kmeans_gui.ui.widgets import STRETCH, Choice, Notice, boxed, column, form, 
 ENCODINGS = {
     "utf-8": "UTF-8",
     "utf-16": "UTF-16",
+    "utf-16-le": "UTF-16, no byte order mark",
     "cp1252": "Western European",
     "cp1250": "Central European",
     "cp1251": "Cyrillic",
@@ -67,7 +68,8 @@ class ImportDialog(Dialog):
             lambda text: self._set(missing=tuple(filter(None, map(str.strip, text.split(";")))))
         )
         self.problem, self.notes, self.grid = Notice(), label(role="muted", wrap=True), Grid("Preview")
-        self.grid.setMinimumSize(560, 300)
+        self.grid.setMinimumSize(420, 120)
+        self.resize(960, 540)
         choices = [(name, self.choices[key]) for key, name in CHOICES.items()]
         self._form = form(*choices, ("Header row", self.header), ("Missing", self.missing))
         side = boxed(column(self._form, label("Header row 0 means no header.", "muted"), STRETCH, spacing=10))
@@ -115,7 +117,7 @@ class ImportDialog(Dialog):
                 return Cell(one.text(at), ink=muted)
             value = float(one.values[at])
             return (
-                Cell(f"{value:.15g}", help=one.text(at))
+                Cell(f"{value:.10g}", help=one.text(at))
                 if value == value
                 else Cell("missing", ink=muted, help=one.text(at))
             )

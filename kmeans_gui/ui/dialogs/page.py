@@ -21,6 +21,8 @@ class PageDialog(Dialog):
         writing = column(label("TITLE", "heading"), self.title, label("NOTE, IN MARKDOWN", "heading"), self.text)
         self.assemble(row(writing, column(label("PREVIEW", "heading"), self.preview), spacing=18))
         self.resize(760, 440)
+        self.title.setFocus()
+        self.title.selectAll()
 
     def reject(self) -> None:
         page = self.store.session.page

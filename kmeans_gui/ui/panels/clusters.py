@@ -101,10 +101,15 @@ class ClustersPanel(Panel):
             Heading("Size", True),
             Heading("Sets it apart"),
             Heading("Survives", True, "How often the cluster comes back when the rows are resampled"),
-            Heading("Typical row", True, "The row nearest to the centre"),
+            Heading("Typical row", False, "The row nearest to the centre"),
             *(Heading(name, help=f"The commonest value of {name}") for name in texts),
             *(Heading(name, True, f"{name}: centre ± spread") for name in fit.setup.columns),
         ]
+
+        naming = next((one for one in fit.setup.table.columns if one.values is None and not one.is_label), None)
+
+        def typical(row: int | None) -> str:
+            return "" if row is None else f"{row + 1:,}" + (f": {naming.text(row)}" if naming else "")
 
         def cell(at: int, column: int) -> Cell:
             profile = portraits[at].profile
@@ -112,7 +117,7 @@ class ClustersPanel(Panel):
                 f"{profile.size:,} ({profile.size / total:.0%})",
                 profile.description,
                 "…" if survival is None else f"{survival[at]:.0%}",
-                "" if profile.typical_row is None else f"{profile.typical_row + 1:,}",
+                typical(profile.typical_row),
                 *(f"{word} ({share:.0%})" if word else "" for word, share in portraits[at].commonest.values()),
             ]
             if column <= len(fixed):
@@ -155,4 +160,4 @@ class ClustersPanel(Panel):
             )
 
         self.grid.fill([Heading("Name"), *(Heading(name, True) for name in agreement.labels)], len(counts), cell)
-        self.caption.setText(f"Adjusted Rand index {agreement.adjusted_rand:.2f}: 1 is a perfect match, 0 is chance.")
+        self.caption.setText(f"Adjusted Rand index {agreement.adjusted_rand:z.2f}: 1 is a perfect match, 0 is chance.")

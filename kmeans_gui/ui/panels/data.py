@@ -65,7 +65,7 @@ class DataPanel(Panel):
         self.name.setText(table.name)
         used = f"{len(features.rows):,} of " if features and len(features.rows) < table.n_rows else ""
         size = counted(table.n_rows, "pixel" if table.picture else "row")
-        self.rows.setText(f"{used}{size} · {counted(len(setup.columns), 'column')}")
+        self.rows.setText(f"{used}{size} · {len(setup.columns):,} ticked")
         self.scaling.show_value(setup.scaling)
         self.missing.show_value(setup.fill_missing)
         self.labels.show_value(scene.display.known_labels)

@@ -42,12 +42,14 @@ class ElbowChart(Chart):
         every = last // 13 + 1
         self.plotItem.getAxis("bottom").setTicks([[(k, str(k)) for k in range(every, last + 1, every)]])
         self.plotItem.setRange(xRange=(0.4, last + 0.6), yRange=(-0.05 * top, 1.17 * top), padding=0)
-        self.write(f"{cost_name} by k", last + 0.6, 1.17 * top, theme.muted, theme, (1, 0))
+        self.write(f"{cost_name} by k", last + 0.6, 1.02 * top, theme.muted, theme, (1, 0))
         if verdict:
             band = (verdict.suggested_k - 0.4, verdict.suggested_k + 0.4)
             self.plotItem.addItem(
                 pg.LinearRegionItem(band, brush=faded(theme.accent, 0.12), pen=pg.mkPen(None), movable=False)
             )
+            side = min(max((verdict.suggested_k - 1) / max(last - 1, 1), 0.2), 0.8)
+            self.write("suggested", verdict.suggested_k, 1.17 * top, theme.accent, theme, (side, 0))
         self._show_criterion(criterion, top, theme)
         sizes = [theme.px(11 if k == current else 7 if last <= 25 else 4) for k in ks]
         fills = [theme.accent if k == current else theme.surface for k in ks]
@@ -152,8 +154,8 @@ class ElbowPanel(Panel):
             if shown:
                 remarks.append(f"{shown.name}, dashed: {'higher' if shown.higher_is_better else 'lower'} is better.")
             if sampled := [one for one in criteria.values() if one.sample_size]:
-                names = " and ".join(SHORT_NAMES.get(one.name, one.name) for one in sampled)
-                remarks.append(f"{names} on up to {max(one.sample_size or 0 for one in sampled):,} sampled rows.")
+                names = ", ".join(SHORT_NAMES.get(one.name, one.name) for one in sampled)
+                remarks.append(f"{names}: up to {max(one.sample_size or 0 for one in sampled):,} sampled rows.")
         else:
             self.criteria.offer(
                 {key: f"{chip.text().split(chr(10))[0]}\n…" for key, chip in self.criteria.buttons.items()}

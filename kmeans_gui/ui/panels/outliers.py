@@ -15,7 +15,6 @@ from kmeans_gui.ui.store import Store
 from kmeans_gui.ui.widgets import (
     STRETCH,
     Choice,
-    Line,
     boxed,
     button,
     cell_text,
@@ -47,7 +46,7 @@ class OutliersPanel(Panel):
         self.threshold = drafting_slider(
             "Outlier threshold", NOTCHES, self._draft, lambda: store.commit_draft("Change threshold")
         )
-        self.count, self.source = label(role="strong"), Line("muted")
+        self.count, self.source = label(role="strong"), label(role="muted", wrap=True)
         self.default = button(
             "Default", lambda: store.edit("Change threshold", edits.with_display, threshold=None), "link"
         )

@@ -115,7 +115,7 @@ class RunsPanel(Panel):
             captions = [f"{one.times} of {starts.count}\n{excess_words(one.trace.sse, best)}" for one in outcomes]
             self.cards.fill(captions, [f"{cost} {number(one.trace.sse, 6)}. Click to show." for one in outcomes])
             self.tally.setText(
-                f"{starts.count} random starts with k = {starts.first.k} had {counted(len(outcomes), 'end')}."
+                f"{starts.count} starts on random rows with k = {starts.first.k} had {counted(len(outcomes), 'end')}."
             )
         pictures = self._pictures.want(
             OutcomePictures(starts, store.scene.display.axes, self._ended_markers(), store.theme)
@@ -145,7 +145,7 @@ class RunsPanel(Panel):
             if column == 0:
                 return Cell(entry.title, ink=ink, help="Double-click to name this run and keep it", editable=entry.name)
             if column < 3:
-                return Cell(ORIGIN_NAMES[fit.origin] if column == 1 else str(fit.k), ink=ink)
+                return Cell((entry.how or ORIGIN_NAMES[fit.origin]) if column == 1 else str(fit.k), ink=ink)
             if column == 6:
                 return Cell(settings_words(fit.setup, scene.setup), ink=muted)
             if trace is None:
@@ -155,7 +155,8 @@ class RunsPanel(Panel):
             return Cell(str(trace.iterations) if column == 3 else number(trace.sse, 6), ink=ink)
 
         above = Heading("Above best", True, "Against the best found for this k, under the same settings")
-        numbers = [Heading(text, True) for text in ("k", "Iterations", scene.setup.cost_name)]
+        costs = {entry.fit.setup.cost_name for entry in listed}
+        numbers = [Heading(text, True) for text in ("k", "Iterations", costs.pop() if len(costs) == 1 else "Cost")]
         headings = [
             Heading("Name", width=self.store.theme.px(120)),
             Heading("Start"),
