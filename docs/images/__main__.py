@@ -27,7 +27,7 @@ def shoot(lab: Lab, name: str) -> None:
 
 def main() -> None:
     lab = Lab(size=(1360, 800), window=Application().open_window(None))
-    lab.place((8, 22), (18, 11), (33, 5), (88, 32), (71, 16))
+    lab.place((6, 20), (17, 11), (48, 10), (86, 40), (66, 28))
     lab.press("End")
     lab.write("export_gif", FOLDER / "playback.gif")
     lab.tab("clusters")

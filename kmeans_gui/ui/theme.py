@@ -130,20 +130,17 @@ def ink_on(colour: QColor) -> QColor:
     return QColor("#11151C" if luma > 0.6 else "#FFFFFF")
 
 
-def _drawn(name: str, colour: str) -> QPixmap:
-    source = (RESOURCES / "icons" / f"{name}.svg").read_text(encoding="utf-8").replace("currentColor", colour)
-    pixmap = QPixmap(72, 72)
+@cache
+def _icon(name: str, colour: str, disabled: str) -> QIcon:
+    result, pixmap = QIcon(), QPixmap(54, 54)
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:
-        QSvgRenderer(source.encode()).render(painter, QRectF(pixmap.rect()))
-    return pixmap
-
-
-@cache
-def icon(name: str, colour: str, disabled: str = "") -> QIcon:
-    result = QIcon(_drawn(name, colour))
-    if disabled:
-        result.addPixmap(_drawn(name, disabled), QIcon.Mode.Disabled)
+        QSvgRenderer(str(RESOURCES / "icons" / f"{name}.svg")).render(painter, QRectF(pixmap.rect()))
+    for mode, tint in (QIcon.Mode.Normal, colour), (QIcon.Mode.Disabled, disabled):
+        with QPainter(tinted := pixmap.copy()) as painter:
+            painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceIn)
+            painter.fillRect(tinted.rect(), QColor(tint))
+        result.addPixmap(tinted, mode)
     return result
 
 
@@ -151,7 +148,7 @@ def set_icon(target: QAction | QAbstractButton, name: str, theme: Theme) -> None
     """The name is remembered, so that `retint` can follow a change of theme."""
     target.setProperty("icon_name", name)
     on_accent = target.property("role") == "primary"
-    target.setIcon(icon(name, "#FFFFFF" if on_accent else theme.text, theme.faint))
+    target.setIcon(_icon(name, "#FFFFFF" if on_accent else theme.text, theme.faint))
 
 
 def retint(root: QObject, theme: Theme) -> None:

@@ -13,7 +13,7 @@ from kmeans_gui.model.data.reading.state import Reading
 from kmeans_gui.model.parallel import spans
 
 FIRST_BLOCK = 1 << 18
-_BLOCK = 1 << 22
+_BLOCK = 1 << 23
 _LONGEST_LINE = 1 << 24
 _LONGEST_QUOTE = 1 << 17
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
