@@ -2,6 +2,7 @@
 
 import argparse
 import csv
+import gc
 import io
 import json
 import os
@@ -97,7 +98,7 @@ def _stage(title: str) -> Iterator[Callable[[float], None]]:
         yield show
 
 
-def _run(args: argparse.Namespace) -> str:
+def _answer(args: argparse.Namespace) -> str:
     options = ReadOptions(args.encoding, args.separator, args.decimal, args.header_row, args.sheet, tuple(args.missing))
     with _stage("Reading") as progress:
         session, results = open_any(args.file, options, progress=progress)
@@ -126,11 +127,11 @@ def _run(args: argparse.Namespace) -> str:
     return text
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
+def run(arguments: Sequence[str]) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     try:
-        print(_run(parse_arguments(arguments)), flush=True)
+        print(_answer(parse_arguments(arguments)), flush=True)
     except (KMeansError, MemoryError) as error:
         cause = str(error) if isinstance(error, KMeansError) else "There is not enough memory. Use a part of the data."
         print("kmeans-cli:", " ".join(cause.split()), file=sys.stderr)
@@ -141,3 +142,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 130
     return 0
+
+
+def main() -> int:
+    # On a small file, walking the libraries' objects as they load and again on exit would be a third of the time.
+    gc.set_threshold(1_000_000)
+    status = run(sys.argv[1:])
+    gc.freeze()
+    return status

@@ -82,7 +82,7 @@ def _check_outputs(args: argparse.Namespace) -> None:
             raise KMeansError(f"A session's name ends in {SUFFIX}. Try {session.stem}{SUFFIX}.")
 
 
-def parse_arguments(arguments: Sequence[str] | None) -> argparse.Namespace:
+def parse_arguments(arguments: Sequence[str]) -> argparse.Namespace:
     args = _parser().parse_args(arguments)
     _check_outputs(args)
     return args

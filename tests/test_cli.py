@@ -8,7 +8,7 @@ import pytest
 from sklearn.cluster import KMeans
 from sklearn.preprocessing import scale
 
-from kmeans_gui.cli import main
+from kmeans_gui.cli import run as kmeans_cli
 from kmeans_gui.model.session.file import load_session
 
 CENTRES = np.array([(0, 100), (8, 100), (4, 900)])
@@ -26,7 +26,7 @@ def table(tmp_path, monkeypatch):
 @pytest.fixture
 def run(table, capsys):
     def call(*arguments):
-        status = main([*map(str, arguments), "--json"])
+        status = kmeans_cli([*map(str, arguments), "--json"])
         printed = capsys.readouterr()
         assert status == 0, printed.err
         return json.loads(printed.out)
@@ -72,7 +72,7 @@ def test_outputs(run, table):
 
 
 def test_the_plain_report(table, capsys):
-    assert main(["in.csv", "--outliers", "2"]) == 0
+    assert kmeans_cli(["in.csv", "--outliers", "2"]) == 0
     printed = capsys.readouterr().out
     assert "Not used: id" in printed and "k = 3" in printed and printed.count("odd in") == 2
 
@@ -95,7 +95,7 @@ def test_the_plain_report(table, capsys):
     ],
 )
 def test_a_refusal_is_one_line_and_writes_nothing(table, capsys, arguments, cause):
-    assert main(arguments.split()) == 2
+    assert kmeans_cli(arguments.split()) == 2
     printed = capsys.readouterr()
     assert not printed.out and printed.err.count("\n") == 1 and cause in printed.err
     assert list(table.parent.iterdir()) == [table]

@@ -92,6 +92,7 @@ class Documents:
 
         def saved(_: None) -> None:
             self.preferences.remember(path)
+            self._saving_to = self._saving_to if self.tasks.current else None
             if store.history is history:
                 store.path, store.name, store.saved_revision = path, path.name, revision
                 store.refuse("")

@@ -201,7 +201,8 @@ def command_line(*arguments):
     from tests.benchmarks.harness import peak_megabytes
 
     with contextlib.redirect_stdout(None):
-        assert main(arguments) == 0
+        sys.argv[1:] = arguments
+        assert main() == 0
     return {"peak": peak_megabytes()}
 
 

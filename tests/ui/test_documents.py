@@ -1,10 +1,12 @@
 """Nothing is lost: the question before discarding, failed opens and saves, autosave and recovery."""
 
+import gc
 import os
 import shutil
 import stat
 import sys
 import threading
+import weakref
 
 import pytest
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
@@ -169,3 +171,15 @@ def test_save_during_save_as_leaves_the_original_alone(lab, tmp_path):
         lab.press("Ctrl+S", "Esc", settle=False)
         go_on.set()
     assert original.read_bytes() == kept and lab.store.path.name == "copy.kmeans" and not lab.store.modified
+
+
+def test_nothing_holds_on_to_the_last_document(lab, geyser, tmp_path):
+    lab.best_fit(3)
+    for key in "table", "clusters", "outliers", "runs":
+        lab.tab(key)
+    lab.move(lab.spot(50, 30))
+    lab.write("save_as", tmp_path / "old.kmeans")
+    old = weakref.ref(lab.scene.setup.table.columns[0].values)
+    lab.open(geyser)
+    gc.collect()
+    assert old() is None

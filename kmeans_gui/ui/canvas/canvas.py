@@ -86,6 +86,7 @@ class Canvas(QWidget):
             self.update()
 
     def _forget(self) -> None:
+        self._aiming_at = None
         self.frames.want(None)
 
     def _run_to_show(self) -> Entry | None:

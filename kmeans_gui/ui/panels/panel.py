@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QLayout, QStackedLayout, QWidget
 
 from kmeans_gui.model.session.fits import Fit
 from kmeans_gui.ui.busy import Busy
+from kmeans_gui.ui.grid import Cell, Grid
 from kmeans_gui.ui.jobs import Watch
 from kmeans_gui.ui.store import Store
 from kmeans_gui.ui.widgets import Notice, boxed, column, label, row
@@ -41,7 +42,7 @@ class Panel(QWidget):
         self.setAccessibleName(self.title)
         self.setAutoFillBackground(True)
         store.changed.connect(self.follow)
-        store.replaced.connect(self._release)
+        store.replaced.connect(self.forget)
 
     def assemble(self, body: QLayout) -> None:
         self.body = boxed(body)
@@ -114,6 +115,13 @@ class Panel(QWidget):
     def _release(self) -> None:
         for watch in self._watches:
             watch.want(None)
+
+    def forget(self) -> None:
+        """Let go of the last document, which may be large, even while out of sight."""
+        self._release()
+        self._seen.clear()
+        for grid in self.findChildren(Grid):
+            grid.fill([], 0, lambda row, column: Cell(""))
 
     def showEvent(self, event: QEvent) -> None:
         self.follow()

@@ -58,6 +58,10 @@ class RunsPanel(Panel):
         else:
             event.ignore()
 
+    def forget(self) -> None:
+        super().forget()
+        self._listed = []
+
     def _restore(self, spans: list[range]) -> None:
         if spans and (id := self._listed[spans[0].start].id) != self.store.scene.current:
             self.store.edit("Restore run", edits.restore_run, id)

@@ -53,6 +53,10 @@ class VatPanel(Panel):
     def figure(self) -> QWidget:
         return self.view
 
+    def forget(self) -> None:
+        super().forget()
+        self.view.matrix = None
+
     def _slider(self, name: str, change: Callable[[Scene, int], Scene]) -> QSlider:
         store = self.store
         return drafting_slider(name, 100, lambda value: store.draft(change, value), lambda: store.commit_draft(name))
