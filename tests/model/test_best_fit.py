@@ -70,7 +70,7 @@ def test_it_plays_back_as_lloyd_from_its_start(n, unit, metric):
     assert np.array_equal(run.labels, labels[-1])
     assert run.changed.tolist() == [n, *(labels[1:] != labels[:-1]).sum(axis=1)]
     assert lloyd(points, run.centroids, metric=metric).costs == pytest.approx([run.sse])
-    assert run.centroids.tolist() == sorted(run.centroids.tolist())
+    assert (np.diff(run.centroids.sum(axis=1)) >= -1e-8 * np.ptp(run.centroids)).all()
 
 
 def test_a_polish_is_a_last_step_that_lowers_the_sse():
@@ -127,3 +127,9 @@ def test_progress_rises_and_can_cancel():
 def test_refusals_name_their_cause(k, cause):
     with pytest.raises(KMeansError, match=cause):
         best_fit([[0], [0], [1e-200], [1], [2]], k)
+
+
+def test_the_order_of_the_columns_does_not_change_the_numbers():
+    rng = np.random.default_rng(0)
+    points = rng.normal(size=(6, 3))[rng.integers(6, size=300)] * 9 + rng.normal(size=(300, 3))
+    assert np.array_equal(best_fit(points, 6).labels, best_fit(points[:, ::-1], 6).labels)

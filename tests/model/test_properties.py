@@ -52,7 +52,7 @@ def test_a_best_fit_agrees_with_its_steps_and_beats_any_start(problem, metric, s
     run = best_fit(points, len(start), seed=seed, metric=metric)
     assert_consistent(points, run)
     assert run.sse <= lloyd(points, start, metric=metric).sse + 1e-9
-    assert run.centroids.tolist() == sorted(run.centroids.tolist())
+    assert (np.diff(run.centroids.sum(axis=1)) >= -1e-8 * np.ptp(run.centroids)).all()
 
 
 @quick

@@ -1,4 +1,4 @@
-"""The canonical numbers of clusters: by their centroids' first column, then the second, and so on."""
+"""The canonical numbers of clusters: from low to high, whatever the order of the rows and columns."""
 
 from dataclasses import replace
 
@@ -13,7 +13,8 @@ def canonical_order(centroids: Floats) -> Ints:
     offsets = centroids - centroids.min(axis=0)
     ranges = offsets.max(axis=0)
     keys = np.round(offsets / np.where(ranges > 0, ranges, 1) * 2**30)
-    return np.lexsort([*centroids.T[::-1], *keys.T[::-1]])
+    sums = np.round(offsets.sum(axis=1) / (ranges.sum() or 1) * 2**30)
+    return np.lexsort([*centroids.T[::-1], *keys.T[::-1], sums])
 
 
 def renumbered(run: Run, order: Ints) -> Run:
