@@ -164,7 +164,7 @@ class Docks(QObject):
         """Widths suit what is shown. They are set again only when that changes, so the user's own stay."""
         keys, theme = self.in_sight, self._store.theme
         right = [key for key in keys if AREAS.get(key) == Area.RightDockWidgetArea]
-        shape = "lesson" in keys, tuple(right), self._bottom.isHidden(), theme.scale
+        shape = "lesson" in keys, tuple(right), self._bottom.isHidden(), "lesson" in keys and "runs" in keys, theme.scale
         for index, key in enumerate(TABBED):
             self.tabs.setTabVisible(index, theme.scale == 1 or key in keys or self._bottom.isHidden())
         if shape != self._sized_for:
@@ -181,7 +181,7 @@ class Docks(QObject):
         widths += [round(window.width() * (0.31 if featured else 0.245))] * len(right)
         window.resizeDocks([*left, *right], widths, Qt.Orientation.Horizontal)
         heights = [
-            round(window.height() * (0.35 if "lesson" in keys else 0.29)),
+            round(window.height() * (0.35 if "lesson" in keys and "runs" not in keys else 0.29)),
             *(window.height() // max(len(right), 1) for _ in right),
         ]
         window.resizeDocks([self._bottom, *right], heights, Qt.Orientation.Vertical)

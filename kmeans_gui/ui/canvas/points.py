@@ -74,7 +74,7 @@ class Points(Request[QImage]):
         selected = np.zeros(0, np.int64)
         if emphasis.selection:
             selected = np.flatnonzero(as_mask(emphasis.selection, self.plane.setup.table.n_rows)[rows])
-        opacity = (0.22 if len(selected) else 0.5 if self.pale else 0.9) * (1 if len(rows) < 20_000 else 0.8)
+        opacity = (0.22 if len(selected) else 0.7 if self.pale else 0.9) * (1 if len(rows) < 20_000 else 0.8)
         scored = work.get(emphasis.scores).outliers if emphasis.scores else None
         if scored and emphasis.bubbles:
             sizes = np.linspace(radius * 0.55, radius * 3.6, BUBBLE_SIZES).tolist()
