@@ -5,8 +5,8 @@ from functools import partial
 from kmeans_gui.model.clustering.run import Trace
 from kmeans_gui.model.session import edits
 from kmeans_gui.model.session.ranking import excess_words
-from kmeans_gui.ui.jobs import Watch
 from kmeans_gui.ui.store import Store
+from kmeans_gui.ui.watch import Watch
 from kmeans_gui.ui.widgets import Notice
 
 WORTH_SAYING = 0.005  # how far above the best a run must end

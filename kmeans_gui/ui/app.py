@@ -1,5 +1,6 @@
 """The application: one window, and what must be arranged for the whole process."""
 
+import ctypes
 import gc
 import logging
 import signal
@@ -19,6 +20,7 @@ from kmeans_gui.ui.window import Window
 # How long a worker may keep the GUI thread waiting each time that it wants to run Python.
 SWITCH_INTERVAL = 0.0002
 FIRST_PAINT_MS = 80
+M_ARENA_MAX = -8
 
 
 def report_errors(window: Window) -> None:
@@ -34,6 +36,8 @@ class Application(QApplication):
         super().__init__(sys.argv[:1])
         self.setApplicationName("K-Means Lab")
         sys.setswitchinterval(SWITCH_INTERVAL)
+        with suppress(OSError):  # glibc gives each job's thread a heap of its own, and none reuses another's
+            ctypes.CDLL("libc.so.6").mallopt(M_ARENA_MAX, 1)
         signal.signal(signal.SIGINT, signal.SIG_DFL)
         # Left to itself, Python would collect on any thread, and Qt's objects may die only on this one.
         self._collector = GarbageCollector()

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import Any
 
 from kmeans_gui.model.session.results import Request, Value
-from kmeans_gui.ui.jobs import Watch
 from kmeans_gui.ui.store import Store
+from kmeans_gui.ui.watch import Watch
 
 
 class Awaiting:

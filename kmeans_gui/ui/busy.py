@@ -5,8 +5,9 @@ from typing import Any
 
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from kmeans_gui.ui.jobs import Watch
-from kmeans_gui.ui.widgets import icon_button, row
+from kmeans_gui.ui.layouts import row
+from kmeans_gui.ui.watch import Watch
+from kmeans_gui.ui.widgets import icon_button
 
 
 class Busy(QWidget):

@@ -6,7 +6,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QIcon, QImage, QPixmap
 from PySide6.QtWidgets import QListView, QListWidget, QListWidgetItem
 
-from kmeans_gui.ui.widgets import tip
+from kmeans_gui.ui.texts import tip
 
 
 class Cards(QListWidget):

@@ -7,7 +7,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
 from kmeans_gui.ui.focus import finish_typing
-from kmeans_gui.ui.widgets import tip
+from kmeans_gui.ui.texts import tip
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,11 @@ from PySide6.QtCore import QObject, QSize, Qt, QTimer
 from PySide6.QtWidgets import QDockWidget, QLayout, QMainWindow, QMenu, QStackedLayout, QTabBar, QToolButton, QWidget
 
 from kmeans_gui.model.session.state import Session
+from kmeans_gui.ui.labels import label
+from kmeans_gui.ui.layouts import STRETCH, boxed, row
 from kmeans_gui.ui.panels.panel import Panel
 from kmeans_gui.ui.store import Store
-from kmeans_gui.ui.widgets import STRETCH, boxed, icon_button, label, row
+from kmeans_gui.ui.widgets import icon_button
 
 Area = Qt.DockWidgetArea
 AREAS = {
@@ -164,7 +166,13 @@ class Docks(QObject):
         """Widths suit what is shown. They are set again only when that changes, so the user's own stay."""
         keys, theme = self.in_sight, self._store.theme
         right = [key for key in keys if AREAS.get(key) == Area.RightDockWidgetArea]
-        shape = "lesson" in keys, tuple(right), self._bottom.isHidden(), "lesson" in keys and "runs" in keys, theme.scale
+        shape = (
+            "lesson" in keys,
+            tuple(right),
+            self._bottom.isHidden(),
+            "lesson" in keys and "runs" in keys,
+            theme.scale,
+        )
         for index, key in enumerate(TABBED):
             self.tabs.setTabVisible(index, theme.scale == 1 or key in keys or self._bottom.isHidden())
         if shape != self._sized_for:

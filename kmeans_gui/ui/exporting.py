@@ -86,8 +86,10 @@ class Exporter:
             )
 
     def figure(self, figure: QWidget, name: str) -> None:
-        if (path := self._choose(f"Export the {name}", f" {name}", FIGURES)) is None:
-            return
+        if path := self._choose(f"Export the {name}", f" {name}", FIGURES):
+            self.write_figure(figure, path)
+
+    def write_figure(self, figure: QWidget, path: Path) -> None:
         theme = self._store.theme
         drawn = figure_svg(figure, theme) if path.suffix.lower() == ".svg" else figure_image(figure, theme)
 

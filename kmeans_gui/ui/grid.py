@@ -5,12 +5,20 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QLocale, QModelIndex, QPersistentModelIndex, Qt, Signal
-from PySide6.QtGui import QColor, QPainter, QPixmap
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QItemSelectionModel,
+    QLocale,
+    QModelIndex,
+    QPersistentModelIndex,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPixmap
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QStyledItemDelegate, QTableView
 
+from kmeans_gui.ui.texts import tip
 from kmeans_gui.ui.theme import ink_on
-from kmeans_gui.ui.widgets import tip
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -131,8 +139,9 @@ class Grid(QTableView):
         self.setEditTriggers(triggers.DoubleClicked | triggers.EditKeyPressed)
         self.verticalHeader().hide()
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        # Asking the header whether a column is wholly selected would visit every row.
-        self.horizontalHeader().setHighlightSections(False)
+        # A header asks whether each column is wholly selected, which visits every row. So it gets its own selection.
+        for header in self.horizontalHeader(), self.verticalHeader():
+            header.setSelectionModel(QItemSelectionModel(self._model, self))
         self.horizontalHeader().setSectionsClickable(False)
         self.selectionModel().selectionChanged.connect(self._on_selection)
 
@@ -177,6 +186,20 @@ class Grid(QTableView):
         # Otherwise a click on a heading would select its column, and so every row.
         header.sectionPressed.disconnect()
         header.sectionEntered.disconnect()
+
+    def keyboardSearch(self, search: str) -> None:
+        """Qt's own would make every cell of a million rows."""
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        header, column = self.horizontalHeader(), self.currentIndex().column()
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and header.isSortIndicatorShown() and column >= 0:
+            again = (header.sortIndicatorSection(), header.sortIndicatorOrder()) == (
+                column,
+                Qt.SortOrder.AscendingOrder,
+            )
+            header.setSortIndicator(column, Qt.SortOrder.DescendingOrder if again else Qt.SortOrder.AscendingOrder)
+        else:
+            super().keyPressEvent(event)
 
     def scroll_to(self, row: int) -> None:
         self.verticalScrollBar().setValue(row)

@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 import logging
+import os
+import sys
 import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import partial
-from typing import Any, Generic
+from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
 
 from kmeans_gui.model.clustering.warm import warm_up
 from kmeans_gui.model.errors import Cancelled, KMeansError
-from kmeans_gui.model.session.results import Request, Results, Value
 
 log = logging.getLogger(__name__)
 REPORT_EVERY = 0.1  # seconds
@@ -28,6 +30,13 @@ def explain(error: BaseException) -> str:
         return "There is not enough memory. Close other programs, or use a part of the data."
     log.error("Unexpected error", exc_info=error)
     return f"Something went wrong ({type(error).__name__}: {error}). Your work can still be saved. See Help > Log."
+
+
+def _give_way() -> None:
+    """Several jobs on few cores would crowd out the GUI thread. Only on Linux has a thread a niceness of its own."""
+    if sys.platform == "linux":
+        with suppress(OSError):
+            os.nice(10)
 
 
 class Job:
@@ -64,7 +73,7 @@ class Jobs(QObject):
         super().__init__()
         self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
         # Each watch runs one job at most, so this many threads means that none waits behind another.
-        self._pool = ThreadPoolExecutor(48, thread_name_prefix="job")
+        self._pool = ThreadPoolExecutor(48, thread_name_prefix="job", initializer=_give_way)
         self._running: set[Job] = set()
         self.closed = False
         self.warm = threading.Event()
@@ -113,99 +122,3 @@ class Jobs(QObject):
             job.cancelled = True
         self._pool.shutdown()
         self._running.clear()
-
-
-class Watch(Generic[Value]):
-    """Keeps one result up to date with a changing request. One job runs at a time, and the newest request is next.
-
-    A job whose request is out of date is cancelled, unless this is a `preview`: then it finishes and is
-    kept in `last`, so that a picture moves during a gesture instead of starving.
-    """
-
-    def __init__(
-        self,
-        jobs: Jobs,
-        results: Callable[[], Results],
-        on_change: Callable[[], None],
-        *,
-        preview: bool = False,
-        compiled: bool = True,
-    ) -> None:
-        self._jobs, self._results, self._on_change = jobs, results, on_change
-        self._compiled = compiled
-        self._job: Job | None = None
-        self._computing: Request[Value] | None = None
-        self.preview = preview
-        self.request: Request[Value] | None = None
-        self.value: Value | None = None  # of `request`
-        self.last: Value | None = None  # the latest to arrive, for whichever request
-        self.error = ""
-        self.stopped = False
-
-    @property
-    def busy(self) -> bool:
-        return self.request is not None and self.value is None and not self.error and not self.stopped
-
-    @property
-    def _current_job(self) -> Job | None:
-        return self._job if self.busy and self._computing == self.request else None
-
-    @property
-    def done(self) -> float | None:
-        return job.done if (job := self._current_job) else None
-
-    @property
-    def partial(self) -> Value | None:
-        return job.partial if (job := self._current_job) else None
-
-    def want(self, request: Request[Value] | None) -> Value | None:
-        if request != self.request:
-            self.request, self.value, self.error, self.stopped = request, None, "", False
-            if self._job and (request is None or not self.preview):
-                self._job.cancelled = True
-            if request is None:
-                self.last = None
-        self._advance()
-        return self.value
-
-    def stop(self) -> None:
-        if self.busy:
-            self.stopped = True
-            if self._job:
-                self._job.cancelled = True
-            self._on_change()
-
-    def resume(self) -> None:
-        self.stopped, self.error = False, ""
-        self._advance()
-        self._on_change()
-
-    def _advance(self) -> None:
-        request, results = self.request, self._results()
-        if request is None or self.value is not None:
-            return
-        if (cached := results.peek(request)) is not None:
-            self.value = self.last = cached
-            self.error, self.stopped = "", False
-            if self._job and self._computing != request:
-                self._job.cancelled = True
-        elif self.busy and self._job is None:
-
-            def work(job: Job) -> Value:
-                while self._compiled and not self._jobs.warm.wait(0.05):
-                    job.progress(0)
-                return results.get(request, job.progress, job.publish)
-
-            self._computing = request
-            self._job = self._jobs.start(Job(work, self._ended, self._on_change))
-
-    def _ended(self, job: Job) -> None:
-        current, self._job, self._computing = self._computing == self.request, None, None
-        if job.error is None and current:
-            self.value = self.last = job.value
-        elif job.error is None and self.preview and not job.cancelled:
-            self.last = job.value
-        elif job.error is not None and current and not isinstance(job.error, Cancelled):
-            self.error = explain(job.error)
-        self._advance()
-        self._on_change()

@@ -16,7 +16,7 @@ from kmeans_gui.model.session.lessons import shipped_lessons
 from kmeans_gui.ui.commands import SEPARATOR, Command, Entry, Submenu
 from kmeans_gui.ui.dialogs import help
 from kmeans_gui.ui.docks import AREAS, TABBED
-from kmeans_gui.ui.widgets import menu_text
+from kmeans_gui.ui.texts import menu_text
 
 if TYPE_CHECKING:
     from kmeans_gui.ui.window import Window

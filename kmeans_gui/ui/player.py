@@ -10,9 +10,9 @@ from kmeans_gui.model.arrays import Floats
 from kmeans_gui.model.session.findings import OrderingOf
 from kmeans_gui.model.session.fits import MovedCost
 from kmeans_gui.model.session.playback import sentence, start_sentence, walk_sentence
-from kmeans_gui.ui.jobs import Watch
 from kmeans_gui.ui.store import Store
-from kmeans_gui.ui.widgets import number
+from kmeans_gui.ui.texts import number
+from kmeans_gui.ui.watch import Watch
 
 SPEEDS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0)
 HALF_STEP_MS = 750

@@ -8,12 +8,14 @@ from PySide6.QtWidgets import QWidget
 from kmeans_gui.model.session import edits
 from kmeans_gui.ui.canvas.canvas import Canvas
 from kmeans_gui.ui.canvas.tools import TOOLS
+from kmeans_gui.ui.labels import label
+from kmeans_gui.ui.layouts import STRETCH, boxed, column, row
 from kmeans_gui.ui.notices import Notices
 from kmeans_gui.ui.player import Player
 from kmeans_gui.ui.store import Store
 from kmeans_gui.ui.tasks import Tasks
 from kmeans_gui.ui.transport import Transport
-from kmeans_gui.ui.widgets import STRETCH, Choice, boxed, column, label, row, tool_button
+from kmeans_gui.ui.widgets import Choice, tool_button
 
 COMPONENTS = None
 

@@ -20,8 +20,9 @@ from kmeans_gui.model.session.playback import Moment, moment_of
 from kmeans_gui.model.session.results import Results
 from kmeans_gui.model.session.state import Scene, Session
 from kmeans_gui.ui.colours import cluster_colours
-from kmeans_gui.ui.jobs import Jobs, Watch
+from kmeans_gui.ui.jobs import Jobs
 from kmeans_gui.ui.theme import Theme
+from kmeans_gui.ui.watch import Watch
 
 
 class Store(QObject):

@@ -54,7 +54,12 @@ class Theme:
         return round(length * self.scale)
 
 
-# The cluster colours follow the colour-blind-safe sets of Okabe and Ito, and of Paul Tol.
+def _colours(*lines: str) -> tuple[str, ...]:
+    return tuple(" ".join(lines).split())
+
+
+# The first cluster colours follow the colour-blind-safe sets of Okabe and Ito, and of Paul Tol. No second ten
+# can be told apart by everyone, which is what the numbers and shapes are for.
 LIGHT = Theme(
     dark=False,
     window="#EEF1F5",
@@ -70,17 +75,9 @@ LIGHT = Theme(
     warning="#7A4B00",
     warning_soft="#FFF3D9",
     alert="#D61F3C",
-    clusters=(
-        "#0072B2",
-        "#E69F00",
-        "#009E73",
-        "#CC79A7",
-        "#56B4E9",
-        "#D55E00",
-        "#4B3A9E",
-        "#999933",
-        "#882255",
-        "#5C4A3D",
+    clusters=_colours(
+        "#0072B2 #E69F00 #009E73 #CC79A7 #56B4E9 #D55E00 #4B3A9E #999933 #882255 #5C4A3D",
+        "#44BBAA #AA4499 #117733 #EE6677 #003F5C #DDBB55 #9999EE #A01818 #88CC55 #C8A088",
     ),
 )
 DARK = Theme(
@@ -98,17 +95,9 @@ DARK = Theme(
     warning="#F5CD82",
     warning_soft="#3A2F17",
     alert="#FF6B81",
-    clusters=(
-        "#2E8FDB",
-        "#F0AE24",
-        "#1DBA8C",
-        "#E08CBB",
-        "#8FD6FA",
-        "#F0742A",
-        "#9785F0",
-        "#CFCB52",
-        "#C4477F",
-        "#B39C88",
+    clusters=_colours(
+        "#2E8FDB #F0AE24 #1DBA8C #E08CBB #8FD6FA #F0742A #9785F0 #CFCB52 #C4477F #B39C88",
+        "#7FEBD8 #C858D8 #4F9A3C #F25C5C #5A6FE0 #FBE6A2 #D3CCFA #A8622F #A6E86A #2A8C99",
     ),
 )
 

@@ -10,10 +10,12 @@ from PySide6.QtWidgets import QAbstractSlider, QSizePolicy, QWidget
 from kmeans_gui.model.arrays import Floats
 from kmeans_gui.ui.advice import Advice
 from kmeans_gui.ui.busy import Busy
+from kmeans_gui.ui.labels import Line, label
+from kmeans_gui.ui.layouts import column, row
 from kmeans_gui.ui.player import SPEEDS, Player
 from kmeans_gui.ui.store import Store
 from kmeans_gui.ui.theme import faded, set_icon
-from kmeans_gui.ui.widgets import Choice, Line, action_button, button, column, label, row, tool_button
+from kmeans_gui.ui.widgets import Choice, action_button, button, tool_button
 
 INSET = 7
 

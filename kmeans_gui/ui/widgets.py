@@ -1,22 +1,16 @@
-"""Small parts that panels and dialogs are made of. All of them show text as it was typed."""
+"""The controls that panels and dialogs are made of."""
 
-import html
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt, Signal
-from PySide6.QtGui import QAction, QPainter, QPaintEvent
+from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtGui import QAction, QPaintEvent
 from PySide6.QtWidgets import (
     QAbstractSpinBox,
-    QBoxLayout,
     QCheckBox,
     QComboBox,
     QDoubleSpinBox,
-    QFormLayout,
     QFrame,
-    QHBoxLayout,
-    QLabel,
-    QLayout,
     QPushButton,
     QSizePolicy,
     QSlider,
@@ -25,100 +19,14 @@ from PySide6.QtWidgets import (
     QStyleOptionComboBox,
     QStylePainter,
     QToolButton,
-    QVBoxLayout,
     QWidget,
 )
 
-from kmeans_gui.model.data.table import Column
+from kmeans_gui.ui.labels import label
+from kmeans_gui.ui.layouts import row
 
-STRETCH = None
 Control = TypeVar("Control", bound=QWidget)
 Field = TypeVar("Field", bound=QAbstractSpinBox)
-
-
-def number(value: float, figures: int = 4) -> str:
-    """Short enough for a cell, and never in powers of ten at everyday sizes."""
-    if value != value:
-        return ""
-    return f"{value:,.0f}" if 10 ** (figures - 1) <= abs(value) < 1e12 else f"{value:,.{figures}g}"
-
-
-def cell_text(column: Column, row: int) -> str:
-    """As it was typed; a generated number, which nobody typed, without its long tail."""
-    if column.cells is None and column.values is not None and abs(value := float(column.values[row])) < 1e5:
-        return f"{value:.6g}"
-    return column.text(row)
-
-
-def tip(text: str) -> str:
-    """Qt takes a tooltip for HTML whenever it looks like some."""
-    return f"<qt>{html.escape(text).replace(chr(10), '<br>')}</qt>" if text else ""
-
-
-def menu_text(text: str) -> str:
-    return text.replace("&", "&&")
-
-
-def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
-    made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
-    made.setProperty("role", role)
-    if wrap:
-        made.setMinimumWidth(40)
-    return made
-
-
-class Line(QLabel):
-    """One line that is cut short, with the whole in its tooltip, instead of widening the window."""
-
-    def __init__(self, role: str = "") -> None:
-        super().__init__(textFormat=Qt.TextFormat.PlainText)
-        self.setProperty("role", role)
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-
-    def setText(self, text: str) -> None:
-        super().setText(" ".join(text.splitlines()))
-
-    def event(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.ToolTip:
-            self.setToolTip(tip(self.text()))
-        return super().event(event)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            shown = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
-            painter.drawText(self.rect(), self.alignment(), shown)
-
-
-def _fill(layout: QBoxLayout, parts: Iterable[QWidget | QLayout | None], spacing: int, grow: object) -> None:
-    layout.setContentsMargins(0, 0, 0, 0)
-    layout.setSpacing(spacing)
-    for part in parts:
-        if part is STRETCH:
-            layout.addStretch(1)
-        elif isinstance(part, QLayout):
-            layout.addLayout(part, int(part is grow))
-        else:
-            layout.addWidget(part, int(part is grow))
-
-
-def row(*parts: QWidget | QLayout | None, spacing: int = 6, grow: object = None) -> QHBoxLayout:
-    layout = QHBoxLayout()
-    _fill(layout, parts, spacing, grow)
-    return layout
-
-
-def column(*parts: QWidget | QLayout | None, spacing: int = 6, grow: object = None) -> QVBoxLayout:
-    layout = QVBoxLayout()
-    _fill(layout, parts, spacing, grow)
-    return layout
-
-
-def boxed(layout: QLayout, *margins: int) -> QWidget:
-    widget = QWidget()
-    if margins:
-        layout.setContentsMargins(*margins)
-    widget.setLayout(layout)
-    return widget
 
 
 def _named(control: Control, name: str = "") -> Control:
@@ -315,13 +223,3 @@ def check(text: str, on_click: Callable[[bool], object]) -> QCheckBox:
     made = _named(QCheckBox(text))
     made.clicked.connect(lambda: on_click(made.isChecked()))
     return made
-
-
-def form(*rows: tuple[str, QWidget | QLayout]) -> QFormLayout:
-    layout = QFormLayout(fieldGrowthPolicy=QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-    layout.setContentsMargins(0, 0, 0, 0)
-    layout.setHorizontalSpacing(8)
-    layout.setVerticalSpacing(6)
-    for text, field in rows:
-        layout.addRow(label(text, "muted"), field)
-    return layout

@@ -39,8 +39,8 @@ from kmeans_gui.ui.sources import Sources
 from kmeans_gui.ui.stage import Stage
 from kmeans_gui.ui.store import Store
 from kmeans_gui.ui.tasks import Tasks
+from kmeans_gui.ui.texts import menu_text
 from kmeans_gui.ui.theme import RESOURCES, apply_theme, retint
-from kmeans_gui.ui.widgets import menu_text
 
 USUAL_SIZE = QSize(1440, 880)
 TITLE_BAR = 48

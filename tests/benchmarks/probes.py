@@ -161,8 +161,12 @@ def stalls(path):
         "sort the table",
         lambda: lab.panels["table"].grid.horizontalHeader().setSortIndicator(3, Qt.SortOrder.DescendingOrder),
     )
+    watch("select the whole table", lambda: (lab.click(lab.cell(lab.panels["table"].grid, 1)), lab.press("Ctrl+A")))
     watch("bubbles", lambda: lab.press("U"))
     watch("lasso", lambda: stroke("S"))
+    watch("the canvas as PNG", lambda: window.exporter.write_figure(lab.canvas, path.with_suffix(".png")))
+    watch("the canvas as SVG", lambda: window.exporter.write_figure(lab.canvas, path.with_suffix(".svg")))
+    watch("change the theme", lambda: lab.menu("dark"))
     watch("save", save)
     watch("export rows", export)
     found["peak"] = peak_megabytes()

@@ -110,6 +110,9 @@ def test_the_table_sorts_and_shares_the_selection(segments):
         lab.click(lab.within(header.viewport(), QPoint(header.sectionViewportPosition(4) + 20, 8)))
     ages = [int(age) for age in column_of(table.grid, "Alter")]
     assert ages == sorted(ages, reverse=True) and not lab.scene.view.selection
+    lab.click(lab.cell(table.grid, 0, 4))
+    lab.press("Return")
+    assert [int(age) for age in column_of(table.grid, "Alter")] == sorted(ages)
     lab.click(lab.cell(table.grid, 1))
     assert list(np.flatnonzero(as_mask(lab.scene.view.selection, 181))) == [int(table.grid.text(1, 0)) - 1]
     lab.press("S")

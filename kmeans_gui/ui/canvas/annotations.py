@@ -15,10 +15,10 @@ from kmeans_gui.model.session.legend import Tags
 from kmeans_gui.ui.canvas import overlays
 from kmeans_gui.ui.canvas.frame import Frame
 from kmeans_gui.ui.canvas.points import Emphasis
-from kmeans_gui.ui.jobs import Watch
 from kmeans_gui.ui.store import Store
+from kmeans_gui.ui.texts import number
 from kmeans_gui.ui.viewport import Viewport
-from kmeans_gui.ui.widgets import number
+from kmeans_gui.ui.watch import Watch
 
 MOST_NEW_ROWS = 600
 

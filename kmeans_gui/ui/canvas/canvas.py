@@ -19,10 +19,10 @@ from kmeans_gui.ui.canvas.figure import draw_figure
 from kmeans_gui.ui.canvas.frame import Frame, FrameOf
 from kmeans_gui.ui.canvas.gestures import Gestures
 from kmeans_gui.ui.canvas.hover import draw_hover
-from kmeans_gui.ui.jobs import Watch
 from kmeans_gui.ui.player import Player
 from kmeans_gui.ui.store import Store
 from kmeans_gui.ui.viewport import Viewport
+from kmeans_gui.ui.watch import Watch
 
 FIT_MARGIN = 26
 HOVER_REACH = 8

@@ -6,10 +6,10 @@ from PySide6.QtGui import QColor, QPainter, QPen, Qt
 from kmeans_gui.ui.canvas.frame import Frame
 from kmeans_gui.ui.canvas.overlays import draw_caption
 from kmeans_gui.ui.canvas.points import point_radius
+from kmeans_gui.ui.texts import cell_text
 from kmeans_gui.ui.theme import Theme
 from kmeans_gui.ui.tiles import tile_image
 from kmeans_gui.ui.viewport import Viewport
-from kmeans_gui.ui.widgets import cell_text
 
 MOST_VALUES = 5
 MOST_NAMES = 2

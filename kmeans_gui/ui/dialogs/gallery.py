@@ -10,10 +10,11 @@ from kmeans_gui.model.data.samples import SAMPLES, Sample, load_sample
 from kmeans_gui.model.session.results import Request, Work
 from kmeans_gui.ui.cards import Cards
 from kmeans_gui.ui.dialogs.dialog import Dialog
+from kmeans_gui.ui.labels import label
+from kmeans_gui.ui.layouts import column
 from kmeans_gui.ui.store import Store
 from kmeans_gui.ui.theme import Theme
 from kmeans_gui.ui.thumbnails import table_thumbnail
-from kmeans_gui.ui.widgets import column, label
 
 PICTURE = QSize(180, 120)
 CELL = QSize(208, 160)

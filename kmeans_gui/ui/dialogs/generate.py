@@ -11,10 +11,12 @@ from kmeans_gui.model.data.table import Table
 from kmeans_gui.model.session.checks import LARGEST_COUNT
 from kmeans_gui.model.session.results import Request, Work
 from kmeans_gui.ui.dialogs.dialog import Dialog
+from kmeans_gui.ui.labels import label
+from kmeans_gui.ui.layouts import STRETCH, boxed, column, form, row
 from kmeans_gui.ui.store import Store
 from kmeans_gui.ui.theme import Theme
 from kmeans_gui.ui.thumbnails import table_thumbnail
-from kmeans_gui.ui.widgets import STRETCH, boxed, column, form, label, row, spin, typed
+from kmeans_gui.ui.widgets import spin, typed
 
 PREVIEW = QSize(420, 300)
 

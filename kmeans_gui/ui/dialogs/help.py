@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QWidget
 from kmeans_gui.ui.dialogs.dialog import Button, Dialog
 from kmeans_gui.ui.dialogs.messages import tell
 from kmeans_gui.ui.grid import Cell, Grid, Heading
+from kmeans_gui.ui.layouts import column
 from kmeans_gui.ui.preferences import log_path
 from kmeans_gui.ui.store import Store
-from kmeans_gui.ui.widgets import column
 
 GESTURES = (
     ("Click", "Place a centroid"),
@@ -23,6 +23,7 @@ GESTURES = (
     ("Ctrl+arrows", "Pan the canvas or the VAT matrix"),
     ("Z, Shift+Z", "Zoom the VAT matrix, once Tab has reached it"),
     ("1 to 9", "Select a VAT block, once Tab has reached the matrix"),
+    ("Enter, in the table", "Sort by the current column"),
     ("F2", "Name the run or the cluster in a list"),
 )
 

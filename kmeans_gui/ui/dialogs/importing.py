@@ -12,8 +12,10 @@ from kmeans_gui.model.data.reading.options import ReadOptions
 from kmeans_gui.model.session.results import Request, Work
 from kmeans_gui.ui.dialogs.dialog import Dialog
 from kmeans_gui.ui.grid import Cell, Grid, Heading
+from kmeans_gui.ui.labels import label
+from kmeans_gui.ui.layouts import STRETCH, boxed, column, form, row
 from kmeans_gui.ui.store import Store
-from kmeans_gui.ui.widgets import STRETCH, Choice, Notice, boxed, column, form, label, row, spin
+from kmeans_gui.ui.widgets import Choice, Notice, spin
 
 ENCODINGS = {
     "utf-8": "UTF-8",

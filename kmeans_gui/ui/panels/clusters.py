@@ -11,12 +11,15 @@ from kmeans_gui.model.session import edits
 from kmeans_gui.model.session.findings import Agreement, AgreementOf, Portrait, PortraitsOf, SilhouettesOf, SurvivalOf
 from kmeans_gui.model.session.fits import Fit, LabelsOf
 from kmeans_gui.ui.grid import Cell, Grid, Heading
-from kmeans_gui.ui.jobs import Watch
+from kmeans_gui.ui.labels import label
+from kmeans_gui.ui.layouts import column
 from kmeans_gui.ui.panels.panel import Panel
 from kmeans_gui.ui.panels.silhouette_chart import SilhouetteChart
 from kmeans_gui.ui.store import Store
+from kmeans_gui.ui.texts import number
 from kmeans_gui.ui.theme import mixed
-from kmeans_gui.ui.widgets import Segments, column, label, number
+from kmeans_gui.ui.watch import Watch
+from kmeans_gui.ui.widgets import Segments
 
 VIEWS = {"summary": "Summary", "profile": "Profile", "silhouette": "Silhouette", "labels": "Labels"}
 HIGH, LOW = "#D6604D", "#4393C3"

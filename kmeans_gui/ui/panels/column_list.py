@@ -10,8 +10,8 @@ from kmeans_gui.model.data.summaries import Summary
 from kmeans_gui.model.data.table import Column, Table
 from kmeans_gui.ui.grid import LEFT, RIGHT, Index
 from kmeans_gui.ui.store import Store
+from kmeans_gui.ui.texts import tip
 from kmeans_gui.ui.theme import faded
-from kmeans_gui.ui.widgets import tip
 
 HISTOGRAM_WIDTH = 42
 

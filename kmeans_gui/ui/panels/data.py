@@ -8,11 +8,13 @@ from kmeans_gui.model.session.findings import SummariesOf
 from kmeans_gui.model.session.playback import counted
 from kmeans_gui.model.session.report import gap_notes
 from kmeans_gui.ui.dialogs.messages import tell
-from kmeans_gui.ui.jobs import Watch
+from kmeans_gui.ui.labels import Line
+from kmeans_gui.ui.layouts import column, form
 from kmeans_gui.ui.panels.column_list import ColumnList
 from kmeans_gui.ui.panels.panel import Panel
 from kmeans_gui.ui.store import Store
-from kmeans_gui.ui.widgets import Choice, Line, Notice, check, column, form
+from kmeans_gui.ui.watch import Watch
+from kmeans_gui.ui.widgets import Choice, Notice, check
 
 SCALINGS = {"zscore": "z-score", "minmax": "0 to 1", "none": "None"}
 LONGEST_NOTE = 110

@@ -9,12 +9,15 @@ from kmeans_gui.model.analysis.verdict import Criterion
 from kmeans_gui.model.limits import MAX_K
 from kmeans_gui.model.session import edits
 from kmeans_gui.model.session.fits import Swept
-from kmeans_gui.ui.jobs import Watch
+from kmeans_gui.ui.labels import label
+from kmeans_gui.ui.layouts import column
 from kmeans_gui.ui.panels.chart import Chart, compact
 from kmeans_gui.ui.panels.panel import Panel
 from kmeans_gui.ui.store import Store
+from kmeans_gui.ui.texts import number, tip
 from kmeans_gui.ui.theme import Theme, faded
-from kmeans_gui.ui.widgets import Segments, column, label, number, show_value, spin, tip
+from kmeans_gui.ui.watch import Watch
+from kmeans_gui.ui.widgets import Segments, show_value, spin
 
 USUAL_K_MAX = 10
 AUTOMATIC = 1  # the spin box's lowest value

@@ -2,10 +2,12 @@
 
 from kmeans_gui.model.session import pages
 from kmeans_gui.model.session.fits import PlaneOf
+from kmeans_gui.ui.labels import label
+from kmeans_gui.ui.layouts import STRETCH, boxed, column, row
 from kmeans_gui.ui.note import Note
 from kmeans_gui.ui.panels.panel import Actions, Panel
 from kmeans_gui.ui.store import Store
-from kmeans_gui.ui.widgets import STRETCH, Choice, action_button, boxed, column, label, row, tool_button
+from kmeans_gui.ui.widgets import Choice, action_button, tool_button
 
 
 class LessonPanel(Panel):

@@ -10,9 +10,9 @@ from kmeans_gui.ui.canvas.overlays import MOST_NUMBERED_ROWS, draw_caption
 from kmeans_gui.ui.panels.matrix_image import MatrixImage
 from kmeans_gui.ui.panels.matrix_painting import STRIP, MatrixMarks, draw_matrix
 from kmeans_gui.ui.store import Store
+from kmeans_gui.ui.texts import number
 from kmeans_gui.ui.theme import faded
 from kmeans_gui.ui.viewport import Viewport
-from kmeans_gui.ui.widgets import number
 
 NEAR_DIAGONAL = 14  # pixels
 FEWEST_CELLS = 2

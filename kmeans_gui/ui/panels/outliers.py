@@ -9,23 +9,13 @@ from kmeans_gui.model.session.exports import scores_request, threshold_of
 from kmeans_gui.model.session.findings import Scored
 from kmeans_gui.model.session.report import gap_notes
 from kmeans_gui.ui.grid import Cell, Grid, Heading
-from kmeans_gui.ui.jobs import Watch
+from kmeans_gui.ui.labels import label
+from kmeans_gui.ui.layouts import STRETCH, boxed, column, row
 from kmeans_gui.ui.panels.panel import Actions, Panel
 from kmeans_gui.ui.store import Store
-from kmeans_gui.ui.widgets import (
-    STRETCH,
-    Choice,
-    boxed,
-    button,
-    cell_text,
-    column,
-    drafting_slider,
-    label,
-    number,
-    row,
-    show_value,
-    tool_button,
-)
+from kmeans_gui.ui.texts import cell_text, number
+from kmeans_gui.ui.watch import Watch
+from kmeans_gui.ui.widgets import Choice, button, drafting_slider, show_value, tool_button
 
 METHODS = {"relative": "Relative to its cluster", "distance": "Distance to the centre"}
 NOTCHES = 400

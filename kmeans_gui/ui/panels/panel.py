@@ -11,9 +11,11 @@ from PySide6.QtWidgets import QLayout, QStackedLayout, QWidget
 from kmeans_gui.model.session.fits import Fit
 from kmeans_gui.ui.busy import Busy
 from kmeans_gui.ui.grid import Cell, Grid
-from kmeans_gui.ui.jobs import Watch
+from kmeans_gui.ui.labels import label
+from kmeans_gui.ui.layouts import boxed, column, row
 from kmeans_gui.ui.store import Store
-from kmeans_gui.ui.widgets import Notice, boxed, column, label, row
+from kmeans_gui.ui.watch import Watch
+from kmeans_gui.ui.widgets import Notice
 
 Actions = Mapping[str, QAction]
 

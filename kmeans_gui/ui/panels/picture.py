@@ -13,12 +13,13 @@ from kmeans_gui.model.session.fits import Fit
 from kmeans_gui.model.session.recolouring import recoloured
 from kmeans_gui.model.session.results import Request, Work
 from kmeans_gui.ui.canvas.overlays import draw_centroid
-from kmeans_gui.ui.jobs import Watch
+from kmeans_gui.ui.layouts import column
 from kmeans_gui.ui.panels.panel import Actions, Panel
 from kmeans_gui.ui.store import Store
 from kmeans_gui.ui.thumbnails import original_picture, rgba_image
 from kmeans_gui.ui.tiles import tile_image
-from kmeans_gui.ui.widgets import check, column, tool_button
+from kmeans_gui.ui.watch import Watch
+from kmeans_gui.ui.widgets import check, tool_button
 
 GAP = 4
 

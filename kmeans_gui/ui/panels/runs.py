@@ -16,11 +16,14 @@ from kmeans_gui.model.session.ranking import excess_words, lowest_cost, settings
 from kmeans_gui.model.session.state import Entry
 from kmeans_gui.ui.cards import Cards
 from kmeans_gui.ui.grid import Cell, Grid, Heading
-from kmeans_gui.ui.jobs import Watch
+from kmeans_gui.ui.labels import label
+from kmeans_gui.ui.layouts import boxed, column, row
 from kmeans_gui.ui.panels.outcomes import THUMBNAIL, OutcomePictures
 from kmeans_gui.ui.panels.panel import Actions, Panel
 from kmeans_gui.ui.store import Store
-from kmeans_gui.ui.widgets import Choice, boxed, button, column, label, number, row, tool_button
+from kmeans_gui.ui.texts import number
+from kmeans_gui.ui.watch import Watch
+from kmeans_gui.ui.widgets import Choice, button, tool_button
 
 
 class RunsPanel(Panel):

@@ -9,9 +9,11 @@ from kmeans_gui.model.limits import MAX_K
 from kmeans_gui.model.session import edits
 from kmeans_gui.model.session.checks import LARGEST_COUNT
 from kmeans_gui.model.session.fits import ORIGIN_NAMES
+from kmeans_gui.ui.labels import label
+from kmeans_gui.ui.layouts import column, form, row
 from kmeans_gui.ui.panels.panel import Actions, Panel
 from kmeans_gui.ui.store import Store
-from kmeans_gui.ui.widgets import Choice, action_button, column, form, label, row, show_value, spin, tool_button, typed
+from kmeans_gui.ui.widgets import Choice, action_button, show_value, spin, tool_button, typed
 
 
 class _Epsilon(QDoubleSpinBox):

@@ -10,10 +10,13 @@ from kmeans_gui.model.data import rowsets
 from kmeans_gui.model.data.features import Features
 from kmeans_gui.model.session.listing import ListingOf
 from kmeans_gui.ui.grid import Cell, Grid, Heading
-from kmeans_gui.ui.jobs import Watch
+from kmeans_gui.ui.labels import label
+from kmeans_gui.ui.layouts import column
 from kmeans_gui.ui.panels.panel import Actions, Panel
 from kmeans_gui.ui.store import Store
-from kmeans_gui.ui.widgets import cell_text, check, column, label, tool_button
+from kmeans_gui.ui.texts import cell_text
+from kmeans_gui.ui.watch import Watch
+from kmeans_gui.ui.widgets import check, tool_button
 
 ROW, CLUSTER, FIRST_COLUMN = range(3)
 

@@ -13,14 +13,16 @@ from kmeans_gui.model.session.findings import Blocks, BlocksOf, VatOf
 from kmeans_gui.model.session.fits import FeaturesOf
 from kmeans_gui.model.session.playback import counted
 from kmeans_gui.model.session.state import Scene
-from kmeans_gui.ui.jobs import Watch
+from kmeans_gui.ui.labels import label
+from kmeans_gui.ui.layouts import column, row
 from kmeans_gui.ui.panels.matrix_image import MatrixImage, MatrixImageOf
 from kmeans_gui.ui.panels.matrix_painting import MatrixMarks
 from kmeans_gui.ui.panels.matrix_view import MatrixView
 from kmeans_gui.ui.panels.panel import Actions, Panel
 from kmeans_gui.ui.store import Store
 from kmeans_gui.ui.tasks import Tasks
-from kmeans_gui.ui.widgets import Segments, action_button, column, drafting_slider, label, row, show_value
+from kmeans_gui.ui.watch import Watch
+from kmeans_gui.ui.widgets import Segments, action_button, drafting_slider, show_value
 
 MODES = {"given": "Given", "shuffled": "Shuffled", "vat": "VAT", "ivat": "iVAT"}
 
