@@ -6,10 +6,10 @@ import logging
 import signal
 import sys
 from contextlib import suppress
+from itertools import count
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
-from pyqtgraph.util.garbage_collector import GarbageCollector
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
@@ -20,6 +20,7 @@ from kmeans_gui.ui.window import Window
 # How long a worker may keep the GUI thread waiting each time that it wants to run Python.
 SWITCH_INTERVAL = 0.0002
 FIRST_PAINT_MS = 80
+COLLECT_EVERY_MS, WHOLE_EVERY = 1000, 60
 M_ARENA_MAX = -8
 
 
@@ -40,7 +41,14 @@ class Application(QApplication):
             ctypes.CDLL("libc.so.6").mallopt(M_ARENA_MAX, 1)
         signal.signal(signal.SIGINT, signal.SIG_DFL)
         # Left to itself, Python would collect on any thread, and Qt's objects may die only on this one.
-        self._collector = GarbageCollector()
+        gc.disable()
+        self._turns = count(1)
+        collector = QTimer(self, interval=COLLECT_EVERY_MS)
+        collector.timeout.connect(self._collect)
+        collector.start()
+
+    def _collect(self) -> None:
+        gc.collect(0 if next(self._turns) % WHOLE_EVERY else 2)
 
     def open_window(self, path: Path | None) -> Window:
         window = Window(path)

@@ -5,14 +5,8 @@ from typing import Any
 import pyqtgraph as pg
 from PySide6.QtWidgets import QFrame
 
+from kmeans_gui.ui.texts import compact
 from kmeans_gui.ui.theme import Theme
-
-
-def compact(value: float) -> str:
-    for unit, suffix in (1e15, None), (1e12, "T"), (1e9, "B"), (1e6, "M"), (1e3, "k"):
-        if abs(value) >= unit:
-            return f"{value / unit:.3g}{suffix}" if suffix else f"{value:.2g}"
-    return f"{value:.3g}"
 
 
 class _CompactAxis(pg.AxisItem):

@@ -1,5 +1,8 @@
 """The clusters panel: what each cluster is like, in words, numbers and pictures."""
 
+from functools import cached_property
+from typing import TYPE_CHECKING
+
 import numpy as np
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QStackedLayout
@@ -14,12 +17,14 @@ from kmeans_gui.ui.grid import Cell, Grid, Heading
 from kmeans_gui.ui.labels import label
 from kmeans_gui.ui.layouts import column
 from kmeans_gui.ui.panels.panel import Panel
-from kmeans_gui.ui.panels.silhouette_chart import SilhouetteChart
 from kmeans_gui.ui.store import Store
 from kmeans_gui.ui.texts import number
 from kmeans_gui.ui.theme import mixed
 from kmeans_gui.ui.watch import Watch
 from kmeans_gui.ui.widgets import Segments
+
+if TYPE_CHECKING:
+    from kmeans_gui.ui.panels.silhouette_chart import SilhouetteChart
 
 VIEWS = {"summary": "Summary", "profile": "Profile", "silhouette": "Silhouette", "labels": "Labels"}
 HIGH, LOW = "#D6604D", "#4393C3"
@@ -39,13 +44,19 @@ class ClustersPanel(Panel):
         self.views = Segments("What to show of the clusters", VIEWS)
         self.views.chosen.connect(lambda view: store.look(cluster_view=view))
         self.extras.addWidget(self.views)
-        self.grid, self.chart, self.caption = Grid("Clusters"), SilhouetteChart(), label(role="muted")
+        self.grid, self.caption = Grid("Clusters"), label(role="muted")
         self.grid.edited.connect(lambda at, name: store.edit("Name cluster", edits.name_cluster, store.tags, at, name))
         self.grid.picked.connect(self._select)
         self._stack = QStackedLayout()
         self._stack.addWidget(self.grid)
-        self._stack.addWidget(self.chart)
         self.assemble(column(self._stack, self.caption, spacing=2, grow=self._stack))
+
+    @cached_property
+    def chart(self) -> "SilhouetteChart":
+        from kmeans_gui.ui.panels.silhouette_chart import SilhouetteChart
+
+        self._stack.addWidget(chart := SilhouetteChart())
+        return chart
 
     def _select(self, spans: list[range]) -> None:
         labels, features = self._labels.value, self.store.features.value

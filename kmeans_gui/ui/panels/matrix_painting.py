@@ -9,8 +9,8 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QLinearGradient, QPainter, QPen, QTransform
 
 from kmeans_gui.model.arrays import Labels, Mask
-from kmeans_gui.ui.panels.chart import compact
 from kmeans_gui.ui.panels.matrix_image import MatrixImage, brightness
+from kmeans_gui.ui.texts import compact
 from kmeans_gui.ui.theme import Theme, faded
 from kmeans_gui.ui.viewport import Viewport
 
