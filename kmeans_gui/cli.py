@@ -20,7 +20,7 @@ from kmeans_gui.model.session import edits
 from kmeans_gui.model.session.exports import current_run, export_rows, export_summary, tags_of
 from kmeans_gui.model.session.file import save_session
 from kmeans_gui.model.session.fits import FeaturesOf, Fit
-from kmeans_gui.model.session.legend import Markers, as_centroids
+from kmeans_gui.model.session.legend import Markers
 from kmeans_gui.model.session.opening import for_second_file, is_session, open_any, read_data
 from kmeans_gui.model.session.report import listed, report, report_text
 from kmeans_gui.model.session.results import Work
@@ -66,8 +66,8 @@ def _clustered(opened: Scene, args: argparse.Namespace, work: Work) -> Scene:
     elif args.k or args.seed is not None or scene.run is None:
         before = Markers()
         if opened.run and is_session(args.file):
-            centroids = work.get(FeaturesOf(opened.setup)).to_units(work.get(opened.run.fit).centroids)
-            before = Markers(as_centroids(centroids), tags_of(opened.run, work)).carried(
+            features, trace = work.get(FeaturesOf(opened.setup)), work.get(opened.run.fit)
+            before = Markers.at(trace.centroids, features, tags_of(opened.run, work)).carried(
                 opened.setup.columns, scene.setup.columns
             )
         elif opened.run:

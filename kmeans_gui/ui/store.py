@@ -15,7 +15,7 @@ from kmeans_gui.model.errors import KMeansError
 from kmeans_gui.model.session import edits
 from kmeans_gui.model.session.fits import FeaturesOf, Fit, LabelsOf, PlaneOf
 from kmeans_gui.model.session.history import History
-from kmeans_gui.model.session.legend import Markers, Tags, as_centroids
+from kmeans_gui.model.session.legend import Markers, Tags
 from kmeans_gui.model.session.playback import Moment, moment_of
 from kmeans_gui.model.session.results import Results
 from kmeans_gui.model.session.state import Scene, Session
@@ -103,7 +103,7 @@ class Store(QObject):
             return Markers()
         as_placed = fit.origin == "placed" and self.scene.view.step == 0 and all(None not in c for c in fit.start)
         if trace and features and moment and not as_placed:
-            return Markers(as_centroids(features.to_units(trace.history[moment.centroid_step])), self.tags)
+            return Markers.at(trace.history[moment.centroid_step], features, self.tags)
         return Markers(fit.start, self.tags) if fit.start else Markers()
 
     def publish(self) -> None:

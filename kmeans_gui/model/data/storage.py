@@ -134,9 +134,13 @@ def _restored_picture(stored: StoredPicture, rows: int) -> Picture:
     return Picture(stored.height, stored.width, alpha)
 
 
+def check_stored_size(stored: StoredTable) -> None:
+    check_size(stored.rows, len(stored.columns), max_rows=MAX_PIXELS if stored.picture else MAX_ROWS)
+
+
 def restore_table(stored: StoredTable) -> Table:
     _require(stored.rows >= 0 and stored.columns, "it has no columns or rows")
-    check_size(stored.rows, len(stored.columns), max_rows=MAX_PIXELS if stored.picture else MAX_ROWS)
+    check_stored_size(stored)
     _require(len({column.name for column in stored.columns}) == len(stored.columns), "two columns have one name")
     _require(stored.scaling in get_args(Scaling), "its scaling is unknown")
     _require(stored.decimal in get_args(Decimal), "its decimal mark is unknown")

@@ -14,10 +14,9 @@ from numpy.typing import NDArray
 from kmeans_gui.model.analysis.vat import Ordering
 from kmeans_gui.model.atomic import replacing
 from kmeans_gui.model.clustering.run import Trace
-from kmeans_gui.model.data.storage import StoredTable, restore_table, store_table
+from kmeans_gui.model.data.storage import StoredTable, check_stored_size, restore_table, store_table
 from kmeans_gui.model.data.table import Table
 from kmeans_gui.model.errors import KMeansError
-from kmeans_gui.model.limits import MAX_PIXELS, MAX_ROWS, check_size
 from kmeans_gui.model.progress import Progress, silent
 from kmeans_gui.model.session.archive import ArchiveReader, write_archive
 from kmeans_gui.model.session.checks import check_session
@@ -101,7 +100,7 @@ def save_session(
 
 
 def _check_outline(table: StoredTable) -> None:
-    check_size(table.rows, len(table.columns), max_rows=MAX_PIXELS if table.picture else MAX_ROWS)
+    check_stored_size(table)
     if any(column.values is not None and column.values.shape != (table.rows,) for column in table.columns):
         raise ValueError("a column has the wrong length")
 

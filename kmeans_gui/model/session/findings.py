@@ -17,7 +17,7 @@ from kmeans_gui.model.data.summaries import Summary, summarise
 from kmeans_gui.model.data.table import Table
 from kmeans_gui.model.errors import KMeansError
 from kmeans_gui.model.session.fits import FeaturesOf, Fit, LabelsOf, points_of
-from kmeans_gui.model.session.legend import Markers, as_centroids, plain_tags
+from kmeans_gui.model.session.legend import Markers, plain_tags
 from kmeans_gui.model.session.results import Request, Work
 
 MOST_TEXT_COLUMNS = 12
@@ -75,7 +75,7 @@ class BlockCentres(Request[Markers]):
 
     def compute(self, work: Work) -> Markers:
         centres = work.get(VatOf(self.setup)).block_centres(len(work.get(BlocksOf(self.setup, self.count)).spans))
-        return Markers(as_centroids(work.get(FeaturesOf(self.setup)).to_units(centres)), plain_tags(len(centres)))
+        return Markers.at(centres, work.get(FeaturesOf(self.setup)), plain_tags(len(centres)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -191,5 +191,5 @@ class ScoresOf(Request[Scored]):
         setup = matched_setup(setup, self.table)
         fitted = work.get(replace(self, table=None))
         new = build_features(setup, like=fitted.features, progress=work.progress)
-        labels = assign(new.points, np.ascontiguousarray(trace.centroids), setup.metric)
+        labels = assign(new.points, trace.centroids, setup.metric)
         return Scored(setup, new, labels, fitted.outliers.judge(new.points, new.filled))

@@ -11,9 +11,10 @@ from kmeans_gui.model.analysis.agreement import cross_table, match_clusters
 from kmeans_gui.model.analysis.sweep import sweep
 from kmeans_gui.model.analysis.verdict import Verdict
 from kmeans_gui.model.arrays import Floats, Labels, Metric
-from kmeans_gui.model.clustering.assignment import assign, distances_to
+from kmeans_gui.model.clustering.assignment import assign, row_costs
 from kmeans_gui.model.clustering.lloyd import lloyd
 from kmeans_gui.model.clustering.run import Run, Trace
+from kmeans_gui.model.clustering.sample import Sample
 from kmeans_gui.model.clustering.search import best_fit
 from kmeans_gui.model.clustering.seeding import choose_start
 from kmeans_gui.model.data.features import Features, Setup, build_features
@@ -74,7 +75,7 @@ def scaled_start(start: Centroids, features: Features, metric: Metric) -> Floats
     unknown = np.isnan(scaled)
     if unknown.any() and len(features.points):
         points, known = _sample(features.points), ~unknown.any(axis=0)
-        labels = assign(np.ascontiguousarray(points[:, known]), np.ascontiguousarray(scaled[:, known]), metric)
+        labels = assign(np.ascontiguousarray(points[:, known]), scaled[:, known], metric)
         for index in range(len(scaled)):
             members = points[labels == index]
             scaled[index, unknown[index]] = (members if len(members) else points).mean(axis=0)[unknown[index]]
@@ -160,7 +161,7 @@ class LabelsOf(Request[Labels]):
             centroids = scaled_start(fit.start, work.get(FeaturesOf(fit.setup)), fit.setup.metric)
         else:
             centroids = work.get(fit).history[self.step]
-        return assign(points, np.ascontiguousarray(centroids), fit.setup.metric)
+        return assign(points, centroids, fit.setup.metric)
 
 
 @dataclass(frozen=True)
@@ -174,14 +175,13 @@ class MovedCost(Request[float]):
     def compute(self, work: Work) -> float:
         points, metric = points_of(self.fit.setup, work), self.fit.setup.metric
         labels = work.get(LabelsOf(self.fit, self.step - 1))
-        apart = distances_to(points, work.get(self.fit).history[self.step], labels, metric)
-        return float((np.square(apart, out=apart) if metric == "euclidean" else apart).sum())
+        return float(row_costs(Sample(points, metric), work.get(self.fit).history[self.step], labels).sum())
 
 
 def matched_tags(trace: Trace, before: Markers, features: Features) -> Tags:
     """A run's tags, matched by overlap to the clusters that were on screen before it."""
     points = _sample(features.points)
-    now = assign(points, np.ascontiguousarray(trace.centroids), trace.metric)
+    now = assign(points, trace.centroids, trace.metric)
     then = assign(points, scaled_start(before.centroids, features, trace.metric), trace.metric)
     overlap = cross_table(now, then, trace.k, len(before.tags))
     matches = match_clusters(overlap)

@@ -8,6 +8,7 @@ from itertools import count, islice
 import numpy as np
 
 from kmeans_gui.model.arrays import Floats, Ints, Mask
+from kmeans_gui.model.data.features import Features
 
 # In the file's units, so that they outlive a change of scaling. None stands for "the mean of its members".
 Centroid = tuple[float | None, ...]
@@ -61,6 +62,11 @@ class Markers:
 
     centroids: Centroids = field(default=(), hash=False)
     tags: Tags = ()
+
+    @staticmethod
+    def at(scaled: Floats, features: Features, tags: Tags) -> Markers:
+        """For centroids in the scaled space."""
+        return Markers(as_centroids(features.to_units(scaled)), tags)
 
     def added(self, centroid: Centroid) -> Markers:
         number = _unused({tag.number for tag in self.tags}, 1, 1)[0]

@@ -16,7 +16,7 @@ from kmeans_gui.model.session.fits import PlaneOf
 from kmeans_gui.model.session.playback import Moment, moment_of, sentence
 from kmeans_gui.model.session.results import Work
 from kmeans_gui.model.session.state import Scene
-from kmeans_gui.ui.canvas.axes import plot_area
+from kmeans_gui.ui.canvas.axes import FIT_MARGIN, plot_area
 from kmeans_gui.ui.canvas.figure import draw_figure
 from kmeans_gui.ui.canvas.frame import FrameOf
 from kmeans_gui.ui.canvas.overlays import draw_centroids
@@ -38,7 +38,7 @@ def _pictures(scene: Scene, theme: Theme, work: Work) -> Iterator[tuple[QImage, 
     run, area = current_run(scene), plot_area(WHOLE, theme)
     trace, tags, zoom = work.get(run.fit), tags_of(run, work), scene.view.zoom
     bounds = zoom or work.get(PlaneOf(scene.setup, scene.display.axes)).bounds
-    viewport = Viewport.showing(bounds, area.width(), area.height(), 0 if zoom else 26)
+    viewport = Viewport.showing(bounds, area.width(), area.height(), 0 if zoom else FIT_MARGIN)
     last = moment_of(trace, None).last
     for position in range(last + 1):
         work.progress(position / (last + 1))

@@ -9,6 +9,7 @@ from kmeans_gui.model.data.projection import Axis, Plane
 from kmeans_gui.ui.theme import Theme, faded
 from kmeans_gui.ui.viewport import Viewport
 
+FIT_MARGIN = 26  # pixels round the data when the view is fitted
 Ticks = list[tuple[float, str]]
 
 

@@ -14,7 +14,7 @@ from kmeans_gui.model.session.results import Work
 from kmeans_gui.model.session.state import Entry
 from kmeans_gui.ui.canvas import overlays
 from kmeans_gui.ui.canvas.annotations import Annotations
-from kmeans_gui.ui.canvas.axes import plot_area
+from kmeans_gui.ui.canvas.axes import FIT_MARGIN, plot_area
 from kmeans_gui.ui.canvas.figure import draw_figure
 from kmeans_gui.ui.canvas.frame import Frame, FrameOf
 from kmeans_gui.ui.canvas.gestures import Gestures
@@ -24,7 +24,6 @@ from kmeans_gui.ui.store import Store
 from kmeans_gui.ui.viewport import Viewport
 from kmeans_gui.ui.watch import Watch
 
-FIT_MARGIN = 26
 HOVER_REACH = 8
 OVERDUE_MS = 25
 QUICK_CELLS = 50_000  # a run on so few cells is over before a frame without it would be seen
@@ -55,7 +54,7 @@ class Canvas(QWidget):
         self.setMouseTracking(True)
         self.setMinimumSize(QSize(320, 200))
         store.changed.connect(self.refresh)
-        store.interrupted.connect(self._abandon)
+        store.interrupted.connect(self.gestures.abandon)
         store.replaced.connect(self._forget)
         player.ticked.connect(self.refresh)
 
@@ -76,9 +75,6 @@ class Canvas(QWidget):
             return self.frame.viewport
         bounds = plane.bounds if plane else (0, 1, 0, 1)
         return Viewport.showing(bounds, size.width(), size.height(), self.store.theme.px(FIT_MARGIN))
-
-    def _abandon(self) -> None:
-        self.gestures.abandon()
 
     def put_crosshair_away(self) -> None:
         if self.gestures.by_keyboard:

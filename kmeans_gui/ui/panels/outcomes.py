@@ -2,13 +2,12 @@
 
 from dataclasses import dataclass
 
-import numpy as np
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QImage
 
 from kmeans_gui.model.clustering.assignment import assign
 from kmeans_gui.model.session.fits import FeaturesOf, ManyStarts, PlaneOf, matched_tags
-from kmeans_gui.model.session.legend import Markers, as_centroids, plain_tags
+from kmeans_gui.model.session.legend import Markers, plain_tags
 from kmeans_gui.model.session.results import Request, Work
 from kmeans_gui.ui.colours import cluster_colours
 from kmeans_gui.ui.theme import Theme
@@ -30,11 +29,11 @@ class OutcomePictures(Request[tuple[QImage, ...]]):
         points, best = features.points[shown_points(plane)], outcomes[0].trace
         like = self.on_screen
         if not like.tags:
-            like = Markers(as_centroids(features.to_units(best.centroids)), plain_tags(best.k))
+            like = Markers.at(best.centroids, features, plain_tags(best.k))
         pictures: list[QImage] = []
         for trace in (outcome.trace for outcome in outcomes):
             work.progress(len(pictures) / len(outcomes))
             colours = cluster_colours(self.theme, matched_tags(trace, like, features), setup, features, trace)
-            labels = assign(points, np.ascontiguousarray(trace.centroids), setup.metric)
+            labels = assign(points, trace.centroids, setup.metric)
             pictures.append(scatter_thumbnail(plane, labels, colours, THUMBNAIL))
         return tuple(pictures)

@@ -10,7 +10,7 @@ from kmeans_gui.model.clustering.run import Trace
 from kmeans_gui.model.session import edits
 from kmeans_gui.model.session.findings import DisagreementOf
 from kmeans_gui.model.session.fits import ORIGIN_NAMES, Outcome
-from kmeans_gui.model.session.legend import Markers, as_centroids
+from kmeans_gui.model.session.legend import Markers
 from kmeans_gui.model.session.playback import counted
 from kmeans_gui.model.session.ranking import excess_words, lowest_cost, settings_words
 from kmeans_gui.model.session.state import Entry
@@ -78,11 +78,7 @@ class RunsPanel(Panel):
 
     def _ended_markers(self) -> Markers:
         trace, features = self.store.trace.value, self.store.features.value
-        return (
-            Markers(as_centroids(features.to_units(trace.centroids)), self.store.tags)
-            if trace and features
-            else Markers()
-        )
+        return Markers.at(trace.centroids, features, self.store.tags) if trace and features else Markers()
 
     def refresh(self) -> str | None:
         scene = self.store.scene
