@@ -77,6 +77,6 @@ def main() -> int:
     if sys.platform == "linux":
         _explain_instead_of_aborting()
 
-    from kmeans_gui.ui.app import run
+    from kmeans_gui.ui.shell.app import run
 
     return run(arguments.file)

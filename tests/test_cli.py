@@ -8,8 +8,8 @@ import pytest
 from sklearn.cluster import KMeans
 from sklearn.preprocessing import scale
 
-from kmeans_gui.cli import run as kmeans_cli
-from kmeans_gui.model.session.file import load_session
+from kmeans_gui.cli.command import run as kmeans_cli
+from kmeans_gui.model.session.file.document import load_session
 
 CENTRES = np.array([(0, 100), (8, 100), (4, 900)])
 VALUES = (CENTRES[np.arange(90) % 3] + np.random.default_rng(0).normal(size=(90, 2)) * (0.5, 40)).round(2)

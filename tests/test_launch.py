@@ -25,7 +25,7 @@ def run(path):
     QTimer.singleShot(0, lambda: application.exit(7))
     return application.exec()
 
-sys.modules["kmeans_gui.ui.app"] = types.SimpleNamespace(run=run)
+sys.modules["kmeans_gui.ui.shell.app"] = types.SimpleNamespace(run=run)
 sys.exit(main())
 """
 

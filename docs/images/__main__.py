@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QPoint
 
-from kmeans_gui.ui.app import Application
+from kmeans_gui.ui.shell.app import Application
 from tests.ui.lab import Answer, Lab, press_button
 
 FOLDER = Path(__file__).parent

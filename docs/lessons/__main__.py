@@ -5,7 +5,7 @@ from pathlib import Path
 
 from docs.lessons import choosing_k, failures, how_it_works, outliers, reading_a_vat, scaling, starts, uses
 from docs.lessons.building import save
-from kmeans_gui.model.session.file import SUFFIX
+from kmeans_gui.model.session.file.document import SUFFIX
 
 FOLDER = Path(__file__).parents[2] / "resources" / "lessons"
 LESSONS = how_it_works, starts, choosing_k, reading_a_vat, scaling, outliers, failures, uses

@@ -9,17 +9,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from kmeans_gui.model.data.features import Setup, default_setup
-from kmeans_gui.model.data.generators import generate
-from kmeans_gui.model.data.samples import load_sample
-from kmeans_gui.model.data.table import Column, Table
+from kmeans_gui.model.samples.generators import generate
+from kmeans_gui.model.samples.shipped import load_sample
 from kmeans_gui.model.session import edits
-from kmeans_gui.model.session.file import save_session
-from kmeans_gui.model.session.findings import Agreement, AgreementOf, OrderingOf
-from kmeans_gui.model.session.fits import Fit
+from kmeans_gui.model.session.file.document import save_session
 from kmeans_gui.model.session.legend import Tag, as_centroids
-from kmeans_gui.model.session.results import Results
-from kmeans_gui.model.session.state import Controls, Entry, Page, Scene, Session, View
+from kmeans_gui.model.session.requests.findings import Agreement, AgreementRequest, OrderingRequest
+from kmeans_gui.model.session.requests.results import Results
+from kmeans_gui.model.session.requests.runs import RunRequest
+from kmeans_gui.model.session.state import Controls, KeptRun, Page, Scene, Session, View
+from kmeans_gui.model.tables.features import Setup, default_setup
+from kmeans_gui.model.tables.table import Column, Table
 
 get = Results().get
 
@@ -44,17 +44,17 @@ def clouds(centres: ArrayLike, size: int, spread: float, reach: float = 2.5) -> 
     return middles + spread * noise[np.hypot(*noise.T) < reach][: len(middles)]
 
 
-def placed(setup: Setup, *centroids: tuple[float, float]) -> Fit:
-    return Fit(setup, "placed", len(centroids), start=as_centroids(np.array(centroids, np.float64)))
+def placed(setup: Setup, *centroids: tuple[float, float]) -> RunRequest:
+    return RunRequest(setup, "placed", len(centroids), start=as_centroids(np.array(centroids, np.float64)))
 
 
-def best(setup: Setup, k: int) -> Fit:
-    return Fit(setup, "best", k)
+def best(setup: Setup, k: int) -> RunRequest:
+    return RunRequest(setup, "best", k)
 
 
-def ended(fit: Fit, others: dict[str, Fit] | None = None, **display: Any) -> Scene:
+def ended(fit: RunRequest, others: dict[str, RunRequest] | None = None, **display: Any) -> Scene:
     """The end of `fit`. With `others`, which holds it too, all of those runs are kept under their names."""
-    runs = tuple(Entry(id, one, name=name) for id, (name, one) in enumerate((others or {"": fit}).items(), 1))
+    runs = tuple(KeptRun(id, one, name=name) for id, (name, one) in enumerate((others or {"": fit}).items(), 1))
     current = next(entry.id for entry in runs if entry.fit == fit)
     scene = Scene(fit.setup, Controls(k=fit.k), view=View(step=None), runs=runs, current=current)
     return edits.with_display(scene, **{"trails": not fit.is_best} | display)
@@ -64,11 +64,11 @@ def unclustered(setup: Setup, k: int, **display: Any) -> Scene:
     return edits.with_display(Scene(setup, Controls(k=k)), **display)
 
 
-def agreement(fit: Fit, column: str) -> Agreement:
-    return get(AgreementOf(fit, column))
+def agreement(fit: RunRequest, column: str) -> Agreement:
+    return get(AgreementRequest(fit, column))
 
 
-def misplaced(fit: Fit, column: str) -> int:
+def misplaced(fit: RunRequest, column: str) -> int:
     """The rows whose known label is not the commonest in their cluster."""
     counts = agreement(fit, column).counts
     return int(counts.sum() - counts.max(axis=1).sum())
@@ -100,7 +100,7 @@ def save(path: Path, pages: Sequence[Page]) -> None:
         requests: list[Any] = [entry.fit for entry in scene.runs]
         requests += [scene.many_starts] if scene.many_starts else []
         requests += [scene.sweep] if "elbow" in scene.view.panels else []
-        requests += [OrderingOf(scene.setup)] if "vat" in scene.view.panels else []
+        requests += [OrderingRequest(scene.setup)] if "vat" in scene.view.panels else []
         for request in requests:
             shown.put(request, get(request))
     save_session(path, session, shown)

@@ -2,25 +2,25 @@ from collections.abc import Iterator
 from typing import Any
 
 from docs.lessons.building import clouds, drawn, ended, generated, get, page
-from kmeans_gui.model.data.features import Setup
-from kmeans_gui.model.session.fits import Fit, SweepOf
+from kmeans_gui.model.session.requests.runs import RunRequest, SweepRequest
 from kmeans_gui.model.session.state import Page, Scene
+from kmeans_gui.model.tables.features import Setup
 
 TITLE = "Choosing k"
 
 
 def swept(setup: Setup, k: int, **display: Any) -> Scene:
-    return ended(Fit(setup, "sweep", k), **display)
+    return ended(RunRequest(setup, "sweep", k), **display)
 
 
 def saving(setup: Setup, k: int) -> str:
     """How much of the SSE the k-th centroid takes away."""
-    before, after = get(SweepOf(setup)).traces[k - 2 : k]
+    before, after = get(SweepRequest(setup)).traces[k - 2 : k]
     return f"{1 - after.sse / before.sse:.0%}"
 
 
 def highest_gap(setup: Setup) -> float:
-    return next(max(one.values) for one in get(SweepOf(setup)).verdict.criteria if one.name == "Gap statistic")
+    return next(max(one.values) for one in get(SweepRequest(setup)).verdict.criteria if one.name == "Gap statistic")
 
 
 def pages() -> Iterator[Page]:

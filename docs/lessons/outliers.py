@@ -3,19 +3,19 @@ from collections.abc import Iterator
 import numpy as np
 
 from docs.lessons.building import best, ended, get, page, sample
-from kmeans_gui.model.analysis.outliers import Method
-from kmeans_gui.model.data import rowsets
-from kmeans_gui.model.session.findings import ScoresOf
-from kmeans_gui.model.session.fits import Fit
+from kmeans_gui.model.analysis.outliers.scores import Score
+from kmeans_gui.model.session.requests.findings import ScoresRequest
+from kmeans_gui.model.session.requests.runs import RunRequest
 from kmeans_gui.model.session.state import Page
+from kmeans_gui.model.tables import rowsets
 
 TITLE = "Find the intruder, find the fraud"
 
 
-def caught(fit: Fit, method: Method = "relative") -> int:
+def caught(fit: RunRequest, method: Score = "relative") -> int:
     """How many of the planted rows are flagged."""
     codes, words = fit.setup.table.column("truth").categories
-    return int(get(ScoresOf(fit, method)).outliers.flagged[codes != words.index("normal")].sum())
+    return int(get(ScoresRequest(fit, method)).outliers.flagged[codes != words.index("normal")].sum())
 
 
 def pages() -> Iterator[Page]:

@@ -3,7 +3,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from docs.lessons.building import best, clouds, drawn, ended, get, named_by, page, sample, unclustered
-from kmeans_gui.model.session.findings import BlocksOf, OrderingOf
+from kmeans_gui.model.session.requests.findings import BlocksRequest, OrderingRequest
 from kmeans_gui.model.session.state import Page
 
 TITLE = "Reading a VAT"
@@ -29,7 +29,7 @@ def pages() -> Iterator[Page]:
         "vat",
     )
     seven = drawn("Seven points", SEVEN)
-    walk = get(OrderingOf(seven))
+    walk = get(OrderingRequest(seven))
     leap = int(walk.joins.argmax())
     yield page(
         "The walk",
@@ -54,7 +54,7 @@ def pages() -> Iterator[Page]:
         **Try:** click **VAT** above the table.""",
         "vat",
     )
-    sizes = [end - begin for begin, end in get(BlocksOf(sixteen, 3)).spans]
+    sizes = [end - begin for begin, end in get(BlocksRequest(sixteen, 3)).spans]
     yield page(
         "Ordered",
         unclustered(sixteen, 3),

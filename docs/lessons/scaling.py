@@ -2,20 +2,20 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from docs.lessons.building import best, ended, get, misplaced, page, sample
-from kmeans_gui.model.data.features import Setup
-from kmeans_gui.model.session.fits import FeaturesOf, Fit
+from kmeans_gui.model.session.requests.runs import FeaturesRequest, RunRequest
 from kmeans_gui.model.session.state import Page
+from kmeans_gui.model.tables.features import Setup
 
 TITLE = "Scale your columns"
 
 
-def both_ways(setup: Setup, k: int) -> dict[str, Fit]:
+def both_ways(setup: Setup, k: int) -> dict[str, RunRequest]:
     return {"Unscaled": best(replace(setup, scaling="none"), k), "Scaled": best(replace(setup, scaling="zscore"), k)}
 
 
 def pages() -> Iterator[Page]:
     shop = both_ways(sample("customers", columns=("income", "spending score")), 5)
-    incomes, scores = get(FeaturesOf(shop["Unscaled"].setup)).points.T
+    incomes, scores = get(FeaturesRequest(shop["Unscaled"].setup)).points.T
     yield page(
         "One column shouts",
         ended(shop["Unscaled"], shop, known_labels="segment"),
@@ -38,7 +38,7 @@ def pages() -> Iterator[Page]:
         "runs",
     )
     wine = both_ways(sample("wine"), 3)
-    variances = get(FeaturesOf(wine["Unscaled"].setup)).points.var(axis=0)
+    variances = get(FeaturesRequest(wine["Unscaled"].setup)).points.var(axis=0)
     yield page(
         "Wine, unscaled",
         ended(wine["Unscaled"], wine, known_labels="cultivar"),

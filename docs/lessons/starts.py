@@ -3,7 +3,7 @@ from dataclasses import replace
 
 from docs.lessons.building import best, ended, generated, get, page, placed
 from kmeans_gui.model.session import edits
-from kmeans_gui.model.session.fits import Fit, ManyStarts
+from kmeans_gui.model.session.requests.runs import ManyStartsRequest, RunRequest
 from kmeans_gui.model.session.state import Page
 
 TITLE = "The start matters"
@@ -37,7 +37,7 @@ def pages() -> Iterator[Page]:
         **Try:** drag centroid 4 into the top left group, then press **Space**.""",
         "runs",
     )
-    starts = ManyStarts(Fit(blobs, "random_rows", 5))
+    starts = ManyStartsRequest(RunRequest(blobs, "random_rows", 5))
     ends = get(starts)
     yield page(
         "Many starts",
@@ -62,8 +62,10 @@ def pages() -> Iterator[Page]:
         "runs",
     )
     grid = generated("grid", points=600)
-    plain, spread = (get(ManyStarts(Fit(grid, origin, 12), 100)) for origin in ("random_rows", "kmeans++"))
-    stuck = Fit(grid, "random_rows", 12, plain[len(plain) // 2].seed)
+    plain, spread = (
+        get(ManyStartsRequest(RunRequest(grid, origin, 12), 100)) for origin in ("random_rows", "kmeans++")
+    )
+    stuck = RunRequest(grid, "random_rows", 12, plain[len(plain) // 2].seed)
     yield page(
         "Better than luck",
         ended(stuck, {"Random start": stuck, "Best fit": best(grid, 12)}, trails=False),

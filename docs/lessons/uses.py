@@ -3,7 +3,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from docs.lessons.building import best, ended, get, misplaced, named_by, page, sample
-from kmeans_gui.model.session.fits import Fit
+from kmeans_gui.model.session.requests.runs import RunRequest
 from kmeans_gui.model.session.state import Page
 
 TITLE = "Customers, pixels and digits"
@@ -63,7 +63,7 @@ def pages() -> Iterator[Page]:
         "picture",
     )
     # A short run, since each of its steps puts ten more images in the file.
-    digits = Fit(sample("digits"), "random_rows", 10, seed=5)
+    digits = RunRequest(sample("digits"), "random_rows", 10, seed=5)
     scene = ended(digits, known_labels="digit", trails=False)
     yield page(
         "Digits",

@@ -6,26 +6,26 @@ from typing import TYPE_CHECKING, Any
 from kmeans_gui.model.errors import KMeansError
 
 if TYPE_CHECKING:
-    from kmeans_gui.model.analysis.outliers import outliers
-    from kmeans_gui.model.analysis.sweep import sweep
-    from kmeans_gui.model.analysis.vat import vat
-    from kmeans_gui.model.clustering.lloyd import lloyd
-    from kmeans_gui.model.clustering.run import Run
-    from kmeans_gui.model.clustering.search import best_fit
-    from kmeans_gui.model.data.reading import read_table
-    from kmeans_gui.model.data.reading.options import ReadOptions
+    from kmeans_gui.model.analysis.choose_k.sweep import sweep
+    from kmeans_gui.model.analysis.outliers.scores import outliers
+    from kmeans_gui.model.analysis.vat.matrix import vat
+    from kmeans_gui.model.files.options import ReadOptions
+    from kmeans_gui.model.files.reading import read_table
+    from kmeans_gui.model.methods.lloyd import lloyd
+    from kmeans_gui.model.methods.run import Run
+    from kmeans_gui.model.methods.search.best_fit import best_fit
 
 __all__ = ["KMeansError", "ReadOptions", "Run", "best_fit", "lloyd", "outliers", "read_table", "sweep", "vat"]
 
 _HOMES = {
-    "ReadOptions": "data.reading.options",
-    "Run": "clustering.run",
-    "best_fit": "clustering.search",
-    "lloyd": "clustering.lloyd",
-    "outliers": "analysis.outliers",
-    "read_table": "data.reading",
-    "sweep": "analysis.sweep",
-    "vat": "analysis.vat",
+    "ReadOptions": "files.options",
+    "Run": "methods.run",
+    "best_fit": "methods.search.best_fit",
+    "lloyd": "methods.lloyd",
+    "outliers": "analysis.outliers.scores",
+    "read_table": "files.reading",
+    "sweep": "analysis.choose_k.sweep",
+    "vat": "analysis.vat.matrix",
 }
 
 

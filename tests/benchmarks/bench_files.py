@@ -10,8 +10,8 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import polars as pl
 
-from kmeans_gui.model.data.reading import read_table
-from kmeans_gui.model.data.writing import write_table
+from kmeans_gui.model.files.reading import read_table
+from kmeans_gui.model.files.writing import write_table
 from tests.benchmarks.harness import Row, dataset, seconds
 
 LABEL_WITH_PEERS = """

@@ -54,7 +54,7 @@ def _first_moments():
 
 
 def _lab(path=None):
-    from kmeans_gui.ui.app import Application
+    from kmeans_gui.ui.shell.app import Application
     from tests.ui.lab import Lab
 
     return Lab(size=(1440, 880), window=Application().open_window(path))
@@ -123,8 +123,8 @@ def stalls(path):
     """For each operation, how long it took and the longest that a 1 ms timer on the GUI thread went unserved."""
     from PySide6.QtCore import QPoint, Qt, QTimer
 
-    from kmeans_gui.model.session.exports import export_rows
-    from kmeans_gui.model.session.results import Work
+    from kmeans_gui.model.session.export.tables import export_rows
+    from kmeans_gui.model.session.requests.results import Work
     from tests.benchmarks.harness import peak_megabytes
 
     lab, path, found, beats = _lab(), Path(path), {}, []
@@ -201,7 +201,7 @@ def pages():
 def command_line(*arguments):
     import contextlib
 
-    from kmeans_gui.cli import main
+    from kmeans_gui.cli.command import main
     from tests.benchmarks.harness import peak_megabytes
 
     with contextlib.redirect_stdout(None):

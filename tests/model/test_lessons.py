@@ -10,19 +10,26 @@ import pytest
 from scipy.optimize import linprog
 from scipy.spatial.distance import cdist
 
-from kmeans_gui.model.analysis.agreement import adjusted_rand, cross_table
-from kmeans_gui.model.data import rowsets
-from kmeans_gui.model.data.features import default_setup
-from kmeans_gui.model.data.samples import load_sample
+from kmeans_gui.model.analysis.profiles.agreement import adjusted_rand, cross_table
+from kmeans_gui.model.samples.shipped import load_sample
 from kmeans_gui.model.session import edits
-from kmeans_gui.model.session.exports import scores_request
-from kmeans_gui.model.session.file import load_session
-from kmeans_gui.model.session.findings import AgreementOf, BlockCentres, BlocksOf, OrderingOf, PortraitsOf, VatOf
-from kmeans_gui.model.session.fits import FeaturesOf, Fit, LabelsOf, ManyStarts
-from kmeans_gui.model.session.legend import Markers, as_centroids
+from kmeans_gui.model.session.export.tables import scores_request
+from kmeans_gui.model.session.file.document import load_session
+from kmeans_gui.model.session.legend import TaggedCentroids, as_centroids
 from kmeans_gui.model.session.lessons import shipped_lessons
 from kmeans_gui.model.session.playback import moment_of
-from kmeans_gui.model.session.results import Results
+from kmeans_gui.model.session.requests.findings import (
+    AgreementRequest,
+    BlockCentresRequest,
+    BlocksRequest,
+    OrderingRequest,
+    ProfilesRequest,
+    VatRequest,
+)
+from kmeans_gui.model.session.requests.results import Results
+from kmeans_gui.model.session.requests.runs import FeaturesRequest, LabelsRequest, ManyStartsRequest, RunRequest
+from kmeans_gui.model.tables import rowsets
+from kmeans_gui.model.tables.features import default_setup
 
 fresh = Results()
 get = fresh.get
@@ -49,10 +56,10 @@ class Shown:
     def __init__(self, scene, note=""):
         self.scene, self.setup, self.fit = scene, scene.setup, scene.run and scene.run.fit
         self.unchecked = note.replace("*", "")
-        self.features = get(FeaturesOf(self.setup))
+        self.features = get(FeaturesRequest(self.setup))
         self.points = self.features.points
         if self.fit:
-            self.run, self.labels = get(self.fit), get(LabelsOf(self.fit))
+            self.run, self.labels = get(self.fit), get(LabelsRequest(self.fit))
 
     def says(self, *phrases):
         for phrase in phrases:
@@ -66,11 +73,11 @@ class Shown:
         return self.after(edits.restore_run, next(entry.id for entry in self.scene.runs if entry.name == name))
 
     def best(self, k):
-        return self.after(edits.show_fit, Markers(), Fit(self.setup, "best", k))
+        return self.after(edits.show_fit, TaggedCentroids(), RunRequest(self.setup, "best", k))
 
     @property
     def markers(self):
-        return Markers(as_centroids(self.features.to_units(self.run.centroids)), self.scene.run.own_tags)
+        return TaggedCentroids(as_centroids(self.features.to_units(self.run.centroids)), self.scene.run.own_tags)
 
     @property
     def moment(self):
@@ -84,7 +91,7 @@ class Shown:
         return codes == words.index(label)
 
     def counts(self, column="group"):
-        return get(AgreementOf(self.fit, column)).counts
+        return get(AgreementRequest(self.fit, column)).counts
 
     def misplaced(self, column="group"):
         return len(self.points) - self.counts(column).max(axis=1).sum()
@@ -98,7 +105,7 @@ class Shown:
         return ((self.points - centroids[labels]) ** 2).sum()
 
     def labels_at(self, step):
-        return get(LabelsOf(self.fit, step))
+        return get(LabelsRequest(self.fit, step))
 
     @property
     def verdict(self):
@@ -115,11 +122,11 @@ class Shown:
 
     @property
     def ordering(self):
-        return get(OrderingOf(self.setup))
+        return get(OrderingRequest(self.setup))
 
     @property
     def block_request(self):
-        return BlocksOf(self.setup, self.scene.display.blocks)
+        return BlocksRequest(self.setup, self.scene.display.blocks)
 
     @property
     def blocks(self):
@@ -132,12 +139,14 @@ class Shown:
         return found == [(group,) for group in np.unique(groups)] and sum(map(len, self.blocks)) > 0.99 * len(groups)
 
     def from_blocks(self):
-        return self.after(edits.place, fresh.get(BlockCentres(self.block_request.setup, self.block_request.count)))
+        return self.after(
+            edits.place, fresh.get(BlockCentresRequest(self.block_request.setup, self.block_request.count))
+        )
 
     def shades(self, groups, *, improved=False):
         """The cells of the matrix within `groups`, and those between them."""
         ordered = groups[self.ordering.order]
-        matrix, same = get(VatOf(self.setup)).image(len(ordered), improved=improved), ordered[:, None] == ordered
+        matrix, same = get(VatRequest(self.setup)).image(len(ordered), improved=improved), ordered[:, None] == ordered
         return matrix[same], matrix[~same]
 
     def crossings(self, groups):
@@ -268,7 +277,7 @@ def better_than_luck(page):
     plain, spread = (
         sum(
             end.times
-            for end in get(ManyStarts(Fit(page.setup, origin, 12), 100))
+            for end in get(ManyStartsRequest(RunRequest(page.setup, origin, 12), 100))
             if end.trace.sse < 1.01 * best.run.sse
         )
         for origin in ("random_rows", "kmeans++")
@@ -362,7 +371,7 @@ def crisp(page):
 
 @checks("Fuzzy blocks")
 def fuzzy(page):
-    cut, tight = page.after(edits.find_best_fit, Markers()), shown("Crisp blocks").best(3)
+    cut, tight = page.after(edits.find_best_fit, TaggedCentroids()), shown("Crisp blocks").best(3)
     assert cdist(cut.run.centroids, tight.run.centroids).min(axis=1).max() < 4
     within, between = page.shades(cut.labels)
     assert page.crossings(cut.labels) > 6 and np.median(within) > between.min()
@@ -416,7 +425,7 @@ def when_not_to_scale(page):
     page.says(f"Unscaled, {plain} flowers", f"Scaled, it is {scaled}.")
     assert plain < scaled and all(name.endswith("(cm)") for name in page.setup.columns)
     widest = page.setup.columns[page.points.var(axis=0).argmax()]
-    alone = page.after(edits.change_setup, Markers(), columns=(widest,)).best(3)
+    alone = page.after(edits.change_setup, TaggedCentroids(), columns=(widest,)).best(3)
     assert widest.startswith("petal length") and alone.misplaced("species") < scaled
 
 
@@ -475,7 +484,10 @@ def two_moons(page):
     page.says(f"{page.misplaced()} of the {len(page.points)} points")
     sides = np.where(page.values("group") == 1, 1, -1)[:, None] * np.column_stack([page.points, np.ones(600)])
     assert linprog(np.zeros(3), A_ub=sides, b_ub=-np.ones(600), bounds=(None, None)).status == 2  # no such line
-    assert all(end.trace.sse > page.run.sse * (1 - 1e-9) for end in get(ManyStarts(Fit(page.setup, "random_rows", 2))))
+    assert all(
+        end.trace.sse > page.run.sse * (1 - 1e-9)
+        for end in get(ManyStartsRequest(RunRequest(page.setup, "random_rows", 2)))
+    )
     within, between = page.shades(page.values("group"))
     assert within.max() > np.median(between)
 
@@ -528,7 +540,7 @@ def bridge(page):
 def customers(page):
     page.says(f"{len(page.points)} different letters")
     assert page.setup.columns == ("age", "income", "spending score") and page.misplaced("segment") == 0
-    portraits = zip(page.scene.run.tags, get(PortraitsOf(page.fit)), strict=True)
+    portraits = zip(page.scene.run.tags, get(ProfilesRequest(page.fit)), strict=True)
     contrasts = {tag.name: portrait.profile.contrast for tag, portrait in portraits}
     assert len(contrasts) == 5
     assert (contrasts["Affluent savers"][1:] * [1, -1] > 0.9).all()
@@ -602,5 +614,5 @@ def test_the_page_is_short_and_brings_the_results_that_it_shows(title):
         assert [trace.sse for trace in saved.traces] == pytest.approx([trace.sse for trace in new.traces], rel=0.01)
         assert replace(saved.verdict, criteria=()) == replace(new.verdict, criteria=())
     if "vat" in scene.view.panels:
-        saved, new = stored.peek(OrderingOf(scene.setup)), get(OrderingOf(scene.setup))
+        saved, new = stored.peek(OrderingRequest(scene.setup)), get(OrderingRequest(scene.setup))
         np.testing.assert_allclose(np.sort(saved.joins), np.sort(new.joins))

@@ -7,11 +7,12 @@ import numpy as np
 import pytest
 from sklearn.cluster import KMeans
 
-from kmeans_gui.model import KMeansError, lloyd, parallel
-from kmeans_gui.model.clustering.assignment import assign, centres_of, distances_to
-from kmeans_gui.model.clustering.points import as_points, count_distinct
-from kmeans_gui.model.clustering.run import Refill
+from kmeans_gui.model import KMeansError, lloyd
+from kmeans_gui.model.engine import parallel
 from kmeans_gui.model.errors import Cancelled
+from kmeans_gui.model.geometry.assignment import assign, centres_of, distances_to
+from kmeans_gui.model.geometry.points import as_points, count_distinct
+from kmeans_gui.model.methods.run import Refill
 from tests.benchmarks.harness import dataset
 
 METRICS = ["euclidean", "manhattan"]
@@ -229,7 +230,9 @@ def test_importing_the_engine_leaves_numba_alone():
 def test_the_first_click_compiles_once_even_with_nowhere_to_cache():
     code = """
 import numpy as np
-from kmeans_gui.model.clustering import distance_kernels, lloyd_kernels, warm
+from kmeans_gui.model.geometry import distance_kernels
+from kmeans_gui.model.methods import lloyd_kernels
+from kmeans_gui.model.methods import warm
 warm.warm_up()
 points = np.asfortranarray(np.random.default_rng(0).normal(size=(50, 3)))
 points.flags.writeable = False

@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 from PIL import ExifTags, Image
 
-from kmeans_gui.model.data.pictures import paint_picture, read_picture, save_picture
-from kmeans_gui.model.data.table import Picture
 from kmeans_gui.model.errors import Cancelled, KMeansError
+from kmeans_gui.model.files.pictures import paint_picture, read_picture, save_picture
+from kmeans_gui.model.tables.table import Picture
 
 NOISE = np.random.default_rng(0).integers(0, 256, (30, 41, 4), np.uint8)
 RGB = NOISE[..., :3]

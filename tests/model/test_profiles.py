@@ -5,9 +5,9 @@ import pytest
 from sklearn.metrics import adjusted_rand_score
 
 from kmeans_gui.model import best_fit
-from kmeans_gui.model.analysis.agreement import adjusted_rand, cross_table, match_clusters
-from kmeans_gui.model.analysis.profiles import commonest, profiles
-from kmeans_gui.model.analysis.stability import survival
+from kmeans_gui.model.analysis.profiles.agreement import adjusted_rand, cross_table, match_clusters
+from kmeans_gui.model.analysis.profiles.clusters import commonest, profiles
+from kmeans_gui.model.analysis.profiles.stability import survival
 
 NAMES = ["income", "spending", "constant"]
 

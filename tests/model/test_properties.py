@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from kmeans_gui.model import best_fit, lloyd
-from kmeans_gui.model.clustering.assignment import assign, centres_of, distances_to
+from kmeans_gui.model.geometry.assignment import assign, centres_of, distances_to
 
 quick = settings(derandomize=True, deadline=None, max_examples=60, database=None)
 metrics = st.sampled_from(["euclidean", "manhattan"])

@@ -10,9 +10,9 @@ import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
-from kmeans_gui.model.data.reading import parse_table, preview, read_table
-from kmeans_gui.model.data.reading.options import AmbiguousTable, ReadOptions
 from kmeans_gui.model.errors import Cancelled
+from kmeans_gui.model.files.options import AmbiguousTable, ReadOptions
+from kmeans_gui.model.files.reading import parse_table, preview, read_table
 
 NAMES = ["town", "rain", "people"]
 ROWS = [[["Oslo", "New York", "Łódź"][i % 3], round(i * 7.31 % 11 - 3, 2), i * 6131 % 20_000] for i in range(1, 15)]

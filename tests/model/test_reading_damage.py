@@ -14,10 +14,10 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from kmeans_gui.model import limits
-from kmeans_gui.model.data.reading import preview, read_table
-from kmeans_gui.model.data.reading.options import ReadOptions
-from kmeans_gui.model.data.storage import restore_table, store_table
 from kmeans_gui.model.errors import KMeansError
+from kmeans_gui.model.files.options import ReadOptions
+from kmeans_gui.model.files.reading import preview, read_table
+from kmeans_gui.model.session.file.tables import restore_table, store_table
 
 ROWS = [[f"{i:05d}", ["Oslo", "New York"][i % 2], round(i * 7.31 % 11, 2), i * 613 % 2000] for i in range(1, 15)]
 NAMES = ["id", "town", "rain", "people"]

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
-from kmeans_gui.model.data.reading import parse_table, read_table
+from kmeans_gui.model.files.reading import parse_table, read_table
 
 N = 60
 random = np.random.default_rng(0)

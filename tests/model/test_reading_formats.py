@@ -9,9 +9,9 @@ import polars as pl
 import pytest
 from numpy.testing import assert_array_equal
 
-from kmeans_gui.model.data.reading import parse_table, preview, read_table
-from kmeans_gui.model.data.reading.options import AmbiguousTable, ReadOptions
 from kmeans_gui.model.errors import Cancelled
+from kmeans_gui.model.files.options import AmbiguousTable, ReadOptions
+from kmeans_gui.model.files.reading import parse_table, preview, read_table
 
 
 def ticked(table):

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from kmeans_gui.model.data.reading import parse_table
+from kmeans_gui.model.files.reading import parse_table
 
 N = 120
 random = np.random.default_rng(0)

@@ -3,8 +3,9 @@ from typing import get_args
 import numpy as np
 import pytest
 
-from kmeans_gui.model import KMeansError, parallel
-from kmeans_gui.model.clustering.seeding import Seeding, choose_start
+from kmeans_gui.model import KMeansError
+from kmeans_gui.model.engine import parallel
+from kmeans_gui.model.methods.seeding import Seeding, choose_start
 from tests.benchmarks.harness import dataset
 
 

@@ -9,20 +9,20 @@ import numpy as np
 import pytest
 
 from kmeans_gui.model import KMeansError
-from kmeans_gui.model.data.features import Setup, build_features
-from kmeans_gui.model.data.generators import generate
-from kmeans_gui.model.data.projection import build_plane
-from kmeans_gui.model.data.rowsets import as_mask, pack, union
-from kmeans_gui.model.data.table import Column, Table
 from kmeans_gui.model.errors import Cancelled
+from kmeans_gui.model.samples.generators import generate
 from kmeans_gui.model.session import edits
-from kmeans_gui.model.session.file import load_session
-from kmeans_gui.model.session.fits import FeaturesOf
+from kmeans_gui.model.session.file.document import load_session
+from kmeans_gui.model.session.file.sharing import save_shared_copy
 from kmeans_gui.model.session.history import UNDO_STEPS, History
-from kmeans_gui.model.session.legend import Markers, as_centroids
-from kmeans_gui.model.session.results import Request, Results
-from kmeans_gui.model.session.sharing import save_shared_copy
+from kmeans_gui.model.session.legend import TaggedCentroids, as_centroids
+from kmeans_gui.model.session.requests.results import Request, Results
+from kmeans_gui.model.session.requests.runs import FeaturesRequest
 from kmeans_gui.model.session.state import Page, Session, new_scene, new_session
+from kmeans_gui.model.tables.features import Setup, build_features
+from kmeans_gui.model.tables.projection import build_plane
+from kmeans_gui.model.tables.rowsets import as_mask, pack, union
+from kmeans_gui.model.tables.table import Column, Table
 
 
 def table_of(values):
@@ -78,14 +78,14 @@ def test_the_default_plane_is_that_of_the_principal_components(d):
 
 
 def test_named_runs_outlive_the_limit_on_kept_runs():
-    scene = edits.name_run(edits.new_start(new_scene(generate("blobs")), Markers()), 1, "first")
+    scene = edits.name_run(edits.new_start(new_scene(generate("blobs")), TaggedCentroids()), 1, "first")
     for _ in range(70):
-        scene = edits.new_start(scene, Markers())
+        scene = edits.new_start(scene, TaggedCentroids())
     assert [entry.id for entry in scene.runs] == [1, *range(22, 72)]
 
 
 def test_the_limit_on_centroids():
-    markers = Markers()
+    markers = TaggedCentroids()
     for index in range(257):
         markers = markers.added((float(index), 0.0))
     with pytest.raises(KMeansError, match="256"):
@@ -95,9 +95,11 @@ def test_the_limit_on_centroids():
 def test_memory_levels_off_over_many_edits():
     history, results, tables = History(new_session(generate("blobs", points=20))), Results(), weakref.WeakSet()
     for step in range(3 * UNDO_STEPS):
-        scene = edits.paint(history.session.scene, Markers(), {"x": np.array([step * 1.0]), "y": np.array([1.0])})
+        scene = edits.paint(
+            history.session.scene, TaggedCentroids(), {"x": np.array([step * 1.0]), "y": np.array([1.0])}
+        )
         history.commit(history.session.with_scene(scene), "Paint")
-        results.get(FeaturesOf(scene.setup))
+        results.get(FeaturesRequest(scene.setup))
         tables.add(scene.setup.table)
     gc.collect()
     assert len(tables) == UNDO_STEPS + 1
@@ -148,7 +150,7 @@ def test_pinned_results_outlive_the_cache():
 
 
 def named_fit(k):
-    scene = edits.find_best_fit(edits.with_controls(new_scene(generate("blobs")), k=k), Markers())
+    scene = edits.find_best_fit(edits.with_controls(new_scene(generate("blobs")), k=k), TaggedCentroids())
     for cluster in range(k):
         scene = edits.name_cluster(scene, scene.run.own_tags, cluster, f"group {cluster}")
     return scene
@@ -156,21 +158,21 @@ def named_fit(k):
 
 def test_a_name_passes_only_to_much_the_same_group():
     scene, results = named_fit(5), Results()
-    before = Markers(as_centroids(results.get(scene.run.fit).centroids), scene.run.tags)
+    before = TaggedCentroids(as_centroids(results.get(scene.run.fit).centroids), scene.run.tags)
     for k, names in (6, 4), (4, 3), (1, 0):
         later = edits.find_best_fit(edits.with_controls(scene, k=k), before)
         assert sum(bool(tag.name) for tag in results.get(later.run.matching)) == names
 
 
 def test_neither_names_nor_later_rows_are_lost_among_the_runs():
-    erased = edits.erase(named_fit(3), Markers(), pack(np.array([7])))
+    erased = edits.erase(named_fit(3), TaggedCentroids(), pack(np.array([7])))
     assert erased.runs[0].tags[2].name == "group 2"
     back = edits.restore_run(erased, 1)
     assert not back.setup.erased and edits.restore_run(back, back.runs[-1].id).setup == erased.setup
 
 
 def test_a_run_that_was_shown_stays_when_the_settings_change_again():
-    markers = Markers().added((1.0, 2.0))
+    markers = TaggedCentroids().added((1.0, 2.0))
     scene = edits.with_view(new_scene(generate("blobs")), step=None)
     for scaling in "zscore", "minmax":
         scene = edits.change_setup(scene, markers, scaling=scaling)
@@ -178,12 +180,12 @@ def test_a_run_that_was_shown_stays_when_the_settings_change_again():
 
 
 def test_known_labels_are_not_clustered():
-    scene = edits.change_setup(new_scene(generate("blobs")), Markers(), columns=("x", "y", "group"))
-    assert edits.choose_labels(scene, Markers(), "group").setup.columns == ("x", "y")
+    scene = edits.change_setup(new_scene(generate("blobs")), TaggedCentroids(), columns=("x", "y", "group"))
+    assert edits.choose_labels(scene, TaggedCentroids(), "group").setup.columns == ("x", "y")
 
 
 def test_a_named_run_brings_no_erased_row_into_a_shared_copy(tmp_path):
-    scene = edits.check_new_data(edits.erase(named_fit(3), Markers(), pack(np.array([7]))), generate("moons"))
+    scene = edits.check_new_data(edits.erase(named_fit(3), TaggedCentroids(), pack(np.array([7]))), generate("moons"))
     save_shared_copy(tmp_path / "s.kmeans", Session((Page(scene),)), Results())
     shared = load_session(tmp_path / "s.kmeans")[0].scene
     assert np.isnan(shared.setup.table.column("x").numbers[7]) and not shared.runs and shared.new_data is None

@@ -15,12 +15,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kmeans_gui.model import KMeansError, lloyd
-from kmeans_gui.model.atomic import replacing
-from kmeans_gui.model.session.file import load_session, save_session
-from kmeans_gui.model.session.findings import OrderingOf, VatOf
-from kmeans_gui.model.session.fits import FeaturesOf
-from kmeans_gui.model.session.report import report
-from kmeans_gui.model.session.results import Work
+from kmeans_gui.model.files.atomic import replacing
+from kmeans_gui.model.session.export.report import report
+from kmeans_gui.model.session.file.document import load_session, save_session
+from kmeans_gui.model.session.requests.findings import OrderingRequest, VatRequest
+from kmeans_gui.model.session.requests.results import Work
+from kmeans_gui.model.session.requests.runs import FeaturesRequest
 
 FROZEN = Path(__file__).with_name("frozen") / "version-1.kmeans"
 
@@ -43,7 +43,7 @@ def rewritten(path, change, **others):
 def use(path):
     session, results = load_session(path)
     for scene in session.scenes():
-        results.get(VatOf(scene.setup)).image(8, improved=True)
+        results.get(VatRequest(scene.setup)).image(8, improved=True)
         if scene.run:
             report(scene, Work(results), outliers=1)
 
@@ -55,7 +55,7 @@ def test_a_version_1_session_opens_whole():
     assert session.pages[0].stored.display.lines != table.display.lines, "the draft and the stored page both"
     assert [column.text(0) for column in table.setup.table.columns] == ["001", "=1+1", "1.50", "10", "-3"]
     assert (table.setup.metric, table.setup.scaling, table.setup.fill_missing) == ("manhattan", "minmax", True)
-    assert 5 not in results.get(FeaturesOf(table.setup)).rows
+    assert 5 not in results.get(FeaturesRequest(table.setup)).rows
     assert [(entry.fit.origin, entry.name) for entry in table.runs] == [
         ("placed", "mine"),
         ("sweep", ""),
@@ -73,9 +73,12 @@ def test_a_version_1_session_opens_whole():
     assert table.new_data.n_rows == 2 and picture.setup.table.picture.alpha.shape == (4, 5)
     assert all(results.peek(request) is not None for request in table.stored_requests())
     assert sum(outcome.times for outcome in results.peek(table.many_starts)) == 20
-    assert len(results.peek(OrderingOf(table.setup)).order) == 23 and results.peek(table.sweep).verdict.suggested_k == 4
+    assert (
+        len(results.peek(OrderingRequest(table.setup)).order) == 23
+        and results.peek(table.sweep).verdict.suggested_k == 4
+    )
     stored = results.peek(table.runs[0].fit)
-    again = lloyd(results.get(FeaturesOf(table.setup)).points, stored.history[0], metric="manhattan")
+    again = lloyd(results.get(FeaturesRequest(table.setup)).points, stored.history[0], metric="manhattan")
     assert np.allclose(again.history, stored.history)
 
 
@@ -160,7 +163,7 @@ def test_a_failed_write_leaves_the_old_file_and_no_litter(tmp_path):
 def test_a_kill_in_mid_write_does_too(tmp_path):
     (path := tmp_path / "work.kmeans").write_bytes(b"old")
     code = (
-        "import os, pathlib, sys; from kmeans_gui.model.atomic import replacing\n"
+        "import os, pathlib, sys; from kmeans_gui.model.files.atomic import replacing\n"
         "with replacing(pathlib.Path(sys.argv[1])) as file: file.write(b'new'); file.flush(); os.kill(os.getpid(), 9)"
     )
     assert subprocess.run([sys.executable, "-c", code, path]).returncode == -signal.SIGKILL

@@ -9,10 +9,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
-from kmeans_gui.model.data.reading import parse_table
-from kmeans_gui.model.data.storage import StoredPicture, restore_table, store_table
-from kmeans_gui.model.data.table import Column, Picture, Table
 from kmeans_gui.model.errors import KMeansError
+from kmeans_gui.model.files.reading import parse_table
+from kmeans_gui.model.session.file.tables import StoredPicture, restore_table, store_table
+from kmeans_gui.model.tables.table import Column, Picture, Table
 
 TABLE = parse_table("Title\nid;kind;x\n001;a;1,50\n002;b;-999\n003;a;\n004;b;2\n005;a;3\n006;a;2,5\n", "t.csv")
 STORED = store_table(TABLE)
@@ -83,7 +83,7 @@ def test_damage_is_refused(damage):
 
 def test_a_table_without_cells_needs_no_polars():
     code = (
-        "import sys, numpy; from kmeans_gui.model.data.storage import *; "
+        "import sys, numpy; from kmeans_gui.model.session.file.tables import *; "
         "restore_table(store_table(Table('t', [Column('x', numpy.ones(2))]))); assert 'polars' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", code], check=True)

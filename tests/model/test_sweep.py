@@ -8,7 +8,7 @@ from sklearn.metrics import calinski_harabasz_score, silhouette_samples, silhoue
 from sklearn.preprocessing import scale
 
 from kmeans_gui.model import KMeansError, sweep
-from kmeans_gui.model.analysis.silhouette import silhouettes
+from kmeans_gui.model.analysis.profiles.silhouette import silhouettes
 from kmeans_gui.model.errors import Cancelled
 
 METRICS = ["euclidean", "manhattan"]

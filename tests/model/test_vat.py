@@ -8,9 +8,9 @@ from scipy.spatial.distance import cdist, squareform
 from sklearn.datasets import load_iris, make_circles
 
 from kmeans_gui.model import KMeansError, vat
-from kmeans_gui.model.analysis.vat import Vat
-from kmeans_gui.model.data.generators import generate
+from kmeans_gui.model.analysis.vat.matrix import Vat
 from kmeans_gui.model.errors import Cancelled
+from kmeans_gui.model.samples.generators import generate
 
 SCIPY_NAMES = {"euclidean": "euclidean", "manhattan": "cityblock"}
 CORNERS = np.array([[0, 0], [20, 0], [0, 25], [30, 30]])

@@ -5,10 +5,10 @@ import openpyxl
 import polars as pl
 import pytest
 
-from kmeans_gui.model.data.reading import parse_table, read_table
-from kmeans_gui.model.data.table import Column
-from kmeans_gui.model.data.writing import check_writable_suffix, text_column, write_table
 from kmeans_gui.model.errors import Cancelled, KMeansError
+from kmeans_gui.model.files.reading import parse_table, read_table
+from kmeans_gui.model.files.writing import check_writable_suffix, text_column, write_table
+from kmeans_gui.model.tables.table import Column
 
 
 def rows_of(path, **style):

@@ -13,8 +13,8 @@ from PySide6.QtCore import QPoint
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 
-from kmeans_gui.model.data.rowsets import as_mask
-from kmeans_gui.model.session.file import load_session
+from kmeans_gui.model.session.file.document import load_session
+from kmeans_gui.model.tables.rowsets import as_mask
 from tests.ui.lab import LEFT, Answer, choose_file, press_button, wait_until
 
 

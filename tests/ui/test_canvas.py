@@ -6,10 +6,10 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QColor
 
 from kmeans_gui.model import lloyd
-from kmeans_gui.model.data.generators import generate
-from kmeans_gui.model.data.rowsets import as_mask
-from kmeans_gui.model.session.results import Results
+from kmeans_gui.model.samples.generators import generate
+from kmeans_gui.model.session.requests.results import Results
 from kmeans_gui.model.session.state import new_session
+from kmeans_gui.model.tables.rowsets import as_mask
 from kmeans_gui.ui.canvas.hover import describe_point
 from tests.ui.lab import RIGHT, Answer, nearest, press_button
 

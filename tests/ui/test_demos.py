@@ -15,9 +15,9 @@ from PySide6.QtWidgets import (
     QScrollBar,
 )
 
-from kmeans_gui.model.data.samples import SAMPLES
-from kmeans_gui.ui.canvas.marks import pixels_of
-from kmeans_gui.ui.theme import DARK
+from kmeans_gui.model.samples.shipped import SAMPLES
+from kmeans_gui.ui.canvas.drawing.marks import pixels_of
+from kmeans_gui.ui.look.theme import DARK
 from tests.ui.lab import LEFT, wait_until
 
 

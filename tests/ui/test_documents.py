@@ -13,10 +13,10 @@ from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
-from kmeans_gui.model.session.file import load_session
-from kmeans_gui.model.session.fits import Fit
-from kmeans_gui.ui.app import report_errors
-from kmeans_gui.ui.preferences import state_folder
+from kmeans_gui.model.session.file.document import load_session
+from kmeans_gui.model.session.requests.runs import RunRequest
+from kmeans_gui.ui.core.preferences import state_folder
+from kmeans_gui.ui.shell.app import report_errors
 from tests.ui.lab import LEFT, PLAIN, Answer, Lab, choose_file, described, press_button, wait_until
 
 
@@ -85,7 +85,7 @@ def test_a_dropped_file_opens(lab, geyser):
 
 def test_stored_results_are_shown_and_not_computed_again(lab, tmp_path, monkeypatch):
     lab.best_fit(4)
-    monkeypatch.setattr(Fit, "compute", None)
+    monkeypatch.setattr(RunRequest, "compute", None)
     monkeypatch.setattr(type(lab.scene.sweep), "compute", None)
     lab.reopen(tmp_path / "stored.kmeans")
     assert lab.trace.k == 4

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 from PySide6.QtCore import QPoint, QPointF
 
-from kmeans_gui.model.data.features import build_features
-from kmeans_gui.model.data.rowsets import as_mask
-from kmeans_gui.ui.docks import TABBED
+from kmeans_gui.model.tables.features import build_features
+from kmeans_gui.model.tables.rowsets import as_mask
+from kmeans_gui.ui.shell.docks import TABBED
 from tests.ui.lab import RIGHT, Lab, nearest
 
 places = st.tuples(st.floats(0.05, 0.95), st.floats(0.3, 0.95))

@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextDocumentFragment
 from PySide6.QtWidgets import QLabel
 
-from kmeans_gui.ui.figures import figure_svg
+from kmeans_gui.ui.documents.figures import figure_svg
 
 NAMES = ["<b>x", "a&b", "{0}", "=1+1"]
 

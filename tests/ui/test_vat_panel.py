@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint
 
-from kmeans_gui.model.data.generators import generate
-from kmeans_gui.model.data.rowsets import as_mask
-from kmeans_gui.model.session.results import Results
+from kmeans_gui.model.samples.generators import generate
+from kmeans_gui.model.session.requests.results import Results
 from kmeans_gui.model.session.state import new_session
+from kmeans_gui.model.tables.rowsets import as_mask
 
 SEVEN = np.array([(0, 0), (1.5, 0.5), (0.5, 2), (8, 6), (9.5, 7.5), (7.5, 8), (4, 3.5)])
 

@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 from kmeans_gui.model.session.lessons import shipped_lessons
-from kmeans_gui.ui.app import Application
+from kmeans_gui.ui.shell.app import Application
 from tests.ui.lab import Lab
 
 lab, seen = Lab(window=Application().open_window(None)), []

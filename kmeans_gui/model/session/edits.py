@@ -5,14 +5,14 @@ from dataclasses import replace
 from typing import Any
 
 from kmeans_gui.model.arrays import Floats
-from kmeans_gui.model.data.features import Setup
-from kmeans_gui.model.data.rowsets import RowSet, union
-from kmeans_gui.model.data.table import Table
 from kmeans_gui.model.errors import KMeansError
 from kmeans_gui.model.limits import MAX_K
-from kmeans_gui.model.session.fits import Fit, ManyStarts, Origin
-from kmeans_gui.model.session.legend import Markers, Tags
-from kmeans_gui.model.session.state import Entry, Scene
+from kmeans_gui.model.session.legend import TaggedCentroids, Tags
+from kmeans_gui.model.session.requests.runs import ManyStartsRequest, Origin, RunRequest
+from kmeans_gui.model.session.state import KeptRun, Scene
+from kmeans_gui.model.tables.features import Setup
+from kmeans_gui.model.tables.rowsets import RowSet, union
+from kmeans_gui.model.tables.table import Table
 
 UNNAMED_RUNS_KEPT = 50
 # Painting copies the table for each undo step, so it is for tables small enough to draw.
@@ -43,7 +43,7 @@ def check_new_data(scene: Scene, table: Table | None) -> Scene:
     return replace(scene, new_data=table)
 
 
-def _with_runs(scene: Scene, runs: tuple[Entry, ...]) -> Scene:
+def _with_runs(scene: Scene, runs: tuple[KeptRun, ...]) -> Scene:
     ids = {entry.id for entry in runs}
     current, compared = (id if id in ids else None for id in (scene.current, scene.compared))
     return replace(scene, runs=runs, current=current, compared=compared)
@@ -58,8 +58,10 @@ def _without_unplayed(scene: Scene) -> Scene:
     return delete_run(scene, run.id) if run and scene.view.placing and not run.name else scene
 
 
-def _start(scene: Scene, fit: Fit, step: int | None, *, tags: Tags = (), before: Markers | None = None) -> Scene:
-    entry = Entry(max((entry.id for entry in scene.runs), default=0) + 1, fit, tags, before)
+def _start(
+    scene: Scene, fit: RunRequest, step: int | None, *, tags: Tags = (), before: TaggedCentroids | None = None
+) -> Scene:
+    entry = KeptRun(max((entry.id for entry in scene.runs), default=0) + 1, fit, tags, before)
     if scene.many_starts and scene.many_starts.fit_of(fit.seed) != fit:
         scene = close_many_starts(scene)
     unnamed = [old.id for old in scene.runs if not old.name]
@@ -68,12 +70,12 @@ def _start(scene: Scene, fit: Fit, step: int | None, *, tags: Tags = (), before:
     return with_view(with_controls(replace(scene, current=entry.id), k=fit.k), step=step, walk=None, placing=False)
 
 
-def placed_fit(scene: Scene, markers: Markers) -> Fit:
+def placed_fit(scene: Scene, markers: TaggedCentroids) -> RunRequest:
     limits = scene.controls
-    return Fit(scene.setup, "placed", len(markers.tags), 0, markers.centroids, limits.max_iter, limits.epsilon)
+    return RunRequest(scene.setup, "placed", len(markers.tags), 0, markers.centroids, limits.max_iter, limits.epsilon)
 
 
-def place(scene: Scene, markers: Markers, step: int | None = 0, how: str = "") -> Scene:
+def place(scene: Scene, markers: TaggedCentroids, step: int | None = 0, how: str = "") -> Scene:
     """Start from these centroids. Successive placements are one start."""
     if len(markers.tags) > MAX_K:
         raise KMeansError(f"The limit is {MAX_K} centroids. Remove one first.")
@@ -84,7 +86,7 @@ def place(scene: Scene, markers: Markers, step: int | None = 0, how: str = "") -
     return with_view(_with_entry(scene, scene.current, how=how), placing=step == 0)
 
 
-def show_fit(scene: Scene, markers: Markers, fit: Fit, step: int | None = None) -> Scene:
+def show_fit(scene: Scene, markers: TaggedCentroids, fit: RunRequest, step: int | None = None) -> Scene:
     """Make `fit` the current run, with colours that follow the clusters on screen."""
     same = next((entry for entry in scene.runs if entry.fit == fit), None)
     if same and (same.name or same.id == scene.current):
@@ -94,32 +96,32 @@ def show_fit(scene: Scene, markers: Markers, fit: Fit, step: int | None = None) 
     return _start(scene, fit, step, before=markers if markers.tags else None)
 
 
-def _seeded_fit(scene: Scene, origin: Origin) -> Fit:
+def _seeded_fit(scene: Scene, origin: Origin) -> RunRequest:
     controls = scene.controls
-    return Fit(scene.setup, origin, controls.k, controls.seed, (), controls.max_iter, controls.epsilon)
+    return RunRequest(scene.setup, origin, controls.k, controls.seed, (), controls.max_iter, controls.epsilon)
 
 
-def new_start(scene: Scene, markers: Markers) -> Scene:
+def new_start(scene: Scene, markers: TaggedCentroids) -> Scene:
     """Start with the seed in the controls, and move that seed on so that the next start differs."""
     started = show_fit(scene, markers, _seeded_fit(scene, scene.controls.seeding), 0)
     return with_controls(started, seed=scene.controls.seed + 1)
 
 
-def best_fit_of(scene: Scene, k: int) -> Fit:
-    return Fit(scene.setup, "best", k)
+def best_fit_of(scene: Scene, k: int) -> RunRequest:
+    return RunRequest(scene.setup, "best", k)
 
 
-def find_best_fit(scene: Scene, markers: Markers) -> Scene:
+def find_best_fit(scene: Scene, markers: TaggedCentroids) -> Scene:
     return show_fit(scene, markers, best_fit_of(scene, scene.controls.k))
 
 
-def show_swept(scene: Scene, markers: Markers, k: int) -> Scene:
+def show_swept(scene: Scene, markers: TaggedCentroids, k: int) -> Scene:
     """The very run that the elbow chart scored for `k`."""
-    return show_fit(scene, markers, Fit(scene.setup, "sweep", k, scene.sweep.seed, k_max=scene.sweep.k_max))
+    return show_fit(scene, markers, RunRequest(scene.setup, "sweep", k, scene.sweep.seed, k_max=scene.sweep.k_max))
 
 
 def run_many_starts(scene: Scene) -> Scene:
-    starts = ManyStarts(_seeded_fit(scene, "random_rows"))
+    starts = ManyStartsRequest(_seeded_fit(scene, "random_rows"))
     return with_controls(replace(scene, many_starts=starts), seed=scene.controls.seed + starts.count)
 
 
@@ -146,7 +148,7 @@ def _under(scene: Scene, setup: Setup) -> Scene:
     return scene if (setup.columns, setup.scaling) == (old.columns, old.scaling) else with_view(scene, zoom=None)
 
 
-def change_setup(scene: Scene, markers: Markers, **changes: Any) -> Scene:
+def change_setup(scene: Scene, markers: TaggedCentroids, **changes: Any) -> Scene:
     """Other columns, scaling, metric or rows. The centroids carry over; old runs stay under their own settings."""
     setup = replace(scene.setup, **changes)
     if setup == scene.setup:
@@ -155,19 +157,19 @@ def change_setup(scene: Scene, markers: Markers, **changes: Any) -> Scene:
     return place(_under(scene, setup), markers.carried(scene.setup.columns, setup.columns), step, "Carried over")
 
 
-def choose_labels(scene: Scene, markers: Markers, name: str | None) -> Scene:
+def choose_labels(scene: Scene, markers: TaggedCentroids, name: str | None) -> Scene:
     """Clusters that had seen the labels would agree with them for that reason alone, so the column is unticked."""
     others = tuple(column for column in scene.setup.columns if column != name)
     return with_display(change_setup(scene, markers, columns=others or scene.setup.columns), known_labels=name)
 
 
-def _change_rows(scene: Scene, markers: Markers, **changes: Any) -> Scene:
+def _change_rows(scene: Scene, markers: TaggedCentroids, **changes: Any) -> Scene:
     """With other rows, only named runs are worth keeping."""
     scene = change_setup(scene, markers, **changes)
     return _with_runs(scene, tuple(e for e in scene.runs if e.name or e.fit.setup == scene.setup))
 
 
-def paint(scene: Scene, markers: Markers, points: Mapping[str, Floats]) -> Scene:
+def paint(scene: Scene, markers: TaggedCentroids, points: Mapping[str, Floats]) -> Scene:
     table = scene.setup.table
     if table.picture or table.tile or table.n_rows * len(table.columns) > MOST_CELLS_TO_PAINT_ON:
         raise KMeansError(
@@ -176,11 +178,11 @@ def paint(scene: Scene, markers: Markers, points: Mapping[str, Floats]) -> Scene
     return _change_rows(scene, markers, table=table.with_rows_added(points))
 
 
-def erase(scene: Scene, markers: Markers, rows: RowSet) -> Scene:
+def erase(scene: Scene, markers: TaggedCentroids, rows: RowSet) -> Scene:
     return _change_rows(scene, markers, erased=union(scene.setup.erased, rows))
 
 
-def restore_erased(scene: Scene, markers: Markers) -> Scene:
+def restore_erased(scene: Scene, markers: TaggedCentroids) -> Scene:
     return _change_rows(scene, markers, erased=b"")
 
 
@@ -188,7 +190,7 @@ def _with_rows_kept(scene: Scene) -> Scene:
     """With a named run on the present rows, which is the way back to what was painted or erased."""
     if any(entry.name and entry.fit.setup.has_rows_of(scene.setup) for entry in scene.runs):
         return scene
-    scene = scene if scene.run else find_best_fit(scene, Markers())
+    scene = scene if scene.run else find_best_fit(scene, TaggedCentroids())
     return _with_entry(scene, scene.current, name="Later data")
 
 

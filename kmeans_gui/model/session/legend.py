@@ -8,7 +8,7 @@ from itertools import count, islice
 import numpy as np
 
 from kmeans_gui.model.arrays import Floats, Ints, Mask
-from kmeans_gui.model.data.features import Features
+from kmeans_gui.model.tables.features import Features
 
 # In the file's units, so that they outlive a change of scaling. None stands for "the mean of its members".
 Centroid = tuple[float | None, ...]
@@ -57,34 +57,36 @@ def inherited_tags(before: Tags, matches: Ints, same: Mask) -> Tags:
 
 
 @dataclass(frozen=True)
-class Markers:
+class TaggedCentroids:
     """Centroids with their tags: what is on screen at the playhead, and what a gesture changes."""
 
     centroids: Centroids = field(default=(), hash=False)
     tags: Tags = ()
 
     @staticmethod
-    def at(scaled: Floats, features: Features, tags: Tags) -> Markers:
+    def at(scaled: Floats, features: Features, tags: Tags) -> TaggedCentroids:
         """For centroids in the scaled space."""
-        return Markers(as_centroids(features.to_units(scaled)), tags)
+        return TaggedCentroids(as_centroids(features.to_units(scaled)), tags)
 
-    def added(self, centroid: Centroid) -> Markers:
+    def added(self, centroid: Centroid) -> TaggedCentroids:
         number = _unused({tag.number for tag in self.tags}, 1, 1)[0]
         colour = _unused({tag.colour for tag in self.tags}, 0, 1)[0]
         # In the order of their numbers, so that ties go to the lower one.
         at = sum(tag.number < number for tag in self.tags)
         centroids = (*self.centroids[:at], centroid, *self.centroids[at:])
-        return Markers(centroids, (*self.tags[:at], Tag(number, colour), *self.tags[at:]))
+        return TaggedCentroids(centroids, (*self.tags[:at], Tag(number, colour), *self.tags[at:]))
 
-    def moved(self, index: int, centroid: Centroid) -> Markers:
-        return Markers((*self.centroids[:index], centroid, *self.centroids[index + 1 :]), self.tags)
+    def moved(self, index: int, centroid: Centroid) -> TaggedCentroids:
+        return TaggedCentroids((*self.centroids[:index], centroid, *self.centroids[index + 1 :]), self.tags)
 
-    def removed(self, index: int) -> Markers:
-        return Markers(self.centroids[:index] + self.centroids[index + 1 :], self.tags[:index] + self.tags[index + 1 :])
+    def removed(self, index: int) -> TaggedCentroids:
+        return TaggedCentroids(
+            self.centroids[:index] + self.centroids[index + 1 :], self.tags[:index] + self.tags[index + 1 :]
+        )
 
-    def carried(self, old: tuple[str, ...], new: tuple[str, ...]) -> Markers:
+    def carried(self, old: tuple[str, ...], new: tuple[str, ...]) -> TaggedCentroids:
         """The same centroids under other columns; none at all when no coordinate survives."""
         by_name = [dict(zip(old, centroid, strict=True)) for centroid in self.centroids]
         centroids = tuple(tuple(map(values.get, new)) for values in by_name)
         known = all(any(value is not None for value in centroid) for centroid in centroids)
-        return Markers(centroids, self.tags) if known else Markers()
+        return TaggedCentroids(centroids, self.tags) if known else TaggedCentroids()

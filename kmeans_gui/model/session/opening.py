@@ -2,14 +2,14 @@
 
 from pathlib import Path
 
-from kmeans_gui.model.data.pictures import PICTURE_SUFFIXES, read_picture
-from kmeans_gui.model.data.reading import read_table
-from kmeans_gui.model.data.reading.options import ReadOptions
-from kmeans_gui.model.data.table import Table
+from kmeans_gui.model.files.options import ReadOptions
+from kmeans_gui.model.files.pictures import PICTURE_SUFFIXES, read_picture
+from kmeans_gui.model.files.reading import read_table
 from kmeans_gui.model.progress import Progress, silent
-from kmeans_gui.model.session.file import SUFFIX, load_session
-from kmeans_gui.model.session.results import Results
+from kmeans_gui.model.session.file.document import SUFFIX, load_session
+from kmeans_gui.model.session.requests.results import Results
 from kmeans_gui.model.session.state import Session, new_session
+from kmeans_gui.model.tables.table import Table
 
 
 def is_session(path: Path) -> bool:

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from kmeans_gui.model.analysis.vat import Ordering
+from kmeans_gui.model.analysis.vat.matrix import Ordering
 from kmeans_gui.model.arrays import Ints
-from kmeans_gui.model.clustering.run import Trace
+from kmeans_gui.model.methods.run import RunRecord
 from kmeans_gui.model.session.legend import Tags
 
 
@@ -38,7 +38,7 @@ class Moment:
         return self.position == self.last
 
 
-def moment_of(trace: Trace, step: int | None) -> Moment:
+def moment_of(trace: RunRecord, step: int | None) -> Moment:
     last = 2 * trace.iterations + 1
     return Moment(last if step is None else min(max(step, 0), last), last)
 
@@ -47,7 +47,7 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def _ending(trace: Trace) -> str:
+def _ending(trace: RunRecord) -> str:
     after = f"after {counted(trace.iterations, 'iteration')}"
     if trace.stop == "epsilon":
         return f"Stopped {after}: the centroids moved no more than epsilon"
@@ -60,7 +60,7 @@ def start_sentence(k: int) -> str:
     return f"Start: {counted(k, 'centroid')}, ready to play"
 
 
-def sentence(trace: Trace, moment: Moment, tags: Tags) -> str:
+def sentence(trace: RunRecord, moment: Moment, tags: Tags) -> str:
     step = moment.centroid_step
     if moment.position == 0:
         return start_sentence(trace.k)

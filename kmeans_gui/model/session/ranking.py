@@ -1,19 +1,19 @@
 """How a run stands among the others."""
 
-from kmeans_gui.model.data.features import Setup
-from kmeans_gui.model.session.fits import Fit
+from kmeans_gui.model.session.export.report import listed
 from kmeans_gui.model.session.playback import counted
-from kmeans_gui.model.session.report import listed
-from kmeans_gui.model.session.results import Results
+from kmeans_gui.model.session.requests.results import Results
+from kmeans_gui.model.session.requests.runs import RunRequest
 from kmeans_gui.model.session.state import Scene
+from kmeans_gui.model.tables.features import Setup
 
 SAME_COST = 1e-9
 
 
-def lowest_cost(scene: Scene, results: Results, fit: Fit) -> float | None:
+def lowest_cost(scene: Scene, results: Results, fit: RunRequest) -> float | None:
     """The lowest found so far for this run's k under this run's setup, by any run or by the sweep."""
     rivals = [entry.fit for entry in scene.runs if entry.fit.k == fit.k and entry.fit.setup == fit.setup]
-    traces = [results.peek(rival) for rival in (*rivals, Fit(fit.setup, "best", fit.k))]
+    traces = [results.peek(rival) for rival in (*rivals, RunRequest(fit.setup, "best", fit.k))]
     if fit.setup == scene.setup and (swept := results.peek(scene.sweep)):
         traces += swept.traces[fit.k - 1 : fit.k]
     return min((trace.sse for trace in traces if trace), default=None)

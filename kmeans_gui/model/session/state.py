@@ -6,15 +6,15 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from kmeans_gui.model.analysis.outliers import Method
-from kmeans_gui.model.clustering.seeding import Seeding
-from kmeans_gui.model.data.features import Setup, default_setup
-from kmeans_gui.model.data.rowsets import RowSet
-from kmeans_gui.model.data.table import Table
-from kmeans_gui.model.session.findings import OrderingOf
-from kmeans_gui.model.session.fits import Fit, ManyStarts, SweepOf, TagsOf
-from kmeans_gui.model.session.legend import Markers, Tags, plain_tags
-from kmeans_gui.model.session.results import Request
+from kmeans_gui.model.analysis.outliers.scores import Score
+from kmeans_gui.model.methods.seeding import Seeding
+from kmeans_gui.model.session.legend import TaggedCentroids, Tags, plain_tags
+from kmeans_gui.model.session.requests.findings import OrderingRequest
+from kmeans_gui.model.session.requests.results import Request
+from kmeans_gui.model.session.requests.runs import ManyStartsRequest, RunRequest, SweepRequest, TagsRequest
+from kmeans_gui.model.tables.features import Setup, default_setup
+from kmeans_gui.model.tables.rowsets import RowSet
+from kmeans_gui.model.tables.table import Table
 
 Matrix = Literal["given", "shuffled", "vat", "ivat"]
 Rectangle = tuple[float, float, float, float]  # left, right, bottom, top
@@ -46,7 +46,7 @@ class Display:
     matrix: Matrix = "vat"
     contrast: float = 0.5
     blocks: int | None = None  # None: as many as suggested
-    outlier_method: Method = "relative"
+    outlier_method: Score = "relative"
     threshold: float | None = None  # None: the method's own
 
 
@@ -67,19 +67,19 @@ class View:
 
 
 @dataclass(frozen=True)
-class Entry:
+class KeptRun:
     """A kept run."""
 
     id: int
-    fit: Fit
+    fit: RunRequest
     tags: Tags = ()  # none while they are still to be matched to `before`
-    before: Markers | None = None
+    before: TaggedCentroids | None = None
     name: str = ""
     how: str = ""  # the start came about, where its origin does not say
 
     @property
-    def matching(self) -> TagsOf | None:
-        return TagsOf(self.fit, self.before) if self.before and not self.tags else None
+    def matching(self) -> TagsRequest | None:
+        return TagsRequest(self.fit, self.before) if self.before and not self.tags else None
 
     @property
     def own_tags(self) -> Tags:
@@ -98,28 +98,28 @@ class Scene:
     controls: Controls = Controls()
     display: Display = Display()
     view: View = View()
-    runs: tuple[Entry, ...] = ()
+    runs: tuple[KeptRun, ...] = ()
     current: int | None = None  # an entry's id
     compared: int | None = None
-    many_starts: ManyStarts | None = None
+    many_starts: ManyStartsRequest | None = None
     new_data: Table | None = None  # a second table, checked against the current run
 
-    def entry(self, id: int | None) -> Entry | None:
+    def entry(self, id: int | None) -> KeptRun | None:
         return next((entry for entry in self.runs if entry.id == id), None)
 
     @property
-    def run(self) -> Entry | None:
+    def run(self) -> KeptRun | None:
         return self.entry(self.current)
 
     @property
-    def sweep(self) -> SweepOf:
-        return SweepOf(self.setup, self.controls.k_max)
+    def sweep(self) -> SweepRequest:
+        return SweepRequest(self.setup, self.controls.k_max)
 
     def stored_requests(self) -> Iterator[Request[Any]]:
         """The requests whose results are saved with the session."""
         yield from (entry.fit for entry in self.runs)
         yield self.sweep
-        yield OrderingOf(self.setup)
+        yield OrderingRequest(self.setup)
         if self.many_starts:
             yield self.many_starts
 
@@ -178,7 +178,7 @@ def new_scene(table: Table) -> Scene:
     scene = Scene(default_setup(table), display=Display(known_labels=labels[0] if table.tile and labels else None))
     if table.picture is None:
         return scene
-    entry = Entry(1, Fit(scene.setup, "best", PICTURE_COLOURS))
+    entry = KeptRun(1, RunRequest(scene.setup, "best", PICTURE_COLOURS))
     return replace(scene, controls=Controls(k=PICTURE_COLOURS), view=View(step=None), runs=(entry,), current=1)
 
 

@@ -7,18 +7,18 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from kmeans_gui.model.arrays import Mask
-from kmeans_gui.model.data.rowsets import even_sample
-from kmeans_gui.model.session.exports import scores_request, threshold_of
-from kmeans_gui.model.session.findings import DisagreementOf, Scored, ScoresOf
-from kmeans_gui.model.session.fits import Ending, EndingOf, Fit
+from kmeans_gui.model.session.export.tables import scores_request, threshold_of
 from kmeans_gui.model.session.legend import Tags
-from kmeans_gui.ui.canvas import overlays
+from kmeans_gui.model.session.requests.findings import DisagreementRequest, Scored, ScoresRequest
+from kmeans_gui.model.session.requests.runs import Convergence, ConvergenceRequest, RunRequest
+from kmeans_gui.model.tables.rowsets import even_sample
+from kmeans_gui.ui.canvas.drawing import overlays
+from kmeans_gui.ui.canvas.drawing.points import Emphasis
 from kmeans_gui.ui.canvas.frame import Frame
-from kmeans_gui.ui.canvas.points import Emphasis
-from kmeans_gui.ui.store import Store
-from kmeans_gui.ui.texts import number
-from kmeans_gui.ui.viewport import Viewport
-from kmeans_gui.ui.watch import Watch
+from kmeans_gui.ui.canvas.viewport import Viewport
+from kmeans_gui.ui.core.store import Store
+from kmeans_gui.ui.core.watch import Watch
+from kmeans_gui.ui.look.texts import number
 
 MOST_NEW_ROWS = 600
 
@@ -29,7 +29,7 @@ class Annotations:
         self._scores: Watch[Scored] = store.watch(on_change)
         self._new_rows: Watch[Scored] = store.watch(on_change)
         self._disagreement: Watch[Mask] = store.watch(on_change)
-        self.ending: Watch[Ending] = store.watch(on_change, preview=True)
+        self.ending: Watch[Convergence] = store.watch(on_change, preview=True)
         self._ghost_tags: Tags = ()
 
     def emphasis(self) -> Emphasis:
@@ -37,9 +37,9 @@ class Annotations:
         # These describe the end of the run, so they wait for the playhead to be there.
         fit = store.fit if store.moment and store.moment.at_end and scene.view.walk is None else None
         rings = scene.display.rings or "outliers" in scene.view.panels
-        scores: ScoresOf | None = scores_request(scene) if fit and (rings or scene.display.bubbles) else None
+        scores: ScoresRequest | None = scores_request(scene) if fit and (rings or scene.display.bubbles) else None
         other = scene.entry(scene.compared)
-        disagreement = DisagreementOf(fit, other.fit) if fit and other else None
+        disagreement = DisagreementRequest(fit, other.fit) if fit and other else None
         scored = self._scores.want(scores)
         self._new_rows.want(scores_request(scene, new_data=True) if fit and scene.new_data else None)
         return Emphasis(
@@ -50,9 +50,9 @@ class Annotations:
             threshold_of(scene, scored) if scored and rings else None,
         )
 
-    def foresee(self, fit: Fit | None, tags: Tags = ()) -> None:
+    def foresee(self, fit: RunRequest | None, tags: Tags = ()) -> None:
         self._ghost_tags = tags
-        self.ending.want(EndingOf(fit) if fit else None)
+        self.ending.want(ConvergenceRequest(fit) if fit else None)
 
     def draw(self, painter: QPainter, frame: Frame, viewport: Viewport) -> None:
         theme, plane = self._store.theme, frame.plane

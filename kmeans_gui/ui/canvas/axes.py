@@ -5,9 +5,9 @@ from math import ceil, floor, log10
 from PySide6.QtCore import QLineF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 
-from kmeans_gui.model.data.projection import Axis, Plane
-from kmeans_gui.ui.theme import Theme, faded
-from kmeans_gui.ui.viewport import Viewport
+from kmeans_gui.model.tables.projection import Axis, Plane
+from kmeans_gui.ui.canvas.viewport import Viewport
+from kmeans_gui.ui.look.theme import Theme, faded
 
 FIT_MARGIN = 26  # pixels round the data when the view is fitted
 Ticks = list[tuple[float, str]]

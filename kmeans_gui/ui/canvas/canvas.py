@@ -10,19 +10,19 @@ from PySide6.QtWidgets import QWidget
 from kmeans_gui.model.limits import MAX_K
 from kmeans_gui.model.session import edits
 from kmeans_gui.model.session.legend import Centroid, as_array
-from kmeans_gui.model.session.results import Work
-from kmeans_gui.model.session.state import Entry
-from kmeans_gui.ui.canvas import overlays
+from kmeans_gui.model.session.requests.results import Work
+from kmeans_gui.model.session.state import KeptRun
 from kmeans_gui.ui.canvas.annotations import Annotations
 from kmeans_gui.ui.canvas.axes import FIT_MARGIN, plot_area
+from kmeans_gui.ui.canvas.drawing import overlays
 from kmeans_gui.ui.canvas.figure import draw_figure
-from kmeans_gui.ui.canvas.frame import Frame, FrameOf
+from kmeans_gui.ui.canvas.frame import Frame, FrameRequest
 from kmeans_gui.ui.canvas.gestures import Gestures
 from kmeans_gui.ui.canvas.hover import draw_hover
-from kmeans_gui.ui.player import Player
-from kmeans_gui.ui.store import Store
-from kmeans_gui.ui.viewport import Viewport
-from kmeans_gui.ui.watch import Watch
+from kmeans_gui.ui.canvas.viewport import Viewport
+from kmeans_gui.ui.core.store import Store
+from kmeans_gui.ui.core.watch import Watch
+from kmeans_gui.ui.playback.player import Player
 
 HOVER_REACH = 8
 OVERDUE_MS = 25
@@ -85,7 +85,7 @@ class Canvas(QWidget):
         self._aiming_at = None
         self.frames.want(None)
 
-    def _run_to_show(self) -> Entry | None:
+    def _run_to_show(self) -> KeptRun | None:
         store = self.store
         run, features = store.scene.run, store.features.value
         if run is None or (not store.jobs.warm.is_set() and self.frame is None):
@@ -104,7 +104,7 @@ class Canvas(QWidget):
         if store.features.error or store.plane.error:
             self.frames.want(None)
         elif self.isVisible() and (store.plane.value or store.drafting):
-            request = FrameOf(
+            request = FrameRequest(
                 scene.setup, scene.display, self.viewport, self.devicePixelRatioF(), store.theme, emphasis
             )
             if not player.walking and (run := self._run_to_show()):
@@ -281,7 +281,7 @@ class Canvas(QWidget):
             return
 
         def afresh() -> None:
-            assert isinstance(request, FrameOf)
+            assert isinstance(request, FrameRequest)
             replace(request, viewport=frame.viewport, ratio=ratio or 1).draw(painter, frame, Work(store.results))
 
         draw_figure(painter, self.rect(), frame, viewport, store.theme, afresh if ratio else None)

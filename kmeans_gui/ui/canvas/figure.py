@@ -5,11 +5,11 @@ from collections.abc import Callable
 from PySide6.QtCore import QRect, QRectF
 from PySide6.QtGui import QColor, QPainter
 
-from kmeans_gui.ui.canvas import overlays
 from kmeans_gui.ui.canvas.axes import draw_axes, plot_area
+from kmeans_gui.ui.canvas.drawing import overlays
 from kmeans_gui.ui.canvas.frame import Frame
-from kmeans_gui.ui.theme import Theme
-from kmeans_gui.ui.viewport import Viewport
+from kmeans_gui.ui.canvas.viewport import Viewport
+from kmeans_gui.ui.look.theme import Theme
 
 
 def draw_figure(

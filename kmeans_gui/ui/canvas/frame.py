@@ -9,22 +9,22 @@ import numpy as np
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from kmeans_gui.model.arrays import Floats, Labels
-from kmeans_gui.model.data.features import Features, Setup
-from kmeans_gui.model.data.projection import Plane
-from kmeans_gui.model.session.exports import tags_of
-from kmeans_gui.model.session.fits import FeaturesOf, LabelsOf, PlaneOf, scaled_start
+from kmeans_gui.model.session.export.tables import tags_of
 from kmeans_gui.model.session.legend import Tags
 from kmeans_gui.model.session.playback import Moment, moment_of
-from kmeans_gui.model.session.results import Request, Work
-from kmeans_gui.model.session.state import Display, Entry
+from kmeans_gui.model.session.requests.results import Request, Work
+from kmeans_gui.model.session.requests.runs import FeaturesRequest, LabelsRequest, PlaneRequest, scaled_start
+from kmeans_gui.model.session.state import Display, KeptRun
+from kmeans_gui.model.tables.features import Features, Setup
+from kmeans_gui.model.tables.projection import Plane
 from kmeans_gui.ui.canvas.axes import draw_grid
-from kmeans_gui.ui.canvas.marks import blank_image
-from kmeans_gui.ui.canvas.points import Emphasis, Points
-from kmeans_gui.ui.canvas.regions import regions_image
-from kmeans_gui.ui.canvas.strokes import draw_lines, draw_trails
-from kmeans_gui.ui.colours import cluster_colours
-from kmeans_gui.ui.theme import Theme
-from kmeans_gui.ui.viewport import Viewport
+from kmeans_gui.ui.canvas.drawing.marks import blank_image
+from kmeans_gui.ui.canvas.drawing.points import Emphasis, Points
+from kmeans_gui.ui.canvas.drawing.regions import regions_image
+from kmeans_gui.ui.canvas.drawing.strokes import draw_lines, draw_trails
+from kmeans_gui.ui.canvas.viewport import Viewport
+from kmeans_gui.ui.look.colours import cluster_colours
+from kmeans_gui.ui.look.theme import Theme
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,14 +44,14 @@ class Frame:
 
 
 @dataclass(frozen=True)
-class FrameOf(Request[Frame]):
+class FrameRequest(Request[Frame]):
     setup: Setup
     display: Display
     viewport: Viewport
     ratio: float
     theme: Theme
     emphasis: Emphasis = field(default_factory=Emphasis)
-    run: Entry | None = None
+    run: KeptRun | None = None
     step: int | None = 0
     came_from: int | None = None
     blend: float = 1.0
@@ -60,9 +60,9 @@ class FrameOf(Request[Frame]):
 
     def lay_out(self, work: Work) -> Frame:
         """What the frame shows, with nothing drawn yet."""
-        plane = PlaneOf(self.setup, self.display.axes)
+        plane = PlaneRequest(self.setup, self.display.axes)
         points = Points(plane, self.viewport, self.ratio, self.theme, self.emphasis)
-        frame = Frame(self.setup, work.get(FeaturesOf(self.setup)), work.get(plane), self.viewport, points)
+        frame = Frame(self.setup, work.get(FeaturesRequest(self.setup)), work.get(plane), self.viewport, points)
         if self.run is None:
             return frame
         fit = self.run.fit
@@ -86,14 +86,14 @@ class FrameOf(Request[Frame]):
 
         def points_at(when: Moment) -> Points:
             changed = when.is_assign and when.position > 1 and not when.at_end
-            before = LabelsOf(fit, when.label_step - 1) if changed else None
-            labels = LabelsOf(fit, when.shown_step)
+            before = LabelsRequest(fit, when.label_step - 1) if changed else None
+            labels = LabelsRequest(fit, when.shown_step)
             return replace(
                 points, labels=labels, before=before, clusters=clusters, pale=when.position == 0 and not self.dragging
             )
 
         now, fading = points_at(moment), points_at(earlier)
-        labels = work.get(LabelsOf(fit, moment.shown_step))
+        labels = work.get(LabelsRequest(fit, moment.shown_step))
         return replace(frame, points=now, fading=None if fading == now else fading, labels=labels)
 
     def _ground(self, frame: Frame) -> QImage:

@@ -3,13 +3,13 @@
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPen, Qt
 
+from kmeans_gui.ui.canvas.drawing.overlays import draw_caption
+from kmeans_gui.ui.canvas.drawing.points import point_radius
 from kmeans_gui.ui.canvas.frame import Frame
-from kmeans_gui.ui.canvas.overlays import draw_caption
-from kmeans_gui.ui.canvas.points import point_radius
-from kmeans_gui.ui.texts import cell_text
-from kmeans_gui.ui.theme import Theme
-from kmeans_gui.ui.tiles import tile_image
-from kmeans_gui.ui.viewport import Viewport
+from kmeans_gui.ui.canvas.tiles import tile_image
+from kmeans_gui.ui.canvas.viewport import Viewport
+from kmeans_gui.ui.look.texts import cell_text
+from kmeans_gui.ui.look.theme import Theme
 
 MOST_VALUES = 5
 MOST_NAMES = 2

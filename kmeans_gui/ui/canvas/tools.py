@@ -9,14 +9,14 @@ from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QColor, QGuiApplication, QPainter, QPen, QPolygonF
 
 from kmeans_gui.model.arrays import Floats, Ints
-from kmeans_gui.model.data import rowsets
 from kmeans_gui.model.session import edits
-from kmeans_gui.model.session.legend import Markers
+from kmeans_gui.model.session.legend import TaggedCentroids
+from kmeans_gui.model.tables import rowsets
+from kmeans_gui.ui.canvas.drawing.marks import blank_image, pixels_of
 from kmeans_gui.ui.canvas.frame import Frame
-from kmeans_gui.ui.canvas.marks import blank_image, pixels_of
-from kmeans_gui.ui.jobs import Job
-from kmeans_gui.ui.theme import faded
-from kmeans_gui.ui.viewport import Viewport
+from kmeans_gui.ui.canvas.viewport import Viewport
+from kmeans_gui.ui.core.jobs import Job
+from kmeans_gui.ui.look.theme import faded
 
 if TYPE_CHECKING:
     from kmeans_gui.ui.canvas.canvas import Canvas
@@ -55,7 +55,7 @@ class CentroidTool(Tool):
     def __init__(self, canvas: Canvas) -> None:
         super().__init__(canvas)
         self.held: tuple[int, QPointF] | None = None
-        self._markers = Markers()
+        self._markers = TaggedCentroids()
         self._grip = QPointF()
 
     def click(self, at: QPointF) -> None:
@@ -144,7 +144,7 @@ class Brush(Tool):
 
     def __init__(self, canvas: Canvas) -> None:
         super().__init__(canvas)
-        self.markers = Markers()
+        self.markers = TaggedCentroids()
 
     def dab(self, places: list[QPointF], frame: Frame) -> None:
         raise NotImplementedError

@@ -5,10 +5,10 @@ from typing import Any
 
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLayout, QWidget
 
-from kmeans_gui.ui.layouts import column
-from kmeans_gui.ui.store import Store
-from kmeans_gui.ui.theme import retint
-from kmeans_gui.ui.watch import Watch
+from kmeans_gui.ui.core.store import Store
+from kmeans_gui.ui.core.watch import Watch
+from kmeans_gui.ui.look.theme import retint
+from kmeans_gui.ui.widgets.layouts import column
 
 Button = QDialogButtonBox.StandardButton
 

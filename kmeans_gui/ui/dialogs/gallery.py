@@ -6,22 +6,22 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QWidget
 
-from kmeans_gui.model.data.samples import SAMPLES, Sample, load_sample
-from kmeans_gui.model.session.results import Request, Work
-from kmeans_gui.ui.cards import Cards
+from kmeans_gui.model.samples.shipped import SAMPLES, Sample, load_sample
+from kmeans_gui.model.session.requests.results import Request, Work
+from kmeans_gui.ui.canvas.thumbnails import table_thumbnail
+from kmeans_gui.ui.core.store import Store
 from kmeans_gui.ui.dialogs.dialog import Dialog
-from kmeans_gui.ui.labels import label
-from kmeans_gui.ui.layouts import column
-from kmeans_gui.ui.store import Store
-from kmeans_gui.ui.theme import Theme
-from kmeans_gui.ui.thumbnails import table_thumbnail
+from kmeans_gui.ui.look.theme import Theme
+from kmeans_gui.ui.widgets.cards import Cards
+from kmeans_gui.ui.widgets.labels import label
+from kmeans_gui.ui.widgets.layouts import column
 
 PICTURE = QSize(180, 120)
 CELL = QSize(208, 160)
 
 
 @dataclass(frozen=True)
-class SamplePictures(Request[tuple[QImage, ...]]):
+class SamplePicturesRequest(Request[tuple[QImage, ...]]):
     theme: Theme
 
     def compute(self, work: Work) -> tuple[QImage, ...]:
@@ -47,7 +47,7 @@ class GalleryDialog(Dialog):
         return list(SAMPLES.values())[self.cards.currentRow()]
 
     def _show_pictures(self) -> None:
-        self.cards.show_pictures(self._pictures.want(SamplePictures(self.store.theme)) or ())
+        self.cards.show_pictures(self._pictures.want(SamplePicturesRequest(self.store.theme)) or ())
 
     def _describe(self) -> None:
         self.summary.setText(self.sample.summary)

@@ -6,17 +6,17 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QImage, QPixmap
 from PySide6.QtWidgets import QDoubleSpinBox, QListWidget, QStackedLayout, QWidget
 
-from kmeans_gui.model.data.generators import GENERATORS, Control, generate
-from kmeans_gui.model.data.table import Table
-from kmeans_gui.model.session.checks import LARGEST_COUNT
-from kmeans_gui.model.session.results import Request, Work
+from kmeans_gui.model.samples.generators import GENERATORS, Control, generate
+from kmeans_gui.model.session.file.checks import LARGEST_COUNT
+from kmeans_gui.model.session.requests.results import Request, Work
+from kmeans_gui.model.tables.table import Table
+from kmeans_gui.ui.canvas.thumbnails import table_thumbnail
+from kmeans_gui.ui.core.store import Store
 from kmeans_gui.ui.dialogs.dialog import Dialog
-from kmeans_gui.ui.labels import label
-from kmeans_gui.ui.layouts import STRETCH, boxed, column, form, row
-from kmeans_gui.ui.store import Store
-from kmeans_gui.ui.theme import Theme
-from kmeans_gui.ui.thumbnails import table_thumbnail
-from kmeans_gui.ui.widgets import spin, typed
+from kmeans_gui.ui.look.theme import Theme
+from kmeans_gui.ui.widgets.controls import spin, typed
+from kmeans_gui.ui.widgets.labels import label
+from kmeans_gui.ui.widgets.layouts import STRETCH, boxed, column, form, row
 
 PREVIEW = QSize(420, 300)
 

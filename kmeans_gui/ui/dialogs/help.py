@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QWidget
 
+from kmeans_gui.ui.core.preferences import log_path
+from kmeans_gui.ui.core.store import Store
 from kmeans_gui.ui.dialogs.dialog import Button, Dialog
 from kmeans_gui.ui.dialogs.messages import tell
-from kmeans_gui.ui.grid import Cell, Grid, Heading
-from kmeans_gui.ui.layouts import column
-from kmeans_gui.ui.preferences import log_path
-from kmeans_gui.ui.store import Store
+from kmeans_gui.ui.widgets.grid import Cell, Grid, Heading
+from kmeans_gui.ui.widgets.layouts import column
 
 GESTURES = (
     ("Click", "Place a centroid"),

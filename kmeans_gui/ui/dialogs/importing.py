@@ -7,15 +7,15 @@ from typing import Any
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from kmeans_gui.model.data.reading import Preview, preview
-from kmeans_gui.model.data.reading.options import ReadOptions
-from kmeans_gui.model.session.results import Request, Work
+from kmeans_gui.model.files.options import ReadOptions
+from kmeans_gui.model.files.reading import Preview, preview
+from kmeans_gui.model.session.requests.results import Request, Work
+from kmeans_gui.ui.core.store import Store
 from kmeans_gui.ui.dialogs.dialog import Dialog
-from kmeans_gui.ui.grid import Cell, Grid, Heading
-from kmeans_gui.ui.labels import label
-from kmeans_gui.ui.layouts import STRETCH, boxed, column, form, row
-from kmeans_gui.ui.store import Store
-from kmeans_gui.ui.widgets import Choice, Notice, spin
+from kmeans_gui.ui.widgets.controls import Choice, Notice, spin
+from kmeans_gui.ui.widgets.grid import Cell, Grid, Heading
+from kmeans_gui.ui.widgets.labels import label
+from kmeans_gui.ui.widgets.layouts import STRETCH, boxed, column, form, row
 
 ENCODINGS = {
     "utf-8": "UTF-8",
@@ -44,7 +44,7 @@ AUTOMATIC_HEADER = -1
 
 
 @dataclass(frozen=True)
-class _PreviewOf(Request[Preview]):
+class _PreviewRequest(Request[Preview]):
     source: Path | str
     options: ReadOptions
     keep = 0  # the file may change
@@ -89,7 +89,7 @@ class ImportDialog(Dialog):
         self._set(header_row=None if value == AUTOMATIC_HEADER else value)
 
     def _refresh(self) -> None:
-        found: Preview | None = self._preview.want(_PreviewOf(self._source, self.options))
+        found: Preview | None = self._preview.want(_PreviewRequest(self._source, self.options))
         self.ok.setEnabled(bool(found and found.table))
         if found is None:
             self.problem.say(self._preview.error)

@@ -2,12 +2,12 @@
 
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
+from kmeans_gui.ui.core.store import Store
 from kmeans_gui.ui.dialogs.dialog import Dialog
 from kmeans_gui.ui.dialogs.messages import Button, ask
-from kmeans_gui.ui.labels import label
-from kmeans_gui.ui.layouts import column, row
-from kmeans_gui.ui.note import Note
-from kmeans_gui.ui.store import Store
+from kmeans_gui.ui.widgets.labels import label
+from kmeans_gui.ui.widgets.layouts import column, row
+from kmeans_gui.ui.widgets.note import Note
 
 
 class PageDialog(Dialog):

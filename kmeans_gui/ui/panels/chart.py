@@ -5,8 +5,8 @@ from typing import Any
 import pyqtgraph as pg
 from PySide6.QtWidgets import QFrame
 
-from kmeans_gui.ui.texts import compact
-from kmeans_gui.ui.theme import Theme
+from kmeans_gui.ui.look.texts import compact
+from kmeans_gui.ui.look.theme import Theme
 
 
 class _CompactAxis(pg.AxisItem):

@@ -7,21 +7,28 @@ import numpy as np
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QStackedLayout
 
-from kmeans_gui.model.analysis.silhouette import Silhouettes
+from kmeans_gui.model.analysis.profiles.silhouette import Silhouettes
 from kmeans_gui.model.arrays import Floats, Labels
-from kmeans_gui.model.data import rowsets
 from kmeans_gui.model.session import edits
-from kmeans_gui.model.session.findings import Agreement, AgreementOf, Portrait, PortraitsOf, SilhouettesOf, SurvivalOf
-from kmeans_gui.model.session.fits import Fit, LabelsOf
-from kmeans_gui.ui.grid import Cell, Grid, Heading
-from kmeans_gui.ui.labels import label
-from kmeans_gui.ui.layouts import column
+from kmeans_gui.model.session.requests.findings import (
+    Agreement,
+    AgreementRequest,
+    Profile,
+    ProfilesRequest,
+    SilhouettesRequest,
+    StabilityRequest,
+)
+from kmeans_gui.model.session.requests.runs import LabelsRequest, RunRequest
+from kmeans_gui.model.tables import rowsets
+from kmeans_gui.ui.core.store import Store
+from kmeans_gui.ui.core.watch import Watch
+from kmeans_gui.ui.look.texts import number
+from kmeans_gui.ui.look.theme import mixed
 from kmeans_gui.ui.panels.panel import Panel
-from kmeans_gui.ui.store import Store
-from kmeans_gui.ui.texts import number
-from kmeans_gui.ui.theme import mixed
-from kmeans_gui.ui.watch import Watch
-from kmeans_gui.ui.widgets import Segments
+from kmeans_gui.ui.widgets.controls import Segments
+from kmeans_gui.ui.widgets.grid import Cell, Grid, Heading
+from kmeans_gui.ui.widgets.labels import label
+from kmeans_gui.ui.widgets.layouts import column
 
 if TYPE_CHECKING:
     from kmeans_gui.ui.panels.silhouette_chart import SilhouetteChart
@@ -36,7 +43,7 @@ class ClustersPanel(Panel):
 
     def __init__(self, store: Store) -> None:
         super().__init__(store)
-        self._portraits: Watch[tuple[Portrait, ...]] = self.watch()
+        self._portraits: Watch[tuple[Profile, ...]] = self.watch()
         self._survival: Watch[Floats] = self.watch()
         self._silhouettes: Watch[Silhouettes] = self.watch()
         self._agreement: Watch[Agreement] = self.watch()
@@ -71,11 +78,11 @@ class ClustersPanel(Panel):
             return self.without_run("what sets each cluster apart")
         if not store.scene.view.selection:
             self.grid.mark(None)
-        labels = self._labels.want(LabelsOf(fit))
-        portraits = self._portraits.want(PortraitsOf(fit) if view in ("summary", "profile") else None)
-        survival = self._survival.want(SurvivalOf(fit) if view == "summary" and portraits else None)
-        silhouettes = self._silhouettes.want(SilhouettesOf(fit) if view == "silhouette" and fit.k > 1 else None)
-        agreement = self._agreement.want(AgreementOf(fit, known) if view == "labels" and known else None)
+        labels = self._labels.want(LabelsRequest(fit))
+        portraits = self._portraits.want(ProfilesRequest(fit) if view in ("summary", "profile") else None)
+        survival = self._survival.want(StabilityRequest(fit) if view == "summary" and portraits else None)
+        silhouettes = self._silhouettes.want(SilhouettesRequest(fit) if view == "silhouette" and fit.k > 1 else None)
+        agreement = self._agreement.want(AgreementRequest(fit, known) if view == "labels" and known else None)
         if view == "labels" and not known:
             return "Choose a column under Labels in the Data panel to compare the clusters with it."
         if view == "silhouette" and fit.k == 1:
@@ -107,7 +114,7 @@ class ClustersPanel(Panel):
             for tag, colour in zip(self.store.tags, self.store.colours, strict=True)
         ]
 
-    def _show_summary(self, fit: Fit, portraits: tuple[Portrait, ...], survival: Floats | None) -> None:
+    def _show_summary(self, fit: RunRequest, portraits: tuple[Profile, ...], survival: Floats | None) -> None:
         names, texts = self._name_cells(), list(portraits[0].commonest)
         total = sum(portrait.profile.size for portrait in portraits)
         headings = [
@@ -143,7 +150,7 @@ class ClustersPanel(Panel):
 
         self.grid.fill(headings, len(portraits), cell)
 
-    def _show_profile(self, fit: Fit, portraits: tuple[Portrait, ...]) -> None:
+    def _show_profile(self, fit: RunRequest, portraits: tuple[Profile, ...]) -> None:
         names, surface = self._name_cells(), self.store.theme.surface
 
         def cell(at: int, column: int) -> Cell:

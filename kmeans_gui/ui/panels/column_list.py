@@ -6,12 +6,12 @@ from PySide6.QtCore import QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QPainter
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from kmeans_gui.model.data.summaries import Summary
-from kmeans_gui.model.data.table import Column, Table
-from kmeans_gui.ui.grid import LEFT, RIGHT, Index
-from kmeans_gui.ui.store import Store
-from kmeans_gui.ui.texts import tip
-from kmeans_gui.ui.theme import faded
+from kmeans_gui.model.tables.summaries import Summary
+from kmeans_gui.model.tables.table import Column, Table
+from kmeans_gui.ui.core.store import Store
+from kmeans_gui.ui.look.texts import tip
+from kmeans_gui.ui.look.theme import faded
+from kmeans_gui.ui.widgets.grid import LEFT, RIGHT, Index
 
 HISTOGRAM_WIDTH = 42
 

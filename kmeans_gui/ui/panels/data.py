@@ -2,19 +2,19 @@
 
 from typing import Any
 
-from kmeans_gui.model.data.summaries import Summary
 from kmeans_gui.model.session import edits
-from kmeans_gui.model.session.findings import SummariesOf
+from kmeans_gui.model.session.export.report import gap_notes
 from kmeans_gui.model.session.playback import counted
-from kmeans_gui.model.session.report import gap_notes
+from kmeans_gui.model.session.requests.findings import SummariesRequest
+from kmeans_gui.model.tables.summaries import Summary
+from kmeans_gui.ui.core.store import Store
+from kmeans_gui.ui.core.watch import Watch
 from kmeans_gui.ui.dialogs.messages import tell
-from kmeans_gui.ui.labels import Line
-from kmeans_gui.ui.layouts import column, form
 from kmeans_gui.ui.panels.column_list import ColumnList
 from kmeans_gui.ui.panels.panel import Panel
-from kmeans_gui.ui.store import Store
-from kmeans_gui.ui.watch import Watch
-from kmeans_gui.ui.widgets import Choice, Notice, check
+from kmeans_gui.ui.widgets.controls import Choice, Notice, check
+from kmeans_gui.ui.widgets.labels import Line
+from kmeans_gui.ui.widgets.layouts import column, form
 
 SCALINGS = {"zscore": "z-score", "minmax": "0 to 1", "none": "None"}
 LONGEST_NOTE = 110
@@ -56,7 +56,7 @@ class DataPanel(Panel):
     def refresh(self) -> None:
         scene, features = self.store.scene, self.store.features.value
         setup, table = scene.setup, scene.setup.table
-        summaries = self._summaries.want(SummariesOf(table, setup.markers_are_missing))
+        summaries = self._summaries.want(SummariesRequest(table, setup.markers_are_missing))
         if not self.differs("data", setup, features, summaries, scene.display.known_labels):
             return
         if self.differs("table", table, summaries):

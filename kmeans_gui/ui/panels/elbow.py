@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING
 
 from kmeans_gui.model.limits import MAX_K
 from kmeans_gui.model.session import edits
-from kmeans_gui.model.session.fits import Swept
-from kmeans_gui.model.session.results import Request, Work
-from kmeans_gui.ui.labels import label
-from kmeans_gui.ui.layouts import column
+from kmeans_gui.model.session.requests.results import Request, Work
+from kmeans_gui.model.session.requests.runs import SweepRecord
+from kmeans_gui.ui.core.store import Store
+from kmeans_gui.ui.core.watch import Watch
+from kmeans_gui.ui.look.texts import tip
 from kmeans_gui.ui.panels.panel import Panel
-from kmeans_gui.ui.store import Store
-from kmeans_gui.ui.texts import tip
-from kmeans_gui.ui.watch import Watch
-from kmeans_gui.ui.widgets import Segments, show_value, spin
+from kmeans_gui.ui.widgets.controls import Segments, show_value, spin
+from kmeans_gui.ui.widgets.labels import label
+from kmeans_gui.ui.widgets.layouts import column
 
 if TYPE_CHECKING:
     from kmeans_gui.ui.panels.elbow_chart import ElbowChart
@@ -40,7 +40,7 @@ class ElbowPanel(Panel):
 
     def __init__(self, store: Store) -> None:
         super().__init__(store)
-        self.sweep: Watch[Swept] = self.watch()
+        self.sweep: Watch[SweepRecord] = self.watch()
         self._module: Watch[ModuleType] = store.watch(self.follow)
         self.verdict, self.remark = label(role="strong", wrap=True), label(role="muted", wrap=True)
         self.criteria = Segments("The k that each criterion chooses", {None: "Elbow\n…"})
@@ -82,10 +82,10 @@ class ElbowPanel(Panel):
         fit = store.fit
         current = fit.k if fit else None
         if self.differs("sweep", swept, scene.display.criterion, current, scene.sweep):
-            self._show(swept or Swept(()), current)
+            self._show(swept or SweepRecord(()), current)
         return None
 
-    def _show(self, swept: Swept, current: int | None) -> None:
+    def _show(self, swept: SweepRecord, current: int | None) -> None:
         scene, verdict = self.store.scene, swept.verdict
         criteria = {criterion.name: criterion for criterion in verdict.criteria} if verdict else {}
         shown = criteria.get(scene.display.criterion or "")

@@ -5,11 +5,11 @@ import pyqtgraph as pg
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent
 
-from kmeans_gui.model.analysis.verdict import Criterion
-from kmeans_gui.model.session.fits import Swept
+from kmeans_gui.model.analysis.choose_k.verdict import Criterion
+from kmeans_gui.model.session.requests.runs import SweepRecord
+from kmeans_gui.ui.look.texts import compact, number
+from kmeans_gui.ui.look.theme import Theme, faded
 from kmeans_gui.ui.panels.chart import Chart
-from kmeans_gui.ui.texts import compact, number
-from kmeans_gui.ui.theme import Theme, faded
 
 # Stretched to the full height, a wobble that means nothing would look like a peak.
 LEAST_SPANS = {"Gap statistic": 0.6, "Silhouette": 0.3}
@@ -25,7 +25,13 @@ class ElbowChart(Chart):
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
 
     def show_sweep(
-        self, swept: Swept, k_max: int, cost_name: str, criterion: Criterion | None, current: int | None, theme: Theme
+        self,
+        swept: SweepRecord,
+        k_max: int,
+        cost_name: str,
+        criterion: Criterion | None,
+        current: int | None,
+        theme: Theme,
     ) -> None:
         self.restyle(theme)
         self.costs, self._cost_name = [trace.sse for trace in swept.traces], cost_name

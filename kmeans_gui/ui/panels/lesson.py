@@ -1,13 +1,13 @@
 """The lesson panel: the page's note, and the way from page to page."""
 
 from kmeans_gui.model.session import pages
-from kmeans_gui.model.session.fits import PlaneOf
-from kmeans_gui.ui.labels import label
-from kmeans_gui.ui.layouts import STRETCH, boxed, column, row
-from kmeans_gui.ui.note import Note
+from kmeans_gui.model.session.requests.runs import PlaneRequest
+from kmeans_gui.ui.core.store import Store
 from kmeans_gui.ui.panels.panel import Actions, Panel
-from kmeans_gui.ui.store import Store
-from kmeans_gui.ui.widgets import Choice, action_button, tool_button
+from kmeans_gui.ui.widgets.controls import Choice, action_button, tool_button
+from kmeans_gui.ui.widgets.labels import label
+from kmeans_gui.ui.widgets.layouts import STRETCH, boxed, column, row
+from kmeans_gui.ui.widgets.note import Note
 
 
 class LessonPanel(Panel):
@@ -37,7 +37,7 @@ class LessonPanel(Panel):
             return "Choose Lessons > Add page to keep what is on screen as the first page of a lesson."
         following = session.pages[session.index + 1 : session.index + 2]
         scene = following[0].scene if following and self.store.plane.value else None
-        self._next_plane.want(PlaneOf(scene.setup, scene.display.axes) if scene else None)
+        self._next_plane.want(PlaneRequest(scene.setup, scene.display.axes) if scene else None)
         titles = [page.title for page in session.pages]
         if self.differs("page", titles, session.index, session.page.note):
             self.heading.setText(session.page.title)

@@ -3,19 +3,19 @@
 import numpy as np
 from PySide6.QtGui import QColor
 
-from kmeans_gui.model.data import rowsets
 from kmeans_gui.model.session import edits
-from kmeans_gui.model.session.exports import scores_request, threshold_of
-from kmeans_gui.model.session.findings import Scored
-from kmeans_gui.model.session.report import gap_notes
-from kmeans_gui.ui.grid import Cell, Grid, Heading
-from kmeans_gui.ui.labels import label
-from kmeans_gui.ui.layouts import STRETCH, boxed, column, row
+from kmeans_gui.model.session.export.report import gap_notes
+from kmeans_gui.model.session.export.tables import scores_request, threshold_of
+from kmeans_gui.model.session.requests.findings import Scored
+from kmeans_gui.model.tables import rowsets
+from kmeans_gui.ui.core.store import Store
+from kmeans_gui.ui.core.watch import Watch
+from kmeans_gui.ui.look.texts import cell_text, number
 from kmeans_gui.ui.panels.panel import Actions, Panel
-from kmeans_gui.ui.store import Store
-from kmeans_gui.ui.texts import cell_text, number
-from kmeans_gui.ui.watch import Watch
-from kmeans_gui.ui.widgets import Choice, button, drafting_slider, show_value, tool_button
+from kmeans_gui.ui.widgets.controls import Choice, button, drafting_slider, show_value, tool_button
+from kmeans_gui.ui.widgets.grid import Cell, Grid, Heading
+from kmeans_gui.ui.widgets.labels import label
+from kmeans_gui.ui.widgets.layouts import STRETCH, boxed, column, row
 
 METHODS = {"relative": "Relative to its cluster", "distance": "Distance to the centre"}
 NOTCHES = 400

@@ -8,14 +8,14 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QLayout, QStackedLayout, QWidget
 
-from kmeans_gui.model.session.fits import Fit
-from kmeans_gui.ui.busy import Busy
-from kmeans_gui.ui.grid import Cell, Grid
-from kmeans_gui.ui.labels import label
-from kmeans_gui.ui.layouts import boxed, column, row
-from kmeans_gui.ui.store import Store
-from kmeans_gui.ui.watch import Watch
-from kmeans_gui.ui.widgets import Notice
+from kmeans_gui.model.session.requests.runs import RunRequest
+from kmeans_gui.ui.core.store import Store
+from kmeans_gui.ui.core.watch import Watch
+from kmeans_gui.ui.widgets.busy import Busy
+from kmeans_gui.ui.widgets.controls import Notice
+from kmeans_gui.ui.widgets.grid import Cell, Grid
+from kmeans_gui.ui.widgets.labels import label
+from kmeans_gui.ui.widgets.layouts import boxed, column, row
 
 Actions = Mapping[str, QAction]
 
@@ -77,7 +77,7 @@ class Panel(QWidget):
         self._seen[what] = now
         return len(before) != len(now) or not all(map(_same, before, now))
 
-    def ended_run(self) -> Fit | None:
+    def ended_run(self) -> RunRequest | None:
         """The current run, for panels that describe its end and so would contradict an earlier step."""
         return self.store.finished_fit if self.store.moment and self.store.moment.at_end else None
 

@@ -8,26 +8,26 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QImage, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from kmeans_gui.model.data.features import Setup
-from kmeans_gui.model.session.fits import Fit
-from kmeans_gui.model.session.recolouring import recoloured
-from kmeans_gui.model.session.results import Request, Work
-from kmeans_gui.ui.canvas.overlays import draw_centroid
-from kmeans_gui.ui.layouts import column
+from kmeans_gui.model.session.requests.recolouring import recoloured
+from kmeans_gui.model.session.requests.results import Request, Work
+from kmeans_gui.model.session.requests.runs import RunRequest
+from kmeans_gui.model.tables.features import Setup
+from kmeans_gui.ui.canvas.drawing.overlays import draw_centroid
+from kmeans_gui.ui.canvas.thumbnails import original_picture, rgba_image
+from kmeans_gui.ui.canvas.tiles import tile_image
+from kmeans_gui.ui.core.store import Store
+from kmeans_gui.ui.core.watch import Watch
 from kmeans_gui.ui.panels.panel import Actions, Panel
-from kmeans_gui.ui.store import Store
-from kmeans_gui.ui.thumbnails import original_picture, rgba_image
-from kmeans_gui.ui.tiles import tile_image
-from kmeans_gui.ui.watch import Watch
-from kmeans_gui.ui.widgets import check, tool_button
+from kmeans_gui.ui.widgets.controls import check, tool_button
+from kmeans_gui.ui.widgets.layouts import column
 
 GAP = 4
 
 
 @dataclass(frozen=True)
-class PictureOf(Request[QImage]):
+class PictureRequest(Request[QImage]):
     setup: Setup
-    fit: Fit | None
+    fit: RunRequest | None
     step: int | None
     stride: int
 
@@ -95,7 +95,7 @@ class PicturePanel(Panel):
         if picture:
             shrink = max(picture.width / self.gallery.width(), picture.height / self.gallery.height())
             stride, shown = max(int(shrink / self.devicePixelRatioF()), 1), None if self.original.isChecked() else fit
-            self._picture.want(PictureOf(setup, shown, store.scene.view.step, stride))
+            self._picture.want(PictureRequest(setup, shown, store.scene.view.step, stride))
             if self.differs("images", id(self._picture.last)):
                 self._show([self._picture.last] if self._picture.last else [])
             return None

@@ -6,24 +6,24 @@ from PySide6.QtGui import QColor, QImage, QKeyEvent
 from PySide6.QtWidgets import QListView
 
 from kmeans_gui.model.arrays import Mask
-from kmeans_gui.model.clustering.run import Trace
+from kmeans_gui.model.methods.run import RunRecord
 from kmeans_gui.model.session import edits
-from kmeans_gui.model.session.findings import DisagreementOf
-from kmeans_gui.model.session.fits import ORIGIN_NAMES, Outcome
-from kmeans_gui.model.session.legend import Markers
+from kmeans_gui.model.session.legend import TaggedCentroids
 from kmeans_gui.model.session.playback import counted
 from kmeans_gui.model.session.ranking import excess_words, lowest_cost, settings_words
-from kmeans_gui.model.session.state import Entry
-from kmeans_gui.ui.cards import Cards
-from kmeans_gui.ui.grid import Cell, Grid, Heading
-from kmeans_gui.ui.labels import label
-from kmeans_gui.ui.layouts import boxed, column, row
-from kmeans_gui.ui.panels.outcomes import THUMBNAIL, OutcomePictures
+from kmeans_gui.model.session.requests.findings import DisagreementRequest
+from kmeans_gui.model.session.requests.runs import ORIGIN_NAMES, Outcome
+from kmeans_gui.model.session.state import KeptRun
+from kmeans_gui.ui.core.store import Store
+from kmeans_gui.ui.core.watch import Watch
+from kmeans_gui.ui.look.texts import number
+from kmeans_gui.ui.panels.outcomes import THUMBNAIL, OutcomePicturesRequest
 from kmeans_gui.ui.panels.panel import Actions, Panel
-from kmeans_gui.ui.store import Store
-from kmeans_gui.ui.texts import number
-from kmeans_gui.ui.watch import Watch
-from kmeans_gui.ui.widgets import Choice, button, tool_button
+from kmeans_gui.ui.widgets.cards import Cards
+from kmeans_gui.ui.widgets.controls import Choice, button, tool_button
+from kmeans_gui.ui.widgets.grid import Cell, Grid, Heading
+from kmeans_gui.ui.widgets.labels import label
+from kmeans_gui.ui.widgets.layouts import boxed, column, row
 
 
 class RunsPanel(Panel):
@@ -34,7 +34,7 @@ class RunsPanel(Panel):
         self._outcomes: Watch[tuple[Outcome, ...]] = self.watch()
         self._pictures: Watch[tuple[QImage, ...]] = self.watch(preview=True)
         self._disagreement: Watch[Mask] = self.watch()
-        self._listed: list[Entry] = []
+        self._listed: list[KeptRun] = []
         self.grid = Grid("Runs")
         self.grid.picked.connect(self._restore)
         self.grid.edited.connect(lambda at, name: store.edit("Name run", edits.name_run, self._listed[at].id, name))
@@ -76,9 +76,11 @@ class RunsPanel(Panel):
             store.results.put(starts.fit_of(outcome.seed), outcome.trace)
             store.edit("Show an outcome", edits.show_fit, self._ended_markers(), starts.fit_of(outcome.seed))
 
-    def _ended_markers(self) -> Markers:
+    def _ended_markers(self) -> TaggedCentroids:
         trace, features = self.store.trace.value, self.store.features.value
-        return Markers.at(trace.centroids, features, self.store.tags) if trace and features else Markers()
+        return (
+            TaggedCentroids.at(trace.centroids, features, self.store.tags) if trace and features else TaggedCentroids()
+        )
 
     def refresh(self) -> str | None:
         scene = self.store.scene
@@ -100,7 +102,7 @@ class RunsPanel(Panel):
             self.compare.show_value(scene.compared if scene.compared in others else None)
             self.compare.setEnabled(bool(others) and scene.current is not None)
         other = scene.entry(scene.compared) if scene.compared != scene.current else None
-        differing = self._disagreement.want(DisagreementOf(fit, other.fit) if fit and other else None)
+        differing = self._disagreement.want(DisagreementRequest(fit, other.fit) if fit and other else None)
         if other and differing is not None:
             self.difference.setText(
                 f"{other.title} disagrees on {counted(int(np.count_nonzero(differing)), 'point')}, ringed."
@@ -121,13 +123,13 @@ class RunsPanel(Panel):
                 f"{starts.count} starts on random rows with k = {starts.first.k} had {counted(len(outcomes), 'end')}."
             )
         pictures = self._pictures.want(
-            OutcomePictures(starts, store.scene.display.axes, self._ended_markers(), store.theme)
+            OutcomePicturesRequest(starts, store.scene.display.axes, self._ended_markers(), store.theme)
         )
         if pictures and self.differs("pictures", id(pictures), outcomes):
             self.cards.show_pictures(pictures)
         return None
 
-    def _trace_of(self, entry: Entry) -> Trace | None:
+    def _trace_of(self, entry: KeptRun) -> RunRecord | None:
         """Nothing is given away about a start that has not been played, when the class is to guess first."""
         scene = self.store.scene
         secret = entry.id == scene.current and scene.view.placing and scene.view.step == 0 and not scene.display.ghosts

@@ -7,11 +7,11 @@ import pyqtgraph as pg
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 
-from kmeans_gui.model.analysis.silhouette import Silhouettes
+from kmeans_gui.model.analysis.profiles.silhouette import Silhouettes
 from kmeans_gui.model.arrays import Labels
 from kmeans_gui.model.session.legend import Tags
+from kmeans_gui.ui.look.theme import Theme, faded
 from kmeans_gui.ui.panels.chart import Chart
-from kmeans_gui.ui.theme import Theme, faded
 
 POINTS_A_CURVE = 120
 

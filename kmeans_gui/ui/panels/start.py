@@ -4,16 +4,16 @@ from typing import Any, get_args
 
 from PySide6.QtWidgets import QDoubleSpinBox, QSizePolicy
 
-from kmeans_gui.model.clustering.seeding import Seeding
 from kmeans_gui.model.limits import MAX_K
+from kmeans_gui.model.methods.seeding import Seeding
 from kmeans_gui.model.session import edits
-from kmeans_gui.model.session.checks import LARGEST_COUNT
-from kmeans_gui.model.session.fits import ORIGIN_NAMES
-from kmeans_gui.ui.labels import label
-from kmeans_gui.ui.layouts import column, form, row
+from kmeans_gui.model.session.file.checks import LARGEST_COUNT
+from kmeans_gui.model.session.requests.runs import ORIGIN_NAMES
+from kmeans_gui.ui.core.store import Store
 from kmeans_gui.ui.panels.panel import Actions, Panel
-from kmeans_gui.ui.store import Store
-from kmeans_gui.ui.widgets import Choice, action_button, show_value, spin, tool_button, typed
+from kmeans_gui.ui.widgets.controls import Choice, action_button, show_value, spin, tool_button, typed
+from kmeans_gui.ui.widgets.labels import label
+from kmeans_gui.ui.widgets.layouts import column, form, row
 
 
 class _Epsilon(QDoubleSpinBox):

@@ -6,17 +6,17 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QAbstractItemView
 
 from kmeans_gui.model.arrays import Ints, Labels
-from kmeans_gui.model.data import rowsets
-from kmeans_gui.model.data.features import Features
-from kmeans_gui.model.session.listing import ListingOf
-from kmeans_gui.ui.grid import Cell, Grid, Heading
-from kmeans_gui.ui.labels import label
-from kmeans_gui.ui.layouts import column
+from kmeans_gui.model.session.requests.listing import ListingRequest
+from kmeans_gui.model.tables import rowsets
+from kmeans_gui.model.tables.features import Features
+from kmeans_gui.ui.core.store import Store
+from kmeans_gui.ui.core.watch import Watch
+from kmeans_gui.ui.look.texts import cell_text
 from kmeans_gui.ui.panels.panel import Actions, Panel
-from kmeans_gui.ui.store import Store
-from kmeans_gui.ui.texts import cell_text
-from kmeans_gui.ui.watch import Watch
-from kmeans_gui.ui.widgets import check, tool_button
+from kmeans_gui.ui.widgets.controls import check, tool_button
+from kmeans_gui.ui.widgets.grid import Cell, Grid, Heading
+from kmeans_gui.ui.widgets.labels import label
+from kmeans_gui.ui.widgets.layouts import column
 
 ROW, CLUSTER, FIRST_COLUMN = range(3)
 
@@ -44,11 +44,11 @@ class TablePanel(Panel):
             self._picked = rowsets.pack(np.concatenate([rows[:0], *(rows[span.start : span.stop] for span in spans)]))
             self.store.look(selection=self._picked)
 
-    def _request(self) -> ListingOf:
+    def _request(self) -> ListingRequest:
         scene, header = self.store.scene, self.grid.horizontalHeader()
         section, columns = header.sortIndicatorSection(), scene.setup.table.columns
         by = columns[section - FIRST_COLUMN].name if 0 <= section - FIRST_COLUMN < len(columns) else None
-        return ListingOf(
+        return ListingRequest(
             scene.setup,
             self.store.labels_at_playhead if section == CLUSTER else by,
             header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder,

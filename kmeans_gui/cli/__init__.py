@@ -1,0 +1,1 @@
+"""`kmeans-cli`: the same session with no window."""

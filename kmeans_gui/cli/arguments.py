@@ -1,0 +1,88 @@
+"""The options of `kmeans-cli`, and what is refused before any work is done."""
+
+import argparse
+from collections.abc import Callable, Sequence
+from itertools import combinations
+from pathlib import Path
+from typing import NoReturn, get_args
+
+from kmeans_gui.model.analysis.outliers.scores import Score
+from kmeans_gui.model.arrays import Metric, Scaling
+from kmeans_gui.model.errors import KMeansError
+from kmeans_gui.model.files.atomic import same_file
+from kmeans_gui.model.files.writing import check_writable_suffix
+from kmeans_gui.model.limits import MAX_K
+from kmeans_gui.model.session.file.checks import LARGEST_COUNT
+from kmeans_gui.model.session.file.document import SUFFIX
+from kmeans_gui.model.session.opening import is_session
+
+SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "blanks": " ", "comma": ",", "semicolon": ";"}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise KMeansError(f"{message}. See kmeans-cli --help.")
+
+
+def _whole(low: int, high: int = LARGEST_COUNT) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        if not text.isdecimal() or not low <= int(text) <= high:
+            raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from {low} to {high}")
+        return int(text)
+
+    return parse
+
+
+def _parser() -> _Parser:
+    parser = _Parser(prog="kmeans-cli", description="Cluster a table, a picture or a saved session with k-means.")
+    parser.add_argument("file", type=Path, metavar="FILE", help="a table, a picture or a .kmeans session")
+    add = parser.add_argument_group("clustering").add_argument
+    add("-k", type=_whole(1, MAX_K), metavar="N", help="clusters (default: the suggested k, or a session's run)")
+    add("--columns", metavar="A,B", help="the columns to cluster (default: the measurements)")
+    add("--scale", choices=get_args(Scaling), help="default: zscore for tables")
+    add("--metric", choices=get_args(Metric), help="manhattan gives k-medians")
+    add("--seed", type=_whole(0), metavar="N", help="of the search for the best fit (default: 0)")
+    add("--fill-missing", action="store_true", default=None, help="fill gaps with the median; keep their rows")
+    add("--keep-markers", action="store_true", help="take markers such as -999 as real numbers")
+    add("--names", metavar="A,B", help="names for the clusters, in order")
+    add("--labels", metavar="COLUMN", help="known labels to compare the clusters with")
+    add("--outliers", type=_whole(0), default=0, metavar="N", help="list the N oddest rows")
+    add("--score", choices=get_args(Score), help="the outlier score (default: relative)")
+    add("--check", type=Path, metavar="FILE", help="assign and score a second table; --out then writes that one")
+    add = parser.add_argument_group("output").add_argument
+    add("--json", action="store_true", help="print one JSON object")
+    add("--out", type=Path, metavar="FILE", help="the rows with their clusters, as .csv, .tsv or .xlsx")
+    add("--summary", type=Path, metavar="FILE", help="one row a cluster, as .csv, .tsv or .xlsx")
+    add("--save", type=Path, metavar="NAME.kmeans", help="the session")
+    add("--share", type=Path, metavar="NAME.kmeans", help="the session with only the columns in use")
+    add = parser.add_argument_group("reading (each is worked out from the file unless given)").add_argument
+    add("--encoding")
+    add("--separator", type=lambda text: SEPARATOR_NAMES.get(text, text), help="a character, tab or space")
+    add("--decimal", choices=[".", ","], metavar="MARK", help="a point or a comma")
+    add("--header-row", type=_whole(0), metavar="N", help="counted from 1; 0 for no header")
+    add("--sheet", metavar="NAME")
+    add("--missing", action="append", default=[], metavar="TEXT", help="a further marker for missing; repeatable")
+    return parser
+
+
+def _check_outputs(args: argparse.Namespace) -> None:
+    outputs = list(filter(None, (args.out, args.summary, args.save, args.share)))
+    for output in outputs:
+        for source in filter(None, (args.file, args.check)):
+            if same_file(output, source) and not (output is args.save and is_session(source)):
+                raise KMeansError(f"{output.name} is the input, which is never overwritten. Choose another name.")
+        if not output.parent.is_dir():
+            raise KMeansError(f"Cannot write {output.name}: the folder {output.parent} does not exist.")
+    if any(same_file(a, b) for a, b in combinations(outputs, 2)):
+        raise KMeansError("Two outputs have the same name. Give each its own.")
+    for table in filter(None, (args.out, args.summary)):
+        check_writable_suffix(table)
+    for session in filter(None, (args.save, args.share)):
+        if not is_session(session):
+            raise KMeansError(f"A session's name ends in {SUFFIX}. Try {session.stem}{SUFFIX}.")
+
+
+def parse_arguments(arguments: Sequence[str]) -> argparse.Namespace:
+    args = _parser().parse_args(arguments)
+    _check_outputs(args)
+    return args

@@ -1,0 +1,156 @@
+"""`kmeans-cli`: the same model with no window."""
+
+import argparse
+import csv
+import gc
+import io
+import json
+import os
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any
+
+from kmeans_gui.cli.arguments import parse_arguments
+from kmeans_gui.model.errors import KMeansError
+from kmeans_gui.model.files.options import ReadOptions
+from kmeans_gui.model.session import edits
+from kmeans_gui.model.session.export.report import listed, report, report_text
+from kmeans_gui.model.session.export.tables import current_run, export_rows, export_summary, tags_of
+from kmeans_gui.model.session.file.document import save_session
+from kmeans_gui.model.session.file.sharing import save_shared_copy, shared_columns
+from kmeans_gui.model.session.legend import TaggedCentroids
+from kmeans_gui.model.session.opening import for_second_file, is_session, open_any, read_data
+from kmeans_gui.model.session.requests.results import Work
+from kmeans_gui.model.session.requests.runs import FeaturesRequest, RunRequest
+from kmeans_gui.model.session.state import Scene
+from kmeans_gui.model.tables.table import Table
+
+
+def _split(text: str) -> list[str]:
+    line = " ".join(text.encode(errors="replace").decode().splitlines())
+    return [word.strip() for word in next(csv.reader([line], skipinitialspace=True))]
+
+
+def _column_name(table: Table, typed: str) -> str:
+    alike = [column.name for column in table.columns if column.name.strip().casefold() == typed.casefold()]
+    return alike[0] if len(alike) == 1 else table.column(typed).name
+
+
+def _with_settings(scene: Scene, args: argparse.Namespace) -> Scene:
+    table = scene.setup.table
+    changes: dict[str, Any] = {"scaling": args.scale, "metric": args.metric, "fill_missing": args.fill_missing}
+    if args.columns is not None:
+        changes["columns"] = tuple(dict.fromkeys(_column_name(table, name) for name in _split(args.columns)))
+    if args.keep_markers:
+        changes["markers_are_missing"] = False
+    scene = edits.change_setup(
+        scene, TaggedCentroids(), **{key: value for key, value in changes.items() if value is not None}
+    )
+    if args.labels:
+        scene = edits.choose_labels(scene, TaggedCentroids(), _column_name(table, args.labels))
+    if args.score and args.score != scene.display.outlier_method:
+        scene = edits.with_display(scene, outlier_method=args.score, threshold=None)
+    return scene
+
+
+def _clustered(opened: Scene, args: argparse.Namespace, work: Work) -> Scene:
+    scene = _with_settings(opened, args)
+    k = args.k or (opened.run.fit.k if opened.run else None)
+    if k is None:
+        sweep = replace(scene.sweep, seed=args.seed or 0)
+        verdict = work.get(sweep).verdict
+        assert verdict is not None
+        scene = edits.show_fit(
+            scene,
+            TaggedCentroids(),
+            RunRequest(scene.setup, "sweep", verdict.suggested_k, sweep.seed, k_max=sweep.k_max),
+        )
+    elif args.k or args.seed is not None or scene.run is None:
+        before = TaggedCentroids()
+        if opened.run and is_session(args.file):
+            features, trace = work.get(FeaturesRequest(opened.setup)), work.get(opened.run.fit)
+            before = TaggedCentroids.at(trace.centroids, features, tags_of(opened.run, work)).carried(
+                opened.setup.columns, scene.setup.columns
+            )
+        elif opened.run:
+            scene = edits.delete_run(scene, opened.run.id)
+        scene = edits.show_fit(scene, before, RunRequest(scene.setup, "best", k, args.seed or 0))
+    clusters = work.get(current_run(scene).fit).k
+    names = _split(args.names) if args.names else []
+    if len(names) > clusters:
+        raise KMeansError(f"--names gives {len(names)} names for {clusters} clusters. Give fewer, or raise -k.")
+    for cluster, name in enumerate(names):
+        scene = edits.name_cluster(scene, tags_of(current_run(scene), work), cluster, name)
+    return scene
+
+
+@contextmanager
+def _stage(title: str) -> Iterator[Callable[[float], None]]:
+    """A progress bar, shown on a terminal once the stage has taken a while."""
+    if not sys.stderr.isatty():
+        yield lambda done: None
+        return
+    from tqdm import tqdm
+
+    with tqdm(desc=title, total=1.0, leave=False, delay=0.3, bar_format="{l_bar}{bar}| {elapsed}") as bar:
+
+        def show(done: float) -> None:
+            bar.update(min(done, 1.0) - bar.n)
+
+        yield show
+
+
+def _answer(args: argparse.Namespace) -> str:
+    options = ReadOptions(args.encoding, args.separator, args.decimal, args.header_row, args.sheet, tuple(args.missing))
+    with _stage("Reading") as progress:
+        session, results = open_any(args.file, options, progress=progress)
+        new_data = args.check and read_data(
+            args.check, options if is_session(args.file) else for_second_file(options), progress=progress
+        )
+    with _stage("Clustering") as progress:
+        work = Work(results, progress)
+        scene = _clustered(session.scene, args, work)
+        scene = replace(scene, new_data=new_data) if new_data else scene
+        session = session.with_scene(scene)
+        if args.json:
+            text = json.dumps(report(scene, work, outliers=args.outliers))
+        else:
+            text = report_text(scene, work, outliers=args.outliers)
+    with _stage("Writing") as progress:
+        if args.out:
+            export_rows(args.out, scene, Work(results, progress), new_data=bool(new_data))
+        if args.summary:
+            export_summary(args.summary, scene, Work(results, progress))
+        if args.save:
+            save_session(args.save, session, results, progress=progress)
+        if args.share:
+            save_shared_copy(args.share, session, results, progress=progress)
+            print(f"The shared copy holds: {listed(shared_columns(session), 50)}", file=sys.stderr)
+    return text
+
+
+def run(arguments: Sequence[str]) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    try:
+        print(_answer(parse_arguments(arguments)), flush=True)
+    except (KMeansError, MemoryError) as error:
+        cause = str(error) if isinstance(error, KMeansError) else "There is not enough memory. Use a part of the data."
+        print("kmeans-cli:", " ".join(cause.split()), file=sys.stderr)
+        return 2
+    except BrokenPipeError:
+        # The reader has left; without this, Python complains again as it flushes on exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except KeyboardInterrupt:
+        return 130
+    return 0
+
+
+def main() -> int:
+    # On a small file, walking the libraries' objects as they load and again on exit would be a third of the time.
+    gc.set_threshold(1_000_000)
+    status = run(sys.argv[1:])
+    gc.freeze()
+    return status

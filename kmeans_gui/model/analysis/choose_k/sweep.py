@@ -1,0 +1,106 @@
+"""The best fit for each k in turn, and the verdict on them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from kmeans_gui.model.analysis.choose_k.strays import count_groups, find_strays, with_strays
+from kmeans_gui.model.analysis.choose_k.verdict import Verdict, judge
+from kmeans_gui.model.analysis.choose_k.widening import wanted_range
+from kmeans_gui.model.arrays import Floats, Metric
+from kmeans_gui.model.errors import KMeansError
+from kmeans_gui.model.geometry.points import as_points, count_distinct, whole_number
+from kmeans_gui.model.limits import MAX_K
+from kmeans_gui.model.methods.run import Run
+from kmeans_gui.model.methods.search.best_fit import best_fits
+from kmeans_gui.model.progress import Progress, part, silent
+
+USUAL_RANGE = 10
+_STRAY_ROUNDS = 2  # the farthest strays can hide the next
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    runs: dict[int, Run]
+    verdict: Verdict
+
+    @property
+    def elbow(self) -> int | None:
+        return self.verdict.elbow
+
+    @property
+    def suggested_k(self) -> int:
+        return self.verdict.suggested_k
+
+
+def sweep(
+    points: ArrayLike,
+    k_max: int | None = None,
+    *,
+    seed: int = 0,
+    metric: Metric = "euclidean",
+    progress: Progress = silent,
+    on_run: Callable[[Run], None] | None = None,
+) -> Sweep:
+    """Best fits for k = 1..`k_max` and the verdict. `on_run` gets each fit as it is found.
+
+    Without `k_max` the range is 1..10, widened when the answer lies beyond.
+    """
+    table, seed = as_points(points), whole_number(seed, "The seed", 0)
+    if k_max is not None and whole_number(k_max, "The largest k", 1) > MAX_K:
+        raise KMeansError(f"The largest k is {k_max:,} and the limit is {MAX_K}. Ask for fewer clusters.")
+    fits = _Fits(table, seed, metric, on_run)
+    fits.extend(k_max or USUAL_RANGE, part(progress, 0, 0.55))
+
+    # A far row distorts every criterion, so the verdict is reached without it.
+    ordinary, strays = fits, np.zeros(len(table), bool)
+    for _ in range(_STRAY_ROUNDS):
+        if not (found := find_strays(ordinary.points, ordinary.runs, part(progress, 0.55, 0.55))).any():
+            break
+        strays[~strays] = found
+        ordinary = _Fits(as_points(table[~strays]), seed, metric, None)
+        ordinary.extend(k_max or USUAL_RANGE, part(progress, 0.55, 0.55))
+
+    if k_max is None and ordinary.most > USUAL_RANGE:
+        wanted = wanted_range(ordinary.points, ordinary.runs[-1], seed, part(progress, 0.55, 0.6))
+        ordinary.extend(wanted, part(progress, 0.6, 0.75))
+    shown = len(ordinary.runs)
+    # A bend at the very end of the range shows only in the cost after it.
+    runs = [*ordinary.runs, *ordinary.peek(part(progress, 0.75, 0.8))]
+    verdict = judge(ordinary.points, runs, shown, seed, part(progress, 0.8, 0.95))
+    if strays.any():
+        fits.extend(shown, part(progress, 0.95, 1))
+        while len(fits.runs) < min(k_max or MAX_K, fits.most) and not any(
+            count_groups(run, strays) >= verdict.suggested_k for run in fits.runs
+        ):
+            fits.extend(len(fits.runs) + 1, part(progress, 1, 1))
+        verdict = with_strays(verdict, fits.runs, strays)
+    return Sweep({run.k: run for run in fits.runs}, verdict)
+
+
+class _Fits:
+    """The best fits for k = 1, 2, ..., found as far as they are asked for."""
+
+    def __init__(self, points: Floats, seed: int, metric: Metric, on_run: Callable[[Run], None] | None) -> None:
+        self.points, self.most = points, count_distinct(points, MAX_K)
+        self.runs: list[Run] = []
+        self._on_run = on_run
+        self._report: Progress = silent
+        ks = range(1, self.most + 1)
+        self._coming = best_fits(points, ks, seed=seed, metric=metric, progress=lambda done: self._report(done))
+
+    def extend(self, top: int, progress: Progress) -> None:
+        count = min(top, self.most) - len(self.runs)
+        for done in range(count):
+            self._report = part(progress, done / count, (done + 1) / count)
+            self.runs.append(next(self._coming))
+            if self._on_run:
+                self._on_run(self.runs[-1])
+
+    def peek(self, progress: Progress) -> list[Run]:
+        """The next fit, if there is one, without keeping it. No more can follow."""
+        self._report = progress
+        return list(islice(self._coming, 1))

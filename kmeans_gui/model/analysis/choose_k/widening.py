@@ -1,0 +1,60 @@
+"""A cheap look at larger k, to tell how far a sweep should go."""
+
+import numpy as np
+
+from kmeans_gui.model.analysis.choose_k.gap import log_costs, reference_rows
+from kmeans_gui.model.analysis.choose_k.scales import blurred
+from kmeans_gui.model.analysis.choose_k.valleys import borders, mostly_cuts
+from kmeans_gui.model.arrays import Floats
+from kmeans_gui.model.geometry.dataset import Dataset
+from kmeans_gui.model.geometry.points import count_distinct
+from kmeans_gui.model.geometry.sampling import some_rows
+from kmeans_gui.model.limits import MAX_K
+from kmeans_gui.model.methods.descent import Until
+from kmeans_gui.model.methods.lloyd import descend
+from kmeans_gui.model.methods.run import Run
+from kmeans_gui.model.methods.search.greedy import GreedySeeder
+from kmeans_gui.model.progress import Progress, part
+
+_GROWTH = 1.2
+_TRIES = 3
+_LEAST_BEND = 1.45
+
+
+def wanted_range(points: Floats, last: Run, seed: int, progress: Progress) -> int:
+    """A k a little past the sharpest bend that the cost has beyond `last`, or that run's own k if it has none."""
+    rng = np.random.default_rng([seed, 2])
+    rows = points[some_rows(len(points), 2 * reference_rows(points.shape[1]), rng)]
+    ks, most = [last.k], min(count_distinct(rows, 3 * MAX_K) // 3, MAX_K)
+    while ks[-1] < most:
+        ks.append(min(round(ks[-1] * _GROWTH), most))
+    if len(ks) < 4:
+        return last.k
+    smooth = blurred(rows, rng)
+    sample = Dataset(rows if smooth is None else smooth, last.metric)
+    tries = [
+        _probe(sample, last, ks, rng, part(progress, done / _TRIES, (done + 1) / _TRIES)) for done in range(_TRIES)
+    ]
+    costs = np.min([[run.sse for run in runs] for runs in tries], axis=0)
+    logs, scale = log_costs(np.minimum.accumulate(costs), last.metric), np.log(ks)
+
+    def slope(begin: int, end: int) -> float:
+        begin, end = max(begin, 0), min(end, len(ks) - 1)
+        return max((logs[begin] - logs[end]) / (scale[end] - scale[begin]), 1e-9)
+
+    bend, at = max((slope(at - 2, at) / slope(at, at + 3), at) for at in range(1, len(ks) - 2))
+    if bend < _LEAST_BEND:
+        return last.k
+    # The cost of a long thin shape bends too, where its slices get as short as it is wide.
+    slices = min((runs[at] for runs in tries), key=lambda run: run.sse)
+    return last.k if mostly_cuts(borders(sample.points, slices.assignment)) else ks[at + 1]
+
+
+def _probe(sample: Dataset, last: Run, ks: list[int], rng: np.random.Generator, progress: Progress) -> list[Run]:
+    """One short run for each of `ks`, the first of which is that of `last`."""
+    seeds = GreedySeeder(sample, rng).start(ks[-1], part(progress, 0, 0))
+    starts = [last.centroids, *(seeds[:k] for k in ks[1:])]
+    return [
+        descend(sample, start, Until(15, settled=2e-3), part(progress, done / len(ks), (done + 1) / len(ks))).run
+        for done, start in enumerate(starts)
+    ]

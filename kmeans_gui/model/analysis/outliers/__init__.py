@@ -1,0 +1,1 @@
+"""How odd each row is."""

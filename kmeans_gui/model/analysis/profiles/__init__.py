@@ -1,0 +1,1 @@
+"""What each cluster is like, and how far it can be trusted."""

@@ -1,0 +1,1 @@
+"""VAT and iVAT: the distance matrix in an order that shows groups."""

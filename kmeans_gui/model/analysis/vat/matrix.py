@@ -1,0 +1,137 @@
+"""VAT, the distance matrix in an order that shows groups as dark blocks, and iVAT. Neither holds the matrix."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from math import isqrt
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from kmeans_gui.model.analysis.vat.blocks import Split, count_blocks, cut, find_splits
+from kmeans_gui.model.analysis.vat.representatives import nearest_positions, representatives
+from kmeans_gui.model.arrays import Floats, Ints, Metric
+from kmeans_gui.model.geometry.assignment import centres_of
+from kmeans_gui.model.geometry.pairs import PIECE_WORK, farthest_pair, pairwise
+from kmeans_gui.model.geometry.points import as_points, frozen, is_manhattan, whole_number
+from kmeans_gui.model.progress import Progress, part, silent
+
+EXACT_WORK = 20_000_000_000  # rows squared times columns
+SAMPLE_ROWS = 10_000
+
+
+@dataclass(frozen=True, eq=False)
+class Ordering:
+    """Prim's walk over the rows, from one end of the farthest pair."""
+
+    order: Ints  # row numbers
+    joins: Floats  # for each position, its distance to the nearest earlier one; 0 first
+    parents: Ints  # that earlier position; -1 first
+    farthest: tuple[int, int]  # rows; the first is order[0]
+    diameter: float
+    sampled: bool
+    metric: Metric = "euclidean"
+
+
+@dataclass(frozen=True, eq=False)
+class Vat:
+    """The pictures and blocks that follow from an ordering of `points`."""
+
+    points: Floats
+    ordering: Ordering
+    _positions: list[Ints] = field(default_factory=list, init=False, repr=False)  # empty until first asked for
+
+    @property
+    def order(self) -> Ints:
+        return self.ordering.order
+
+    @property
+    def sampled(self) -> bool:
+        return self.ordering.sampled
+
+    def image(self, size: int, *, improved: bool = False) -> Floats:
+        """The whole matrix at up to `size` evenly spaced positions."""
+        size = min(whole_number(size, "The size of the image", 1), len(self.order))
+        positions = (2 * np.arange(size) + 1) * len(self.order) // (2 * size)
+        return self.window(positions, positions, improved=improved)
+
+    def window(self, down: Ints, across: Ints, *, improved: bool = False) -> Floats:
+        """The distances between positions, in any order. Improved, the longest step on the best path between them."""
+        if not (improved and len(down) and len(across)):
+            return pairwise(self.points[self.order[down]], self.points[self.order[across]], self.ordering.metric)
+        from kmeans_gui.model.analysis.vat.vat_kernels import fill_paths
+
+        places, index = np.unique(np.concatenate([down, across]), return_inverse=True)
+        steps = np.maximum.reduceat(self.ordering.joins[1 : places[-1] + 1], places[:-1])
+        matrix = np.empty((len(down), len(across)))
+        fill_paths(steps, index[: len(down)], index[len(down) :], np.empty(len(places)), matrix)
+        return matrix
+
+    @cached_property
+    def suggested_blocks(self) -> int:
+        return count_blocks(self.ordering.joins, self._splits, self.points.shape[1])
+
+    @property
+    def most_blocks(self) -> int:
+        return len(self._splits) + 1
+
+    def blocks(self, count: int) -> list[tuple[int, int]]:
+        """The (begin, end) positions of `count` blocks, or of as many as there are. Strays may lie between them."""
+        return cut(len(self.order), self._splits[: whole_number(count, "The number of blocks", 1) - 1])
+
+    def block_centres(self, count: int) -> Floats:
+        blocks = [self.points[self.order[begin:end]] for begin, end in self.blocks(count)]
+        return np.vstack([centres_of(rows, np.zeros(len(rows), np.uint8), 1, self.ordering.metric) for rows in blocks])
+
+    def positions(self, progress: Progress = silent) -> Ints:
+        """For each row of the points, the position that stands for it. For a sample, the first call is long work."""
+        if not self._positions:
+            metric = self.ordering.metric
+            self._positions.append(
+                nearest_positions(self.points, self.order, metric, progress) if self.sampled else np.argsort(self.order)
+            )
+        return self._positions[0]
+
+    def rows_in(self, begin: int, end: int) -> Ints:
+        """All the rows that the positions `begin`..`end` stand for, rising."""
+        positions = self.positions()
+        return np.flatnonzero((positions >= begin) & (positions < end))
+
+    @cached_property
+    def _splits(self) -> list[Split]:
+        return find_splits(self.ordering.joins)
+
+
+def vat(points: ArrayLike, *, seed: int = 0, metric: Metric = "euclidean", progress: Progress = silent) -> Vat:
+    """The VAT of all the rows or, when that is too much work, of a seeded sample that keeps small far groups."""
+    table, seed = as_points(points), whole_number(seed, "The seed", 0)
+    rows, columns = table.shape
+    if sampled := rows * rows * columns > EXACT_WORK:
+        size = min(SAMPLE_ROWS, isqrt(EXACT_WORK // 4 // columns))
+        chosen = representatives(table, size, seed, metric, part(progress, 0, 0.6))
+        shown, progress = table[chosen], part(progress, 0.6, 1)
+    else:
+        chosen, shown = np.arange(rows), table
+    first, other, diameter = farthest_pair(shown, metric, part(progress, 0, 0.1))
+    order, joins, parents = _walk(shown, first, is_manhattan(metric), part(progress, 0.1, 1))
+    farthest = int(chosen[first]), int(chosen[other])
+    return Vat(table, Ordering(chosen[order], joins, parents, farthest, diameter, sampled, metric))
+
+
+def _walk(points: Floats, first: int, manhattan: bool, progress: Progress) -> tuple[Ints, Floats, Ints]:
+    from kmeans_gui.model.analysis.vat.vat_kernels import CELLS, PARENT, REACH, WIDTH, walk
+    from kmeans_gui.model.geometry.pair_kernels import tiled
+
+    rows, columns = points.shape
+    order, joins, parents = np.full(rows, first), np.zeros(rows), np.full(rows, -1)
+    waiting = np.append(np.delete(np.arange(rows), first), first)
+    progress(0)
+    tiles, lanes = tiled(points[waiting], CELLS), np.arange(float(WIDTH))
+    tiles[:, REACH:PARENT] = np.inf
+    tiles[-1, CELLS + (rows - 1) % WIDTH : CELLS + WIDTH] = np.inf  # the first row and the padding do not wait
+    begin = 1
+    while begin < rows:
+        progress(1 - (1 - begin / rows) ** 2)
+        end = min(begin + PIECE_WORK // ((rows - begin) * columns) + 1, rows)
+        walk(frozen(points), manhattan, tiles, waiting, lanes, begin, end, order, joins, parents)
+        begin = end
+    return order, joins if manhattan else np.sqrt(joins), parents

@@ -1,0 +1,66 @@
+"""The rows that stand for a table too large for an exact VAT, and which of them stands for which."""
+
+import numpy as np
+
+from kmeans_gui.model.arrays import Floats, Ints, Metric
+from kmeans_gui.model.engine.parallel import spans, spread_reporting
+from kmeans_gui.model.geometry.assignment import nearest_labels, row_costs
+from kmeans_gui.model.geometry.dataset import Dataset
+from kmeans_gui.model.geometry.pairs import distances_from, pairwise
+from kmeans_gui.model.geometry.sampling import rows_by_cluster, some_rows
+from kmeans_gui.model.progress import Progress, part
+
+_ROUNDS, _PICKS = 4, 32
+_HUBS = 128
+
+
+def _maximin(points: Floats, reaches: Floats, count: int, metric: Metric, progress: Progress) -> Ints:
+    """Up to `count` rows, each the farthest from those before it. `reaches` are the distances to earlier picks."""
+    picks: list[int] = []
+    while len(picks) < count and reaches.max() > 0:
+        progress(len(picks) / count)
+        picks.append(int(reaches.argmax()))
+        reaches = np.minimum(reaches, distances_from(points[picks[-1]], points, metric))
+    return np.array(picks, np.int64)
+
+
+def representatives(points: Floats, size: int, seed: int, metric: Metric, progress: Progress) -> Ints:
+    """About `size` rows: those that maximin picks, so that no far group is lost, and the rest in proportion."""
+    sample, rng = Dataset(points, metric), np.random.default_rng(seed)
+    chosen = [some_rows(sample.rows, size - _ROUNDS * _PICKS, rng)]
+    picks, costs = rng.choice(chosen[0], _PICKS, replace=False), np.full(sample.rows, np.inf)
+    # A pass over all the rows serves many picks, which are made among the rows that are farthest so far.
+    for done in range(_ROUNDS):
+        report = part(progress, done / _ROUNDS, (done + 1) / _ROUNDS)
+        labels, _ = nearest_labels(sample, points[picks], part(report, 0, 0.5))
+        np.minimum(costs, row_costs(sample, points[picks], labels, part(report, 0.5, 0.8)), out=costs)
+        far = np.flatnonzero(costs > np.sort(costs[chosen[0]])[-len(chosen[0]) // 50])
+        far = far[np.argsort(costs[far])[-size // 2 :]]
+        if not len(far):
+            break
+        reaches = costs[far] if sample.manhattan else np.sqrt(costs[far])
+        picks = far[_maximin(points[far], reaches, _PICKS, metric, part(report, 0.8, 1))]
+        chosen.append(picks)
+    return np.unique(np.concatenate(chosen))
+
+
+def nearest_positions(points: Floats, order: Ints, metric: Metric, progress: Progress) -> Ints:
+    """For each row, the position of the nearest row of `order` among those that share its nearest hub."""
+    shown = points[order]
+    outer = _maximin(shown, np.full(len(shown), np.inf), _HUBS, metric, part(progress, 0, 0.1))
+    hubs = shown[np.union1d(outer, np.linspace(0, len(shown) - 1, _HUBS, dtype=np.int64))]
+    cells, _ = nearest_labels(Dataset(points, metric), hubs, part(progress, 0.1, 0.4))
+    positions = np.empty(len(points), np.int64)
+
+    def place(piece: tuple[Ints, Ints]) -> None:
+        rows, near = piece
+        positions[rows] = near[pairwise(points.take(rows, 0), shown[near], metric).argmin(axis=1)]
+
+    pieces = [
+        (rows[begin:end], near)
+        for rows, near in zip(rows_by_cluster(cells, len(hubs)), rows_by_cluster(cells[order], len(hubs)), strict=True)
+        for begin, end in spans(len(rows), 500_000 // (len(near) + points.shape[1]))
+    ]
+    spread_reporting(place, pieces, part(progress, 0.4, 1))
+    positions[order] = np.arange(len(order))
+    return positions

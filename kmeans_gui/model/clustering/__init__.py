@@ -1,1 +1,0 @@
-"""Lloyd's algorithm, its starts, and the search for the best fit."""

@@ -1,1 +1,0 @@
-"""Tables: reading, making, scaling, projecting and writing them."""

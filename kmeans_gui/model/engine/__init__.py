@@ -1,0 +1,1 @@
+"""All that knows numba or LLVM: the kernel decorator, vectors and the thread pool."""

@@ -1,0 +1,1 @@
+"""Which rows of a file are its header, its data and its footers."""

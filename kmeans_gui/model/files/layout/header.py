@@ -1,0 +1,230 @@
+"""Finding the header and the first row of data, below titles and above units."""
+
+import re
+
+import numpy as np
+
+from kmeans_gui.model.arrays import Floats, Ints, Mask
+from kmeans_gui.model.files.columns.numbers import RULE, Kind, Survey
+from kmeans_gui.model.files.layout.shape import Shape
+from kmeans_gui.model.files.options import AmbiguousTable
+from kmeans_gui.model.files.state import Reading, Sheet, picked, quoted, spaced
+
+_UNIT = re.compile(
+    r"[(\[].*[)\]]|.*[%°‰µμ/²³^€$£].*|-+|in .*|[kcmndh]?(?:m|g|l|s|pa|hz|w|wh|j|v|mol|bar|cal)[23]?|"
+    r"h|hrs?|hours?|min|minutes?|sec|seconds?|days?|yrs?|years?|in|inch(?:es)?|ft|mi|lbs?|oz|t|ha|deg(?:rees?)? ?[cf]?|"
+    r"k|pp[mb]|psi|[mk]ph|mpg|rpm|bpm|mmhg|db|eur|usd|gbp|chf|pcs|units?|count|percent|pct|points|"
+    r"value|anzahl|prozent|euro|qkm|(?:kilo|centi|milli)?(?:gram|met(?:er|re)|lit(?:er|re))s?|thousands?|millions?|"
+    r"int(?:eger)?|float|double|real|numeric|number|string|text|continuous|categorical",
+    re.IGNORECASE,
+)
+_WHOLE = re.compile(r"-?\d+|\d{4} ?[*†(\[].*")  # A year may have a footnote.
+
+
+def _is_year(values: Floats) -> Mask:
+    return (values >= 1700) & (values <= 2200) & (values == np.round(values))
+
+
+def _in_equal_steps(values: Floats) -> bool:
+    steps = np.diff(values)
+    return len(steps) > 0 and steps[0] != 0 and bool(np.allclose(steps, steps[0]))
+
+
+def _in_order(values: Floats) -> bool:
+    return bool((np.diff(values) > 0).all() or (np.diff(values) < 0).all())
+
+
+class Top:
+    """The first rows that are not blank, and a sample of the others. Positions count within them."""
+
+    def __init__(self, grid: Sheet, rows: Ints, reading: Reading) -> None:
+        self._grid, self._reading = grid, reading
+        head = len(spaced(min(len(rows), 300), grid.cells.width))
+        self.rows = rows[:head]
+        sample = np.concatenate([self.rows, rows[head:][spaced(len(rows) - head, grid.cells.width)]])
+        survey = Survey(picked(grid.cells, sample), reading.options.missing)
+        self._kinds, self._values = survey.kinds, survey.values
+        self._kinds[(survey.matches(RULE) | (self._kinds == Kind.EMPTY)).all(axis=1)] = 0
+        self.shape = Shape.of(self._kinds)
+        self._numbered: set[int] = set()
+
+    def words(self, at: int) -> list[str]:
+        return [" ".join((cell or "").split()) for cell in self._grid.cells.row(int(self.rows[at]))]
+
+    def find(self) -> tuple[int | None, int]:
+        """The position of the header, if there is one, and that of the first row of data."""
+        stated = self._reading.options.header_row
+        if stated:
+            if stated - 1 != self.rows[0]:
+                place = self._reading.place([stated - 1])
+                raise AmbiguousTable(
+                    f"{self._reading.name} has nothing on {place}. Choose the header row.", "header_row"
+                )
+            return 0, self._below(0)
+        first = self._first_data()
+        if first is None:
+            wide = np.flatnonzero(self.shape.is_wide(self._kinds[: len(self.rows)]))
+            at = int(wide[0]) if len(wide) else 0
+            return (None, at) if stated == 0 else (at, at + 1)
+        header = None if stated == 0 else self._best_header(0, first)
+        if stated is None and (later := self._header_after_details(header, first)) is not None:
+            header = later
+        if header is not None:
+            return header, self._below(header)
+        while first and self.rows[first] - self.rows[first - 1] == 1 and self._is_sparse_data(first - 1):
+            first -= 1
+        return None, first
+
+    def _is_sparse_data(self, at: int) -> bool:
+        kinds, row, fields = self._kinds[at], int(self.rows[at]), self._grid.fields
+        words, numbers = self.shape.count(kinds, Kind.TEXT), self.shape.count(kinds, Kind.NUMBER)
+        if self.shape.is_wide(kinds):
+            return bool(numbers or not words)
+        return bool(numbers and not words) and (row >= len(fields) or fields[row] >= self.shape.filled)
+
+    def _first_data(self) -> int | None:
+        for at in np.flatnonzero(self.shape.is_data(self._kinds[: len(self.rows)])).tolist():
+            if len(self._numbered) == 2 or self._reading.options.header_row == 0:
+                return at
+            if not (self._numbers_are_names(at) or (self._has_empty_corner(at) and self._has_row_names())):
+                return at
+            self._numbered.add(at)
+        return None
+
+    def _numbers_are_names(self, at: int) -> bool:
+        """Years, wavelengths, or the 0, 1, 2 that pandas writes, above numbers of another sort."""
+        kinds = self._kinds[at]
+        columns = kinds == Kind.NUMBER
+        if at and self.rows[at] - self.rows[at - 1] == 1 and self.shape.is_all_words(self._kinds[at - 1]):
+            unlabelled = (kinds[self.shape.always & ~self.shape.numeric] == Kind.EMPTY).any()
+            if not unlabelled and np.count_nonzero(self._kinds[at - 1, 1:]) >= np.count_nonzero(kinds[1:]):
+                return False  # It is simply the first row under a header.
+        below = self._values[at + 1 :][self.shape.is_data(self._kinds[at + 1 :])][:, columns]
+        if not len(below):
+            return False
+        names, following, known = self._values[at, columns], below[0], ~np.isnan(below)
+        whole = all(_WHOLE.fullmatch(word) for word in np.array(self.words(at))[columns])
+        if whole and _is_year(names).all():
+            if len(names) > 2 and _in_equal_steps(names) and not _in_equal_steps(following):
+                return True
+            if len(names) == 2 and names[1] == names[0] + 1 and (np.abs(below - names) < 100).mean() < 0.7:
+                return True
+            unlike = 2 * ((below > 1200) & (below < 2800)).sum() < known.sum()
+            if unlike and (len(names) > 1 or Kind.TEXT in kinds):
+                return True
+        outside = (names < np.fmin.reduce(below)) | (names > np.fmax.reduce(below))
+        foreign = outside | (whole & (2 * (known & (below != np.round(below))).sum(axis=0) > len(below)))
+        titled = bool(self.shape.count(kinds, Kind.TEXT) or (self.shape.always[0] and kinds[0] == Kind.EMPTY))
+        if len(names) == 2 and not titled:
+            if whole and names.tolist() == [0, 1] and foreign.all() and len(below) > 5 and Kind.TEXT not in kinds:
+                raise self._unsure(at)
+            return False
+        counts = names[0] in (0, 1) and names[-1] - names[0] == len(names) - 1
+        if _in_equal_steps(names) and not (len(names) > 2 and _in_equal_steps(following)):
+            return len(names) > 6 or (whole and foreign.mean() > 0.6 and (titled or (counts and len(below) > 5)))
+        return len(names) > 7 and _in_order(names) and not _in_order(following) and foreign.mean() > 0.9
+
+    def _unsure(self, at: int) -> AmbiguousTable:
+        line, text = int(self.rows[at]), ", ".join(filter(None, self.words(at)))
+        return AmbiguousTable(
+            f"In {self._reading.name}, {self._reading.place([line])} ({quoted(text)}) may be the header or data. "
+            f"Set the header row to {line + 1}, or to 0 for none.",
+            "header_row",
+        )
+
+    def _has_empty_corner(self, at: int) -> bool:
+        """R and pandas leave the first cell of the header empty, above row names that are all there."""
+        first = self._kinds[:, 0]
+        return at == 0 and not first[0] and bool(first[1:].all() and self._kinds[0, 1:][self.shape.used[1:]].all())
+
+    def _has_row_names(self) -> bool:
+        first = self._values[1 : len(self.rows), 0]
+        return len(first) > 3 and (not self.shape.numeric[0] or (_in_order(first) and not (first % 1).any()))
+
+    def _could_be_header(self, at: int) -> bool:
+        kinds, shape = self._kinds[at], self.shape
+        if at in self._numbered or (self._has_empty_corner(at) and Kind.NUMBER not in kinds and len(kinds) > 1):
+            return True
+        numbers = self._values[at, (kinds == Kind.NUMBER) & shape.numeric]
+        if shape.count(kinds, Kind.TEXT) <= np.count_nonzero(~_is_year(numbers)) or (numbers % 1).any():
+            return False
+        if self._reading.options.separator == " " and np.flatnonzero(kinds)[-1] > np.flatnonzero(shape.used)[-1]:
+            return False  # A sentence, split into words.
+        filled = int(np.count_nonzero(kinds))
+        return bool(shape.is_all_words(kinds)) or (filled > 1 and 2 * filled >= shape.filled)
+
+    def _is_units(self, at: int) -> bool:
+        words = [word for word, numeric in zip(self.words(at), self.shape.numeric, strict=True) if word and numeric]
+        return 3 * sum(bool(_UNIT.fullmatch(word)) for word in words) >= 2 * max(len(words), 1)
+
+    def _best_header(self, begin: int, end: int) -> int | None:
+        """The row that names most columns. Of two alike it is the lower, unless that explains the upper."""
+        best, best_score, best_length = None, (0, 0), 0
+        for at in filter(self._could_be_header, range(begin, end)):
+            words = np.array(self.words(at))
+            score = int(np.count_nonzero(words[self.shape.numeric])), len(set(words[self.shape.used]) - {""})
+            length = len("".join(words))
+            if best is not None and self.rows[at] - self.rows[best] <= 2 and best_score[1] >= score[1]:
+                describes = self.rows[at] - self.rows[best] == at - best and length > max(
+                    3 * best_length, 15 * score[1]
+                )
+                if describes or self._is_units(at) or (score == best_score and self.shape.has_figures(self.words(at))):
+                    continue
+            if score >= best_score:
+                best, best_score, best_length = at, score, length
+        return best
+
+    def _header_after_details(self, header: int | None, first: int) -> int | None:
+        """Details such as `Rows,150` can look like data. Then the header comes after them."""
+        kinds = self._kinds[: len(self.rows)]
+        data = self.shape.is_data(kinds)
+        for at in range(first + 1, min(len(kinds) - 1, first + 30)):
+            after_gap = self.rows[at] - self.rows[max(at - 2, first)] > min(2, at - first)
+            after_gap &= self.rows[at + 1] - self.rows[at] == 1 and len(kinds[at]) > 1
+            if data[at:].sum() <= data[:at].sum() or (data[at] and not after_gap):
+                continue
+            narrower = np.count_nonzero(kinds[:at], axis=1).max() < np.count_nonzero(kinds[at])
+            if data[at] and narrower and self._numbers_are_names(at):
+                return at
+            words = self.words(at)
+            if not self.shape.is_all_words(kinds[at]) or len(set(words) - {""}) < 0.7 * np.count_nonzero(kinds[at]):
+                continue
+            if header is not None and (words[1:] == self.words(header)[1:] or self.shape.has_figures(self.words(at))):
+                continue
+            if after_gap or narrower or (header is None and self.shape.count(kinds[at], Kind.TEXT) > 1):
+                return self._best_header(at, at + int(np.argmax(data[at:])))
+            if header is None and at < 10 and len(kinds[at]) > 1:
+                raise self._unsure(at)
+        return None
+
+    def _below(self, header: int) -> int:
+        """The first row of data under a header and its units or descriptions."""
+        for at in range(header + 1, len(self.rows)):
+            words, numbers = (self.shape.count(self._kinds[at], kind) for kind in (Kind.TEXT, Kind.NUMBER))
+            labelled = (self._kinds[at, ~self.shape.numeric] >= Kind.NUMBER).any()
+            units = self._is_units(at) and (words > numbers or not (numbers or labelled))
+            varied = len(set(np.array(self.words(at))[self.shape.numeric])) > 1
+            describes = (
+                words > 1 and not numbers and (varied or not labelled) and not self.shape.has_figures(self.words(at))
+            )
+            explains = units or describes or at in self._numbered
+            if at > header + 4 or not (explains or not self._kinds[at].any()):
+                return at
+        return len(self.rows)
+
+    def names(self, header: int) -> list[str]:
+        """The header's words. A row of group names above it tells apart those that are empty, repeated or units."""
+        names = self.words(header)
+        names[0] = re.sub(r"^[#%] +(?=\S)", "", names[0])
+        if not header or self.rows[header] - self.rows[header - 1] > 1:
+            return names
+        groups, group = self.words(header - 1), ""
+        if sum(map(bool, groups)) < 2 or Kind.NUMBER in self._kinds[header - 1][~_is_year(self._values[header - 1])]:
+            return names
+        distinct, counts = np.unique(names, return_counts=True)
+        repeated = set(distinct[counts > 1])
+        for index, (above, name) in enumerate(zip(groups, names, strict=True)):
+            group = above or group
+            is_vague = name in repeated or (above and _UNIT.fullmatch(name))
+            names[index] = above if not name else f"{group} {name}".strip() if is_vague else name
+        return names

@@ -1,0 +1,156 @@
+"""Rows among the data that are none: blank ones, comments, repeated headers and totals."""
+
+import re
+from collections import ChainMap
+from itertools import islice
+
+import numpy as np
+import polars as pl
+
+from kmeans_gui.model.arrays import Floats, Ints, Mask
+from kmeans_gui.model.engine.parallel import spread
+from kmeans_gui.model.files.columns.numbers import COMMENT, RULE
+from kmeans_gui.model.files.layout.rows import Body, filled_rows
+from kmeans_gui.model.files.state import Reading
+
+_SUM = (
+    r"(?:grand |sub-? ?)?totals?|totaal|totale|totalt|total général|sum|summe|summa|suma|somme|"
+    r"gesamt(?:summe|ergebnis)?|insgesamt|zwischensumme|razem|итого|всего|合计|总计|合計"
+)
+_STATISTIC = (
+    r"averages?|avg|mean|median|min(?:imum)?|max(?:imum)?|count|std\.? ?(?:dev)?|st\.? ?dev|sd|standard deviation|"
+    r"variance|mittelwert|durchschnitt|moyenne|promedio"
+)
+# A \b would make the search of text that is not ASCII many times slower.
+_MENTIONS = rf"(?i)(?:^\W*(?:{_SUM}|{_STATISTIC})(?:\W|$)|(?:^|\W)(?:{_SUM})\W*$)"
+_SUM_WORD = re.compile(_SUM, re.IGNORECASE)
+_SUM_ALONE = re.compile(rf"\W*(?:{_SUM})\W*(?:\(.*\))?", re.IGNORECASE)
+_STATISTIC_ALONE = re.compile(rf"\W*(?:{_STATISTIC})\W*", re.IGNORECASE)
+_MOST_TOTALS = 20_000
+
+
+def _without_numbers(values: Floats) -> Ints:
+    rows = np.flatnonzero(np.isnan(values[0]))
+    for column in values[1:]:
+        if not len(rows):
+            break
+        rows = rows[np.isnan(column[rows])]
+    return rows
+
+
+def _blank_and_comments(cells: pl.DataFrame, values: Floats) -> tuple[Ints, Ints]:
+    rows = _without_numbers(values)
+    if not len(rows):
+        return rows, rows
+    bare = cells[rows].select(pl.all().str.strip_chars().str.replace(RULE, ""))
+    comments = bare.to_series().str.contains(f"{COMMENT}|^#[a-z]").fill_null(False).to_numpy()
+    return np.delete(rows, filled_rows(bare)), rows[comments]
+
+
+def _repeated_headers(cells: pl.DataFrame, body: Body) -> Ints:
+    header = () if body.header is None else body.cells.row(body.header)
+    same = None
+    for index, (column, name) in enumerate(zip(cells.iter_columns(), header, strict=False)):
+        if name and (index or sum(map(bool, header)) < 3):  # The corner may name the section.
+            # Joined files each bring their byte order mark.
+            matches = (column == name) | (column == "\ufeff" + name)
+            same = matches if same is None else same & matches
+            if not same.any():
+                break
+    return np.empty(0, np.int64) if same is None else same.arg_true().to_numpy().astype(np.int64)
+
+
+def _sums_up(row: Floats, others: Floats) -> int:
+    """In how many columns the row is the sum of the others, if that is at least half of those that it fills."""
+    if others.shape[1] < 2:
+        return 0
+    close = np.isclose(np.nansum(others, axis=1), row, rtol=2e-3, atol=0)
+    count = int((close & (np.abs(row) > np.fmax.reduce(np.abs(others), axis=1))).sum())
+    return count if 2 * count >= np.count_nonzero(~np.isnan(row)) else 0
+
+
+def _labels(cells: pl.DataFrame, numeric: Ints, unread: Mask) -> dict[int, str]:
+    """The rows in whose first cells there is a word such as "Total"."""
+    failed = dict(zip(numeric.tolist(), unread, strict=True))
+    with_words = (index for index in range(cells.width) if index not in failed or failed[index].any())
+
+    def search(index: int) -> dict[int, str]:
+        rows = np.flatnonzero(failed[index]) if index in failed else None
+        texts = cells.to_series(index) if rows is None else cells.to_series(index).gather(rows)
+        found = texts.str.contains(_MENTIONS).arg_true().to_numpy()
+        if len(found) > min(_MOST_TOTALS, cells.height * 0.6):  # A name that many rows have.
+            return {}
+        return dict(zip((found if rows is None else rows[found]).tolist(), texts[found], strict=True))
+
+    return dict(ChainMap(*spread(search, list(islice(with_words, 4)))))
+
+
+def _totals(cells: pl.DataFrame, values: Floats, numeric: Ints, unread: Mask, kept: Mask) -> Ints:
+    """A word alone makes a total only under the table. Elsewhere "Total" may be a firm, so the figures must add up."""
+    labels, data = _labels(cells, numeric, unread), kept.copy()
+    last = len(data) - 1
+    while last > 0 and (not data[last] or last in labels):
+        word = labels.get(last, "")
+        if not (_SUM_ALONE.fullmatch(word) or _STATISTIC_ALONE.fullmatch(word)) and data[last]:
+            break
+        if _STATISTIC_ALONE.fullmatch(word) and not _is_statistic(word, last, labels, values):
+            break
+        data[last] = False
+        last -= 1
+    marked = [-1, *sorted(row for row, word in labels.items() if _SUM_WORD.search(word) or not data[row]), len(data)]
+    for before, row, after in zip(marked, marked[1:], marked[2:], strict=False):
+        parts = values[:, before + 1 : row], values[:, row + 1 : after]
+        if any(_sums_up(values[:, row], part) or _repeats(values[:, row], part) for part in parts):
+            data[row] = False
+    for row in (last, int(np.argmax(data))):
+        if data[row] and _may_be_sum(values, row):
+            data[row] = False
+            agreeing, count = _sums_up(values[:, row], values[:, data]), np.count_nonzero(data)
+            data[row] = not (agreeing and (row in labels or count >= 10 or (agreeing > 1 and count >= 4)))
+    return np.flatnonzero(kept & ~data)
+
+
+def _is_statistic(word: str, row: int, labels: dict[int, str], values: Floats) -> bool:
+    """Max is a name too, SD a state and Average a grade."""
+    if sum(label == word for label in labels.values()) > 1:
+        return False
+    if row - 1 in labels or row + 1 in labels or word.strip().lower() not in ("max", "min", "sd", "count"):
+        return True
+    return any((values[:, row] == extreme.reduce(values[:, :row], axis=1)).all() for extreme in (np.fmin, np.fmax))
+
+
+def _repeats(row: Floats, others: Floats) -> bool:
+    """The subtotal of a group of one."""
+    return (
+        others.shape[1] == 1 and bool((others[:, 0] == row).any()) and bool(np.isin(row[~np.isnan(row)], others).all())
+    )
+
+
+def _may_be_sum(values: Floats, row: int) -> bool:
+    """A cheap test that spares adding up a large table: a sum of many rows is larger than its neighbours."""
+    reach = 200 if len(values) < 200 else 20
+    near = np.abs(values[:, max(row - reach, 0) : row + reach])
+    largest = np.abs(values[:, row]) >= np.fmax.reduce(near, axis=1)
+    return bool(2 * largest.sum() >= max(int(np.count_nonzero(~np.isnan(values[:, row]))), 1))
+
+
+def data_rows(body: Body, cells: pl.DataFrame, values: Floats, numeric: Ints, unread: Mask, reading: Reading) -> Mask:
+    """Which of the body's rows to keep. `values` and `unread` have a row for each of the `numeric` columns."""
+    kept = np.ones(cells.height, np.bool_)
+    if body.is_exact:
+        return kept
+
+    def skip(what: str, rows: Ints) -> None:
+        kept[rows] = False
+        reading.note_skipped(what, body.cells, body.rows[rows])
+
+    skip("the header again", _repeated_headers(cells, body))
+    blank = np.empty(0, np.int64)
+    if len(numeric):
+        blank, comments = _blank_and_comments(cells, values)
+        kept[blank] = False
+        skip("comments", comments)
+        skip("totals", _totals(cells, values, numeric, unread, kept))
+    if count := len(blank) + int(body.rows[-1] - body.rows[0]) + 1 - len(body.rows):
+        reading.notes.append(f"Skipped {count:,} blank {'row' if count == 1 else 'rows'}.")
+    return kept

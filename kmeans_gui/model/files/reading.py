@@ -1,0 +1,50 @@
+"""Reading tables from files and from pasted text. The readers themselves are imported on first use."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from kmeans_gui.model.errors import KMeansError
+from kmeans_gui.model.files.options import ReadOptions
+from kmeans_gui.model.progress import Progress, silent
+from kmeans_gui.model.tables.table import Table
+
+SUFFIXES = (
+    *(".csv", ".tsv", ".txt", ".dat", ".data", ".tab", ".arff", ".gz"),
+    *(".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".parquet", ".npy"),
+)
+PREVIEW_ROWS = 100
+
+
+@dataclass(frozen=True)
+class Preview:
+    table: Table | None  # the first rows; None when there is a problem
+    problem: str
+    options: ReadOptions  # filled in as far as reading got
+    sheets: tuple[str, ...]
+    is_text: bool  # whether encoding and separator apply
+
+
+def read_table(path: str | Path, options: ReadOptions | None = None, *, progress: Progress = silent) -> Table:
+    from kmeans_gui.model.files.sources import Reading, read
+
+    return read(Path(path), Reading(Path(path).name, options or ReadOptions(), progress))
+
+
+def parse_table(text: str, name: str, options: ReadOptions | None = None) -> Table:
+    from kmeans_gui.model.files.sources import Reading, read
+
+    return read(text, Reading(name, options or ReadOptions()))
+
+
+def preview(source: Path | str, options: ReadOptions | None = None) -> Preview:
+    """What the start of a file, or of pasted text, gives with these options. It raises no refusal."""
+    from kmeans_gui.model.files.sources import Reading, read
+
+    name = source.name if isinstance(source, Path) else "The pasted text"
+    reading = Reading(name, options or ReadOptions(), start_only=True)
+    try:
+        table = read(source, reading)
+    except KMeansError as error:
+        return Preview(None, str(error), reading.options, reading.sheets, reading.is_text)
+    start = table.with_columns(column.picked(slice(PREVIEW_ROWS)) for column in table.columns)
+    return Preview(start, "", reading.options, reading.sheets, reading.is_text)

@@ -1,0 +1,83 @@
+"""What the stages of one reading share."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from kmeans_gui.model.arrays import Ints
+from kmeans_gui.model.errors import KMeansError
+from kmeans_gui.model.files.options import ReadOptions
+from kmeans_gui.model.progress import Progress, silent
+
+START_ROWS = 2000  # what a preview reads of a file that is not text
+
+
+@dataclass
+class Reading:
+    name: str
+    options: ReadOptions  # filled in as things are worked out
+    progress: Progress = silent
+    start_only: bool = False  # for a preview
+    sheets: tuple[str, ...] = ()
+    is_text: bool = False
+    notes: list[str] = field(default_factory=list)
+
+    def settle(self, **options: Any) -> None:
+        self.options = replace(self.options, **options)
+
+    def refusal(self, fault: str, remedy: str) -> KMeansError:
+        return KMeansError(f"{self.name} {fault}. {remedy}.")
+
+    def no_rows(self) -> KMeansError:
+        return self.refusal("has no rows of data", "Check that it was saved whole, or choose another file or sheet")
+
+    def place(self, rows: Sequence[int] | Ints) -> str:
+        """Rows of the grid as the user would look for them: "line 4", or "rows 1, 2, 7 and 12 more"."""
+        word = ("line" if self.is_text else "row") + "s" * (len(rows) != 1)
+        return f"{word} {listed([f'{row + 1}' for row in rows[:6]], len(rows))}"
+
+    def note_skipped(self, what: str, cells: pl.DataFrame, rows: Sequence[int] | Ints) -> None:
+        if len(rows):
+            text = " ".join(cell for cell in cells.row(int(rows[0])) if cell).strip()
+            self.notes.append(f"Skipped {self.place(rows)} ({what})" + (f": {quoted(text)}." if text else "."))
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """Every cell of a file as text, titles and footers too."""
+
+    cells: pl.DataFrame
+    fields: tuple[int, ...] = ()  # how many cells each of the first lines of a text file has
+
+
+def listed(first: Sequence[str], count: int) -> str:
+    words = [*first, f"{count - len(first):,} more"] if count > len(first) else first
+    return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
+
+
+def quoted(text: str) -> str:
+    text = " ".join("".join(letter if letter.isprintable() else " " for letter in text[:200]).split())
+    return f'"{text}"' if len(text) <= 60 else f'"{text[:57]}..."'
+
+
+def picked(cells: pl.DataFrame, rows: Ints) -> pl.DataFrame:
+    """Ascending rows, without a copy when none is left out between them."""
+    if len(rows) and rows[-1] - rows[0] == len(rows) - 1:
+        return cells.slice(int(rows[0]), len(rows))
+    return cells[rows]
+
+
+def stacked(columns: Sequence[pl.Series]) -> pl.Series:
+    """Column after column. One call on this takes the place of thousands on a wide table."""
+    return pl.concat([pl.Series(dtype=pl.String), *columns], rechunk=len(columns) > 1 and len(columns[0]) < 2000)
+
+
+def spaced(count: int, width: int) -> Ints:
+    """Some hundred positions from all over `count` rows: fewer for a wide table, and on no fixed beat."""
+    size = min(max(60_000 // max(width, 1), 24), 600)
+    if count <= size:
+        return np.arange(count)
+    return np.unique((np.arange(size) * 0.6180339887498949 % 1 * count).astype(np.int64))

@@ -1,0 +1,1 @@
+"""Points and the distances between them, which every method and analysis shares."""

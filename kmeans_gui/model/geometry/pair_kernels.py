@@ -1,0 +1,79 @@
+"""Distances between all pairs of two sets of rows. One set is laid out in tiles, so that each lane follows a row."""
+
+import numpy as np
+
+from kmeans_gui.model.arrays import Floats, Ints
+from kmeans_gui.model.engine.compiled import inner_kernel, lean_kernel
+from kmeans_gui.model.engine.vector_kernels import (
+    WIDTH,
+    Lanes,
+    aligned_zeros,
+    greater,
+    load,
+    padded,
+    root,
+    smaller,
+    splat,
+    store,
+    store_some,
+)
+from kmeans_gui.model.geometry.distance_kernels import COLUMNS, four_distances
+
+
+def tiled(points: Floats, spare: int = COLUMNS) -> Floats:
+    """One line for each `WIDTH` rows: `spare` zeros, then their columns. The last row pads the last tile."""
+    rows, columns = points.shape
+    count = padded(rows) // WIDTH
+    tiles = aligned_zeros(count * (spare + columns * WIDTH)).reshape(count, -1, WIDTH)
+    whole = points.take(np.arange(count * WIDTH), axis=0, mode="clip")
+    tiles[:, spare // WIDTH :] = whole.reshape(count, WIDTH, columns).transpose(0, 2, 1)
+    return tiles.reshape(count, -1)
+
+
+@inner_kernel
+def _to_four(tile: Floats, points: Floats, row: int, manhattan: bool) -> tuple[Lanes, Lanes, Lanes, Lanes]:
+    """To four rows from `row` on, the last row standing in for those past the end. Euclidean ones are squared."""
+    rows, columns = points.shape
+    at, last = row * columns, (rows - 1) * columns
+    b, c, d = smaller(at + columns, last), smaller(at + 2 * columns, last), smaller(at + 3 * columns, last)
+    return four_distances(tile, points, at, b, c, d, columns, manhattan)
+
+
+@lean_kernel
+def fill_matrix(points: Floats, tiles: Floats, manhattan: bool, matrix: Floats) -> None:
+    rows, width = matrix.shape
+    for band in range(0, rows, 16):  # few enough rows to stay in the cache while the tiles pass
+        for index in range(len(tiles)):
+            for row in range(band, smaller(band + 16, rows), 4):
+                cost, next_1, next_2, next_3 = _to_four(tiles[index], points, row, manhattan)
+                for line in range(row, smaller(row + 4, rows)):
+                    distance = cost if manhattan else root(cost)
+                    store_some(matrix, line * width + index * WIDTH, width - index * WIDTH, distance)
+                    cost, next_1, next_2 = next_1, next_2, next_3
+
+
+@lean_kernel
+def find_reaches(points: Floats, tiles: Floats, manhattan: bool, reaches: Floats) -> None:
+    """For each tiled row, the distance to the farthest of `points`."""
+    for index in range(len(tiles)):
+        most = splat(0.0)
+        for row in range(0, len(points), 4):
+            a, b, c, d = _to_four(tiles[index], points, row, manhattan)
+            most = greater(most, greater(greater(a, b), greater(c, d)))
+        store(reaches, index * WIDTH, most if manhattan else root(most))
+
+
+@lean_kernel
+def sum_by_group(points: Floats, groups: Ints, tiles: Floats, manhattan: bool, sums: Floats) -> None:
+    """Adds to `sums[tile, group, lane]` the distance to each of `points`, for every group that its row lists."""
+    rows, groupings = groups.shape
+    for index in range(len(tiles)):
+        own = sums[index]
+        for row in range(0, rows, 4):
+            cost, next_1, next_2, next_3 = _to_four(tiles[index], points, row, manhattan)
+            for line in range(row, smaller(row + 4, rows)):
+                distance = cost if manhattan else root(cost)
+                for grouping in range(groupings):
+                    at = groups[line, grouping] * WIDTH
+                    store(own, at, load(own, at) + distance)
+                cost, next_1, next_2 = next_1, next_2, next_3

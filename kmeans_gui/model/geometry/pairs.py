@@ -1,0 +1,51 @@
+"""Distances between rows."""
+
+import numpy as np
+
+from kmeans_gui.model.arrays import Floats, Metric
+from kmeans_gui.model.engine.parallel import spans, spread, spread_reporting
+from kmeans_gui.model.geometry.points import frozen, is_manhattan
+from kmeans_gui.model.progress import Progress
+
+PIECE_WORK = 30_000_000  # pairs times columns: a few milliseconds
+
+
+def pairwise(down: Floats, across: Floats, metric: Metric) -> Floats:
+    """The distance from each row of `down` to each row of `across`."""
+    from kmeans_gui.model.geometry.pair_kernels import fill_matrix, tiled
+
+    down, manhattan, matrix = frozen(down), is_manhattan(metric), np.empty((len(down), len(across)))
+    if matrix.size:
+        tiles = tiled(across)
+        pieces = [slice(*span) for span in spans(len(down), max(PIECE_WORK // tiles.size, 16))]
+        spread(lambda rows: fill_matrix(down[rows], tiles, manhattan, matrix[rows]), pieces)
+    return matrix
+
+
+def distances_from(point: Floats, points: Floats, metric: Metric) -> Floats:
+    return pairwise(points, point[None], metric)[:, 0]
+
+
+def farthest_pair(points: Floats, metric: Metric, progress: Progress) -> tuple[int, int, float]:
+    """The two rows that lie farthest apart, the earlier first, and their distance."""
+    from kmeans_gui.model.engine.vector_kernels import padded
+    from kmeans_gui.model.geometry.pair_kernels import find_reaches, tiled
+
+    radii = distances_from((points.min(axis=0) + points.max(axis=0)) / 2, points, metric)
+    outermost = np.argsort(-radii, kind="stable")
+    ranked, radii = frozen(points[outermost]), radii[outermost]
+    known = distances_from(ranked[0], ranked, metric).max() * (1 - 1e-9)
+
+    def reaches(span: tuple[int, int]) -> Floats:
+        # Two rows are no farther apart than the sum of their radii, which rules out most pairs.
+        begin, end = span
+        partners = ranked[begin : np.count_nonzero(radii >= known - radii[begin])]
+        found = np.zeros(padded(end - begin))
+        find_reaches(partners, tiled(ranked[begin:end]), is_manhattan(metric), found)
+        return found[: end - begin]
+
+    pieces = spans(int(np.count_nonzero(radii >= known / 2)), padded(max(PIECE_WORK // points.size, 1)))
+    one = int(outermost[np.concatenate(spread_reporting(reaches, pieces, progress)).argmax()])
+    apart = distances_from(points[one], points, metric)
+    other = int(apart.argmax())
+    return min(one, other), max(one, other), float(apart[other])

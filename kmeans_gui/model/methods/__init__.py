@@ -1,0 +1,1 @@
+"""The clustering methods. Lloyd's algorithm is in `lloyd.py`."""

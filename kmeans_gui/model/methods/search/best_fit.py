@@ -1,0 +1,94 @@
+"""The search for the best fit."""
+
+from collections.abc import Iterable, Iterator
+from itertools import count
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from kmeans_gui.model.arrays import Floats, Metric
+from kmeans_gui.model.geometry.assignment import row_costs
+from kmeans_gui.model.geometry.dataset import Dataset
+from kmeans_gui.model.geometry.points import as_points, check_k, count_distinct, whole_number
+from kmeans_gui.model.methods.descent import Until
+from kmeans_gui.model.methods.lloyd import descend
+from kmeans_gui.model.methods.run import Run
+from kmeans_gui.model.methods.search.exploring import explore
+from kmeans_gui.model.methods.search.greedy import GreedySeeder
+from kmeans_gui.model.methods.search.numbering import canonical_order, renumbered
+from kmeans_gui.model.methods.search.polish import polish
+from kmeans_gui.model.methods.search.trials import Trial
+from kmeans_gui.model.progress import Progress, part, silent
+
+_FINISH_WORK = 400_000_000_000  # cycles, if every step of the last run looked at every row
+
+
+def best_fit(
+    points: ArrayLike, k: int, *, seed: int = 0, metric: Metric = "euclidean", progress: Progress = silent
+) -> Run:
+    """The lowest cost that the search finds for k clusters, as a run from its last start, numbered canonically."""
+    return next(best_fits(points, [k], seed=seed, metric=metric, progress=progress))
+
+
+def best_fits(
+    points: ArrayLike, ks: Iterable[int], *, seed: int = 0, metric: Metric = "euclidean", progress: Progress = silent
+) -> Iterator[Run]:
+    """The best fit for each of `ks`, taken one at a time. `progress` runs from 0 to 1 for each."""
+    sample, seed = Dataset(as_points(points), metric), whole_number(seed, "The seed", 0)
+    before = None
+    for k in ks:
+        k = check_k(sample.points, k)
+        rng, report = np.random.default_rng([seed, k]), _never_falling(progress)
+        run = _finish(sample, explore(sample, k, rng, part(report, 0, 0.6)), part(report, 0.6, 1))
+        if before is not None and before.k == k - 1 and run.sse >= before.sse:
+            end = part(report, 1, 1)
+            farthest = row_costs(sample, before.centroids, before.assignment, end).argmax()
+            start = np.vstack([before.centroids, sample.points[farthest]])
+            run = _finish(sample, Trial(start, start), end)
+        yield (before := run)
+
+
+def quick_costs(
+    points: ArrayLike, k_max: int, *, seed: int = 0, metric: Metric = "euclidean", progress: Progress = silent
+) -> Floats:
+    """Decent costs for k = 1..k_max, from one short run each. They never rise, and are 0 past the distinct rows."""
+    sample, rng = Dataset(as_points(points), metric), np.random.default_rng(whole_number(seed, "The seed", 0))
+    costs = np.zeros(whole_number(k_max, "The largest k", 1))
+    top = check_k(sample.points, count_distinct(sample.points, k_max))
+    seeds = GreedySeeder(sample, rng).start(top, part(progress, 0, 0))
+    for k in range(1, top + 1):
+        costs[k - 1] = descend(
+            sample, seeds[:k], Until(30, settled=1e-3), part(progress, (k - 1) / top, k / top)
+        ).run.sse
+    return np.minimum.accumulate(costs)
+
+
+def _finish(sample: Dataset, fit: Trial, progress: Progress) -> Run:
+    """Plain Lloyd from the fit's start to the end, polished and numbered."""
+    until = Until(max_iter=min(max(_FINISH_WORK // sample.step_work(len(fit.start)), 50), 1000))
+    start = fit.start[canonical_order(fit.centroids)]
+    for attempt in count():
+        descent = polish(sample, descend(sample, start, until, progress), part(progress, 1, 1))
+        run, order = descent.run, canonical_order(descent.run.centroids)
+        # Ties go by the numbers, so a renumbered run may take another way. In the end it begins where it should stop.
+        if run.sse > fit.cost * (1 + 1e-9) and attempt < 2:
+            start = fit.centroids[canonical_order(fit.centroids)]
+        elif (np.diff(order) == 1).all():
+            break
+        elif not descent.tied:
+            return renumbered(run, order)
+        elif attempt == 0:
+            start, fit = start[order], Trial.of(descent)
+        else:
+            start = run.centroids[order]
+    return run
+
+
+def _never_falling(progress: Progress) -> Progress:
+    highest = 0.0
+
+    def report(done: float) -> None:
+        nonlocal highest
+        progress(highest := max(highest, done))
+
+    return report

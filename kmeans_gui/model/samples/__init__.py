@@ -1,0 +1,1 @@
+"""Data that comes with the program: shipped tables and seeded generators."""

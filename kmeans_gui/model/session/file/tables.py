@@ -1,0 +1,161 @@
+"""A table as plain values and arrays, which is how a session file holds it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from math import isfinite
+from typing import TYPE_CHECKING, get_args
+
+import numpy as np
+
+from kmeans_gui.model.arrays import Scaling
+from kmeans_gui.model.engine.parallel import spans
+from kmeans_gui.model.errors import KMeansError
+from kmeans_gui.model.limits import MAX_PIXELS, MAX_ROWS, check_size
+from kmeans_gui.model.tables.table import Column, Decimal, Picture, Table
+
+if TYPE_CHECKING:
+    import polars as pl
+
+_END = "\x1f"
+_NULL = "\x1b0"
+_ESCAPES = {"\x1b": "\x1b1", _END: "\x1b2"}
+_ROWS_AT_ONCE = 200_000
+_BYTES_AT_ONCE = 4_000_000
+
+
+@dataclass(frozen=True)
+class StoredColumn:
+    name: str
+    values: np.ndarray | None
+    # UTF-8 in which U+001F ends each cell. ESC 0 is a cell that is absent, ESC 1 is ESC and ESC 2 is U+001F.
+    text: np.ndarray | None
+    reason: str
+    is_label: bool
+    marker: float | None
+
+
+@dataclass(frozen=True)
+class StoredPicture:
+    height: int
+    width: int
+    alpha: np.ndarray | None
+
+
+@dataclass(frozen=True)
+class StoredTable:
+    name: str
+    rows: int
+    columns: tuple[StoredColumn, ...]
+    notes: tuple[str, ...]
+    scaling: Scaling
+    picture: StoredPicture | None
+    tile: tuple[int, int] | None
+    decimal: Decimal
+
+
+def _packed(cells: pl.Series) -> np.ndarray:
+    pieces = [np.empty(0, np.uint8)]
+    for begin, end in spans(len(cells), _ROWS_AT_ONCE):
+        some = cells[begin:end]
+        if some.str.contains_any(list(_ESCAPES)).any():
+            some = some.str.replace_many(_ESCAPES)
+        pieces.append(np.frombuffer((some.fill_null(_NULL).str.join(_END).item() + _END).encode(), np.uint8))
+    return np.concatenate(pieces)
+
+
+def store_table(table: Table) -> StoredTable:
+    columns = tuple(
+        StoredColumn(
+            column.name,
+            column.values,
+            None if column.cells is None else _packed(column.cells),
+            column.reason,
+            bool(column.is_label),
+            None if column.marker is None else float(column.marker),
+        )
+        for column in table.columns
+    )
+    source = table.picture
+    picture = StoredPicture(source.height, source.width, source.alpha) if source else None
+    return StoredTable(
+        table.name, table.n_rows, columns, table.notes, table.scaling, picture, table.tile, table.decimal
+    )
+
+
+def _require(sound: object, fault: str) -> None:
+    if not sound:
+        raise KMeansError(f"The session's table is damaged: {fault}. Open an earlier copy, or the data file.")
+
+
+def _unpacked(text: np.ndarray, rows: int, name: str) -> pl.Series:
+    import polars as pl
+
+    fault = f"the text of column {name!r} does not fit its rows"
+    _require(text.dtype == np.uint8 and text.ndim == 1 and (not len(text) or text[-1] == ord(_END)), fault)
+    blocks = [text[begin:end] for begin, end in spans(len(text), _BYTES_AT_ONCE)]
+    _require(sum(np.count_nonzero(block == ord(_END)) for block in blocks) == rows, fault)
+    pieces, pending = [pl.Series(dtype=pl.String)], bytearray()
+    for block in blocks:
+        whole, found, rest = block.tobytes().rpartition(_END.encode())
+        if found:
+            try:
+                joined = (pending + whole).decode()
+            except UnicodeDecodeError:
+                _require(False, f"the text of column {name!r} is not UTF-8")
+            cells = pl.Series([joined]).str.split(_END).explode()
+            if "\x1b" in joined:
+                cells = cells.replace(_NULL, None).str.replace_many(list(_ESCAPES.values()), list(_ESCAPES))
+            pieces.append(cells)
+            pending.clear()
+        pending += rest
+    return pl.concat(pieces)
+
+
+def _restored_column(stored: StoredColumn, rows: int) -> Column:
+    name, values = stored.name, stored.values
+    _require(values is not None or stored.text is not None, f"column {name!r} has no content")
+    _require(stored.marker is None or isfinite(stored.marker), f"the marker of column {name!r} is no number")
+    if values is not None:
+        _require(values.dtype.kind in "fiu" and values.itemsize <= 8, f"column {name!r} does not hold numbers")
+        _require(values.shape == (rows,), f"column {name!r} has the wrong length")
+        _require(values.dtype.kind != "f" or not np.isinf(values).any(), f"column {name!r} holds an infinity")
+        values = values.astype(values.dtype.newbyteorder("="), copy=False)
+    cells = None if stored.text is None else _unpacked(stored.text, rows, name)
+    return Column(name, values, cells, stored.reason, stored.is_label, stored.marker)
+
+
+def _restored_picture(stored: StoredPicture, rows: int) -> Picture:
+    shape, alpha = (stored.height, stored.width), stored.alpha
+    _require(min(shape) > 0 and stored.height * stored.width <= MAX_PIXELS, "its picture has an impossible size")
+    _require(alpha is None or (alpha.dtype == np.uint8 and alpha.shape == shape), "its picture's alpha does not fit")
+    shown = stored.height * stored.width if alpha is None else np.count_nonzero(alpha)
+    _require(shown == rows, "its rows are not its picture's pixels")
+    return Picture(stored.height, stored.width, alpha)
+
+
+def check_stored_size(stored: StoredTable) -> None:
+    check_size(stored.rows, len(stored.columns), max_rows=MAX_PIXELS if stored.picture else MAX_ROWS)
+
+
+def restore_table(stored: StoredTable) -> Table:
+    _require(stored.rows >= 0 and stored.columns, "it has no columns or rows")
+    check_stored_size(stored)
+    _require(len({column.name for column in stored.columns}) == len(stored.columns), "two columns have one name")
+    _require(stored.scaling in get_args(Scaling), "its scaling is unknown")
+    _require(stored.decimal in get_args(Decimal), "its decimal mark is unknown")
+    picture = _restored_picture(stored.picture, stored.rows) if stored.picture else None
+    columns = [_restored_column(column, stored.rows) for column in stored.columns]
+    if stored.tile is not None:
+        height, width = stored.tile
+        ticked = sum(column.suggested for column in columns)
+        _require(height > 0 and width > 0 and height * width == ticked, "its columns do not make up its small images")
+    return Table(
+        stored.name,
+        columns,
+        notes=stored.notes,
+        scaling=stored.scaling,
+        picture=picture,
+        tile=stored.tile,
+        decimal=stored.decimal,
+    )

@@ -1,0 +1,1 @@
+"""Requests for results, and the cache that holds those."""

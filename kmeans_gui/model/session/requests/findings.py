@@ -1,0 +1,197 @@
+"""Requests for what is said about the data and a finished run."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from kmeans_gui.model.analysis.outliers.scores import Outliers, Score, outliers
+from kmeans_gui.model.analysis.profiles.agreement import adjusted_rand, cross_table, match_clusters
+from kmeans_gui.model.analysis.profiles.clusters import ClusterProfile, commonest, profiles
+from kmeans_gui.model.analysis.profiles.silhouette import Silhouettes, silhouettes
+from kmeans_gui.model.analysis.profiles.stability import survival
+from kmeans_gui.model.analysis.vat.matrix import Ordering, Vat, vat
+from kmeans_gui.model.arrays import Floats, Ints, Labels, Mask
+from kmeans_gui.model.errors import KMeansError
+from kmeans_gui.model.geometry.assignment import assign
+from kmeans_gui.model.session.legend import TaggedCentroids, plain_tags
+from kmeans_gui.model.session.requests.results import Request, Work
+from kmeans_gui.model.session.requests.runs import FeaturesRequest, LabelsRequest, RunRequest, points_of
+from kmeans_gui.model.tables.features import Features, Setup, build_features, matched_setup
+from kmeans_gui.model.tables.summaries import Summary, summarise
+from kmeans_gui.model.tables.table import Table
+
+MOST_TEXT_COLUMNS = 12
+MOST_KNOWN_LABELS = 1000
+
+
+@dataclass(frozen=True)
+class SummariesRequest(Request[tuple[Summary, ...]]):
+    table: Table
+    markers_are_missing: bool
+
+    def compute(self, work: Work) -> tuple[Summary, ...]:
+        return summarise(self.table, self.markers_are_missing, progress=work.progress)
+
+
+@dataclass(frozen=True)
+class OrderingRequest(Request[Ordering]):
+    setup: Setup
+    keep = 12
+
+    def compute(self, work: Work) -> Ordering:
+        return vat(points_of(self.setup, work), metric=self.setup.metric, progress=work.progress).ordering
+
+
+@dataclass(frozen=True)
+class VatRequest(Request[Vat]):
+    setup: Setup
+
+    def compute(self, work: Work) -> Vat:
+        return Vat(points_of(self.setup, work), work.get(OrderingRequest(self.setup)))
+
+
+@dataclass(frozen=True, eq=False)
+class Blocks:
+    spans: list[tuple[int, int]]
+    suggested: int
+
+
+@dataclass(frozen=True)
+class BlocksRequest(Request[Blocks]):
+    setup: Setup
+    count: int | None = None  # None: as many as suggested
+
+    def compute(self, work: Work) -> Blocks:
+        found = work.get(VatRequest(self.setup))
+        return Blocks(
+            found.blocks(min(self.count or found.suggested_blocks, found.most_blocks)), found.suggested_blocks
+        )
+
+
+@dataclass(frozen=True)
+class BlockCentresRequest(Request[TaggedCentroids]):
+    setup: Setup
+    count: int | None = None
+
+    def compute(self, work: Work) -> TaggedCentroids:
+        centres = work.get(VatRequest(self.setup)).block_centres(
+            len(work.get(BlocksRequest(self.setup, self.count)).spans)
+        )
+        return TaggedCentroids.at(centres, work.get(FeaturesRequest(self.setup)), plain_tags(len(centres)))
+
+
+@dataclass(frozen=True, eq=False)
+class Profile:
+    profile: ClusterProfile  # centre and spread in the file's units; the typical row as a row of the table
+    commonest: dict[str, tuple[str, float]]  # by text column: its commonest value, and that value's share
+
+
+@dataclass(frozen=True)
+class ProfilesRequest(Request[tuple[Profile, ...]]):
+    fit: RunRequest
+
+    def compute(self, work: Work) -> tuple[Profile, ...]:
+        setup = self.fit.setup
+        features, labels = work.get(FeaturesRequest(setup)), work.get(LabelsRequest(self.fit))
+        usual: list[dict[str, tuple[str, float]]] = [{} for _ in range(self.fit.k)]
+        for column in [column for column in setup.table.columns if column.is_label][:MOST_TEXT_COLUMNS]:
+            work.progress(0)
+            codes, words = column.categories
+            for cluster, (code, share) in enumerate(commonest(codes[features.rows], labels, self.fit.k)):
+                usual[cluster][column.name] = (words[code], share) if code >= 0 else ("", 0.0)
+        scaled = profiles(features.points, work.get(self.fit), setup.columns, progress=work.progress)
+        return tuple(Profile(_in_units(one, features), words) for one, words in zip(scaled, usual, strict=True))
+
+
+def _in_units(profile: ClusterProfile, features: Features) -> ClusterProfile:
+    row = None if profile.typical_row is None else int(features.rows[profile.typical_row])
+    centre, spread = features.to_units(profile.centre), profile.spread * features.scale
+    return replace(profile, centre=centre, spread=spread, typical_row=row)
+
+
+@dataclass(frozen=True)
+class StabilityRequest(Request[Floats]):
+    fit: RunRequest
+    keep = 12
+
+    def compute(self, work: Work) -> Floats:
+        return survival(points_of(self.fit.setup, work), work.get(self.fit), progress=work.progress)
+
+
+@dataclass(frozen=True)
+class SilhouettesRequest(Request[Silhouettes]):
+    fit: RunRequest
+
+    def compute(self, work: Work) -> Silhouettes:
+        points, labels = points_of(self.fit.setup, work), work.get(LabelsRequest(self.fit))
+        return silhouettes(points, labels, metric=self.fit.setup.metric, progress=work.progress)
+
+
+@dataclass(frozen=True, eq=False)
+class Agreement:
+    counts: Ints  # (clusters, known labels)
+    labels: tuple[str, ...]
+    adjusted_rand: float
+
+
+@dataclass(frozen=True)
+class AgreementRequest(Request[Agreement]):
+    """How a run's clusters match the known labels in a column."""
+
+    fit: RunRequest
+    column: str
+
+    def compute(self, work: Work) -> Agreement:
+        codes, words = self.fit.setup.table.column(self.column).categories
+        if not 0 < len(words) <= MOST_KNOWN_LABELS:
+            raise KMeansError(f"{self.column} has {len(words):,} different values. Choose a column of categories.")
+        rows = work.get(FeaturesRequest(self.fit.setup)).rows
+        counts = cross_table(work.get(LabelsRequest(self.fit)), codes[rows], self.fit.k, len(words))
+        return Agreement(counts, words, adjusted_rand(counts))
+
+
+@dataclass(frozen=True)
+class DisagreementRequest(Request[Mask]):
+    """The points of `fit` that `other` puts in another cluster, once their clusters are matched."""
+
+    fit: RunRequest
+    other: RunRequest
+
+    def compute(self, work: Work) -> Mask:
+        theirs = np.full(max(self.fit.setup.table.n_rows, self.other.setup.table.n_rows), -1)
+        theirs[work.get(FeaturesRequest(self.other.setup)).rows] = work.get(LabelsRequest(self.other))
+        theirs = theirs[work.get(FeaturesRequest(self.fit.setup)).rows]
+        ours = work.get(LabelsRequest(self.fit))
+        matches = match_clusters(cross_table(ours, theirs, self.fit.k, self.other.k))
+        return (theirs >= 0) & (matches[ours] != theirs)
+
+
+@dataclass(frozen=True, eq=False)
+class Scored:
+    """The rows of a table with their clusters and outlier scores."""
+
+    setup: Setup
+    features: Features
+    labels: Labels
+    outliers: Outliers
+
+
+@dataclass(frozen=True)
+class ScoresRequest(Request[Scored]):
+    """Scores for the run's own rows or, with `table`, for new data under the same scaling and centroids."""
+
+    fit: RunRequest
+    method: Score = "relative"
+    table: Table | None = None
+
+    def compute(self, work: Work) -> Scored:
+        trace, setup = work.get(self.fit), self.fit.setup
+        if self.table is None:
+            own = work.get(FeaturesRequest(setup))
+            found = outliers(own.points, trace, method=self.method, filled=own.filled, progress=work.progress)
+            return Scored(setup, own, work.get(LabelsRequest(self.fit)), found)
+        setup = matched_setup(setup, self.table)
+        fitted = work.get(replace(self, table=None))
+        new = build_features(setup, like=fitted.features, progress=work.progress)
+        labels = assign(new.points, trace.centroids, setup.metric)
+        return Scored(setup, new, labels, fitted.outliers.judge(new.points, new.filled))

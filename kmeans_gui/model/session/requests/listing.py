@@ -1,0 +1,42 @@
+"""The order in which the table panel lists the rows."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from kmeans_gui.model.arrays import Floats, Ints
+from kmeans_gui.model.session.requests.results import Request, Work
+from kmeans_gui.model.session.requests.runs import FeaturesRequest, LabelsRequest
+from kmeans_gui.model.tables.features import Setup
+from kmeans_gui.model.tables.rowsets import RowSet, as_mask
+
+
+@dataclass(frozen=True)
+class ListingRequest(Request[Ints]):
+    """The rows that were not erased, or of those `only` some, sorted by a column or by cluster. Gaps come last."""
+
+    setup: Setup
+    by: str | LabelsRequest | None = None
+    descending: bool = False
+    only: RowSet | None = None
+    keep = 1
+
+    def compute(self, work: Work) -> Ints:
+        n_rows = self.setup.table.n_rows
+        listed = ~as_mask(self.setup.erased, n_rows)
+        rows = np.flatnonzero(listed if self.only is None else listed & as_mask(self.only, n_rows))
+        if self.by is None:
+            return rows[::-1] if self.descending else rows
+        keys = self._keys(self.by, work)[rows]
+        return rows[np.argsort(-keys if self.descending else keys, kind="stable")]
+
+    def _keys(self, by: str | LabelsRequest, work: Work) -> Floats:
+        if isinstance(by, LabelsRequest):
+            keys = np.full(self.setup.table.n_rows, np.nan)
+            keys[work.get(FeaturesRequest(self.setup)).rows] = work.get(by)
+            return keys
+        column = self.setup.table.column(by)
+        if (numbers := column.numbers) is not None:
+            return numbers
+        codes = column.categories[0]
+        return np.where(codes < 0, np.nan, codes)

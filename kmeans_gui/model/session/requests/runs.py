@@ -1,0 +1,252 @@
+"""Requests for points, runs and their labels."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+import numpy as np
+
+from kmeans_gui.model.analysis.choose_k.sweep import sweep
+from kmeans_gui.model.analysis.choose_k.verdict import Verdict
+from kmeans_gui.model.analysis.profiles.agreement import cross_table, match_clusters
+from kmeans_gui.model.arrays import Floats, Labels, Metric
+from kmeans_gui.model.errors import KMeansError
+from kmeans_gui.model.geometry.assignment import assign, row_costs
+from kmeans_gui.model.geometry.dataset import Dataset
+from kmeans_gui.model.methods.lloyd import lloyd
+from kmeans_gui.model.methods.run import Run, RunRecord
+from kmeans_gui.model.methods.search.best_fit import best_fit
+from kmeans_gui.model.methods.seeding import choose_start
+from kmeans_gui.model.progress import part
+from kmeans_gui.model.session.legend import Centroids, TaggedCentroids, Tags, as_array, inherited_tags
+from kmeans_gui.model.session.requests.results import Request, Work
+from kmeans_gui.model.tables.features import Features, Setup, build_features
+from kmeans_gui.model.tables.projection import Plane, build_plane
+from kmeans_gui.model.tables.rowsets import even_sample
+
+Origin = Literal["placed", "kmeans++", "random_rows", "random_positions", "farthest", "best", "sweep"]
+ORIGIN_NAMES: dict[Origin, str] = {
+    "kmeans++": "k-means++",
+    "random_rows": "Random rows",
+    "random_positions": "Random positions",
+    "farthest": "Farthest point",
+    "placed": "Placed by hand",
+    "best": "Best fit",
+    "sweep": "From the elbow",
+}
+SAMPLE_CELLS = 60_000
+SAME_GROUP = 0.7  # the Jaccard index from which a name still fits
+
+
+@dataclass(frozen=True)
+class FeaturesRequest(Request[Features]):
+    setup: Setup
+
+    def compute(self, work: Work) -> Features:
+        return build_features(self.setup, progress=work.progress)
+
+
+@dataclass(frozen=True)
+class PlaneRequest(Request[Plane]):
+    setup: Setup
+    shown: tuple[str, ...]
+
+    def compute(self, work: Work) -> Plane:
+        return build_plane(work.get(FeaturesRequest(self.setup)), self.setup.columns, self.shown)
+
+
+def points_of(setup: Setup, work: Work) -> Floats:
+    points = work.get(FeaturesRequest(setup)).points
+    if not len(points):
+        raise KMeansError("There are no points yet. Paint some, or open a file or a sample.")
+    return points
+
+
+def _sample(points: Floats) -> Floats:
+    """Enough rows for a quick, close answer."""
+    most = max(3000, SAMPLE_CELLS // points.shape[1])
+    return points if len(points) <= most else points[even_sample(len(points), most)]
+
+
+def scaled_start(start: Centroids, features: Features, metric: Metric) -> Floats:
+    """Centroids in the scaled space. A coordinate that is not known yet takes its members' mean."""
+    scaled = features.from_units(as_array(start))
+    unknown = np.isnan(scaled)
+    if unknown.any() and len(features.points):
+        points, known = _sample(features.points), ~unknown.any(axis=0)
+        labels = assign(np.ascontiguousarray(points[:, known]), scaled[:, known], metric)
+        for index in range(len(scaled)):
+            members = points[labels == index]
+            scaled[index, unknown[index]] = (members if len(members) else points).mean(axis=0)[unknown[index]]
+    return np.nan_to_num(scaled)
+
+
+@dataclass(frozen=True, eq=False)
+class SweepRecord:
+    traces: tuple[RunRecord, ...]  # for k = 1, 2, ...
+    verdict: Verdict | None = None  # None while results are still arriving
+
+
+@dataclass(frozen=True)
+class SweepRequest(Request[SweepRecord]):
+    setup: Setup
+    k_max: int | None = None
+    seed: int = 0
+    keep = 12
+
+    def compute(self, work: Work) -> SweepRecord:
+        so_far: list[RunRecord] = []
+
+        def arrived(run: Run) -> None:
+            so_far.append(run.trace)
+            work.publish(SweepRecord(tuple(so_far)))
+
+        points, metric = points_of(self.setup, work), self.setup.metric
+        found = sweep(points, self.k_max, seed=self.seed, metric=metric, progress=work.progress, on_run=arrived)
+        return SweepRecord(tuple(found.runs[k].trace for k in sorted(found.runs)), found.verdict)
+
+
+@dataclass(frozen=True)
+class RunRequest(Request[RunRecord]):
+    """One run, as it was asked for."""
+
+    setup: Setup
+    origin: Origin
+    k: int
+    seed: int = 0
+    start: Centroids = field(default=(), hash=False)  # when placed; too long to hash at every look-up
+    max_iter: int = 300
+    epsilon: float = 0.0
+    k_max: int | None = None  # of the sweep that it comes from
+    keep = 150
+
+    @property
+    def is_best(self) -> bool:
+        return self.origin in ("best", "sweep")
+
+    def compute(self, work: Work) -> RunRecord:
+        points, metric = points_of(self.setup, work), self.setup.metric
+        if self.origin == "sweep":
+            traces = work.get(SweepRequest(self.setup, self.k_max, self.seed)).traces
+            if self.k <= len(traces):
+                return traces[self.k - 1]
+        if self.origin == "best" or self.origin == "sweep":
+            return best_fit(points, self.k, seed=self.seed, metric=metric, progress=work.progress).trace
+        if self.origin == "placed":
+            start = scaled_start(self.start, work.get(FeaturesRequest(self.setup)), metric)
+        else:
+            start = choose_start(points, self.k, self.origin, seed=self.seed, metric=metric, progress=work.progress)
+        return self.run_from(start, points, work)
+
+    def run_from(self, start: Floats, points: Floats, work: Work) -> RunRecord:
+        metric, progress = self.setup.metric, work.progress
+        return lloyd(
+            points, start, max_iter=self.max_iter, epsilon=self.epsilon, metric=metric, progress=progress
+        ).trace
+
+
+@dataclass(frozen=True)
+class LabelsRequest(Request[Labels]):
+    """Each point's cluster against the centroids of one step of a run; -1 is the last."""
+
+    fit: RunRequest
+    step: int = -1
+    keep = 6
+
+    def compute(self, work: Work) -> Labels:
+        fit, points = self.fit, points_of(self.fit.setup, work)
+        if self.step == 0 and fit.origin == "placed":
+            # No need to wait for the run, so a drag recolours at once.
+            centroids = scaled_start(fit.start, work.get(FeaturesRequest(fit.setup)), fit.setup.metric)
+        else:
+            centroids = work.get(fit).history[self.step]
+        return assign(points, centroids, fit.setup.metric)
+
+
+@dataclass(frozen=True)
+class MovedCostRequest(Request[float]):
+    """The cost once the centroids have moved to `step`, and before any point has changed cluster."""
+
+    fit: RunRequest
+    step: int
+    keep = 64
+
+    def compute(self, work: Work) -> float:
+        points, metric = points_of(self.fit.setup, work), self.fit.setup.metric
+        labels = work.get(LabelsRequest(self.fit, self.step - 1))
+        return float(row_costs(Dataset(points, metric), work.get(self.fit).history[self.step], labels).sum())
+
+
+def matched_tags(trace: RunRecord, before: TaggedCentroids, features: Features) -> Tags:
+    """A run's tags, matched by overlap to the clusters that were on screen before it."""
+    points = _sample(features.points)
+    now = assign(points, trace.centroids, trace.metric)
+    then = assign(points, scaled_start(before.centroids, features, trace.metric), trace.metric)
+    overlap = cross_table(now, then, trace.k, len(before.tags))
+    matches = match_clusters(overlap)
+    shared = overlap[np.arange(trace.k), matches]
+    either = overlap.sum(axis=1) + overlap.sum(axis=0)[matches] - shared
+    return inherited_tags(before.tags, matches, shared >= SAME_GROUP * either)
+
+
+@dataclass(frozen=True)
+class TagsRequest(Request[Tags]):
+    fit: RunRequest
+    before: TaggedCentroids
+    keep = 150
+
+    def compute(self, work: Work) -> Tags:
+        return matched_tags(work.get(self.fit), self.before, work.get(FeaturesRequest(self.fit.setup)))
+
+
+@dataclass(frozen=True, eq=False)
+class Convergence:
+    start: Floats
+    centroids: Floats
+    cost: float
+    estimated: bool
+
+
+@dataclass(frozen=True)
+class ConvergenceRequest(Request[Convergence]):
+    """Where a placed start would converge, found on a sample when the data is large."""
+
+    fit: RunRequest
+
+    def compute(self, work: Work) -> Convergence:
+        points = points_of(self.fit.setup, work)
+        sample = _sample(points)
+        start = scaled_start(self.fit.start, work.get(FeaturesRequest(self.fit.setup)), self.fit.setup.metric)
+        trace = self.fit.run_from(start, sample, work)
+        return Convergence(start, trace.centroids, trace.sse * len(points) / len(sample), len(sample) < len(points))
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    seed: int  # of the first start that ended here
+    times: int
+    trace: RunRecord
+
+
+@dataclass(frozen=True)
+class ManyStartsRequest(Request[tuple[Outcome, ...]]):
+    """The distinct ends of `count` starts like `first`, with the seeds that follow its own. Best first."""
+
+    first: RunRequest
+    count: int = 20
+    keep = 12
+
+    def fit_of(self, seed: int) -> RunRequest:
+        return replace(self.first, seed=seed)
+
+    def compute(self, work: Work) -> tuple[Outcome, ...]:
+        found: dict[tuple[object, ...], Outcome] = {}
+        for index, seed in enumerate(range(self.first.seed, self.first.seed + self.count)):
+            share = part(work.progress, index / self.count, (index + 1) / self.count)
+            trace = self.fit_of(seed).compute(Work(work.results, share))
+            # The same groups have the same sizes and cost, however they are numbered.
+            groups = (f"{trace.sse:.8e}", *sorted(trace.sizes))
+            earlier = found.get(groups)
+            found[groups] = replace(earlier, times=earlier.times + 1) if earlier else Outcome(seed, 1, trace)
+        return tuple(sorted(found.values(), key=lambda outcome: outcome.trace.sse))

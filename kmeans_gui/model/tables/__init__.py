@@ -1,0 +1,1 @@
+"""Tables in memory, the features made from them, and their flat view."""

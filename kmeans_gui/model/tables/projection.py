@@ -1,0 +1,105 @@
+"""The flat view of the points that the canvas shows, and the way back from it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from kmeans_gui.model.arrays import Floats, Ints
+from kmeans_gui.model.errors import KMeansError
+from kmeans_gui.model.tables.features import Features
+from kmeans_gui.model.tables.rowsets import even_sample
+
+NEIGHBOURS = 5
+
+
+@dataclass(frozen=True)
+class Axis:
+    """A label, and how a scaled coordinate reads in the file's units."""
+
+    label: str
+    offset: float = 0.0
+    scale: float = 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Plane:
+    points: Floats
+    origin: Floats  # (d,)
+    basis: Floats  # (2, d); the second row is zero for a strip
+    x: Floats
+    y: Floats
+    axes: tuple[Axis, Axis | None]
+    bounds: tuple[float, float, float, float]  # left, right, bottom, top
+    sample: Ints
+
+    @property
+    def is_strip(self) -> bool:
+        return self.axes[1] is None
+
+    @property
+    def shows_everything(self) -> bool:
+        """No column is hidden, so what looks nearest is nearest and regions are true."""
+        return len(self.origin) == (1 if self.is_strip else 2)
+
+    def project(self, points: Floats) -> Floats:
+        return (points - self.origin) @ self.basis.T
+
+    def lift(self, x: float, y: float) -> Floats:
+        """The point drawn at (x, y), with its hidden coordinates from the rows nearest to it on screen."""
+        base = self.origin
+        if not self.shows_everything and len(self.sample):
+            apart = np.hypot(self.x[self.sample] - x, self.y[self.sample] - y)
+            count = min(NEIGHBOURS, len(apart))
+            base = self.points[self.sample[np.argpartition(apart, count - 1)[:count]]].mean(axis=0)
+        return base + (np.array([x, y]) - self.project(base)) @ self.basis
+
+    def within(self, left: float, right: float, bottom: float, top: float) -> Ints:
+        near = np.flatnonzero((self.x >= left) & (self.x <= right))
+        heights = self.y[near]
+        return near[(heights >= bottom) & (heights <= top)]
+
+
+def _principal_axes(points: Floats) -> tuple[Floats, Floats, Floats]:
+    """The centre, the first two components and their shares of the variance."""
+    sample = points[even_sample(len(points), max(2000, 4_000_000 // points.shape[1]))]
+    centre = sample.mean(axis=0)
+    sample = sample - centre
+    sample /= np.abs(sample).max() or 1.0
+    # Subspace iteration: exact up to 16 columns, and far cheaper than a full decomposition beyond.
+    space = np.linalg.qr(np.random.default_rng(0).normal(size=(sample.shape[1], min(sample.shape[1], 16))))[0]
+    for _ in range(12 if sample.shape[1] > 16 else 0):
+        space = np.linalg.qr(sample.T @ (sample @ space))[0]
+    reduced = sample @ space
+    variances, turns = np.linalg.eigh(reduced.T @ reduced)
+    basis = (space @ turns[:, :-3:-1]).T
+    basis *= np.sign(basis[[0, 1], np.abs(basis).argmax(axis=1)])[:, None]
+    return centre, basis, np.maximum(variances[:-3:-1], 0) / ((sample**2).sum() or 1.0)
+
+
+def build_plane(features: Features, names: tuple[str, ...], shown: tuple[str, ...]) -> Plane:
+    """The two columns `shown`; failing that, the only columns or the first two principal components."""
+    points = features.points
+    n, d = points.shape
+    origin, basis = np.zeros(d), np.zeros((2, d))
+    chosen = [names.index(name) for name in dict.fromkeys(shown) if name in names]
+    axes: list[Axis | None]
+    if len(chosen) != 2 and d > 2 and n:
+        origin, basis, shares = _principal_axes(points)
+        axes = [Axis(f"Principal component {i + 1} ({share:.0%} of variance)") for i, share in enumerate(shares)]
+        x, y = (points @ direction - origin @ direction for direction in basis)
+    else:
+        chosen = chosen if len(chosen) == 2 else list(range(min(d, 2)))
+        basis[range(len(chosen)), chosen] = 1
+        axes = [*(Axis(names[j], float(features.offset[j]), float(features.scale[j])) for j in chosen), None]
+        x = np.ascontiguousarray(points[:, chosen[0]])
+        if d > 1:
+            y = np.ascontiguousarray(points[:, chosen[1]])
+        else:
+            y = np.random.default_rng(0).uniform(-0.04, 0.04, size=(n,))
+            y *= (np.ptp(x) or 1.0) if n else 1.0
+    bounds = (float(x.min()), float(x.max()), float(y.min()), float(y.max())) if n else (0.0, 100.0, 0.0, 66.0)
+    extent = max(bounds[1] - bounds[0], bounds[3] - bounds[2])
+    if not (extent == 0 or 1e-100 < extent < 1e100):
+        raise KMeansError("The numbers are too large or too small to use unscaled. Scale the columns.")
+    assert axes[0] is not None
+    return Plane(points, origin, basis, x, y, (axes[0], axes[1]), bounds, even_sample(n, 50_000))

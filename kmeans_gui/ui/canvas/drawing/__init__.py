@@ -1,0 +1,1 @@
+"""How points, regions, trails and centroids are painted."""

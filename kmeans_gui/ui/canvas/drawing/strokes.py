@@ -1,0 +1,58 @@
+"""Lines on the canvas: from points to their centroids, and the trails behind the centroids."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
+
+from kmeans_gui.model.arrays import Floats, Labels
+from kmeans_gui.model.tables.projection import Plane
+from kmeans_gui.model.tables.rowsets import even_sample
+from kmeans_gui.ui.canvas.viewport import Viewport
+from kmeans_gui.ui.look.theme import Theme, faded
+
+MOST_LINES = 1200
+FARTHEST_PIXEL = 20_000.0
+STOP_SPACING = 9  # pixels; stops any closer would only smear
+
+
+def round_pen(colour: QColor | str, width: float, style: Qt.PenStyle = Qt.PenStyle.SolidLine) -> QPen:
+    return QPen(QColor(colour), width, style, Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin)
+
+
+def near(viewport: Viewport, at: Floats) -> QPointF:
+    """A place on screen, pulled in from far outside: Qt is slow at dashing a line a million pixels long."""
+    point = viewport.point(*at)
+    reach = max(abs(point.x()), abs(point.y()))
+    return point if reach <= FARTHEST_PIXEL else point * (FARTHEST_PIXEL / reach)
+
+
+def draw_lines(
+    painter: QPainter, plane: Plane, labels: Labels, centroids: Floats, colours: Sequence[QColor], viewport: Viewport
+) -> None:
+    some = even_sample(len(labels), MOST_LINES)
+    starts = np.column_stack(viewport.to_pixels(plane.x[some], plane.y[some]))
+    for cluster, colour in enumerate(colours):
+        end = viewport.point(*centroids[cluster])
+        painter.setPen(QPen(faded(colour, 0.7 if len(some) < 80 else 0.3), 0))
+        painter.drawLines([QLineF(QPointF(x, y), end) for x, y in starts[labels[some] == cluster].tolist()])
+
+
+def draw_trails(painter: QPainter, trails: Floats, colours: Sequence[QColor], viewport: Viewport, theme: Theme) -> None:
+    travelled = np.linalg.norm(np.diff(trails, axis=0, prepend=trails[:1]), axis=2).cumsum(axis=0) * viewport.unit
+    for cluster, colour in enumerate(colours):
+        if travelled[-1, cluster] < 1:
+            continue
+        spaced = np.unique(travelled[:, cluster] // (STOP_SPACING * theme.scale), return_index=True)[1]
+        stops = [near(viewport, at) for at in trails[[*spaced, -1], cluster]]
+        ink = colour.lighter(125) if theme.dark else colour.darker(125)
+        for pen in round_pen(faded(theme.surface, 0.8), 4.5 * theme.scale), round_pen(ink, 2 * theme.scale):
+            painter.setPen(pen)
+            painter.drawPolyline(QPolygonF(stops))
+        painter.setPen(Qt.PenStyle.NoPen)
+        for index, stop in enumerate(stops[:-1]):
+            for fill, radius in (ink, 3.3), (QColor(theme.surface), 1.8):
+                size = (radius + (0 if index else 1.8)) * theme.scale
+                painter.setBrush(fill)
+                painter.drawEllipse(stop, size, size)

@@ -1,0 +1,1 @@
+"""The store, and the jobs that work behind it."""

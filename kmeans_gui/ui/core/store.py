@@ -1,0 +1,203 @@
+"""The one place that holds the session. Gestures send it edits; everything on screen reads from it."""
+
+from collections.abc import Callable
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QColor
+
+from kmeans_gui.model.errors import KMeansError
+from kmeans_gui.model.methods.run import RunRecord
+from kmeans_gui.model.session import edits
+from kmeans_gui.model.session.history import History
+from kmeans_gui.model.session.legend import TaggedCentroids, Tags
+from kmeans_gui.model.session.playback import Moment, moment_of
+from kmeans_gui.model.session.requests.results import Results
+from kmeans_gui.model.session.requests.runs import FeaturesRequest, LabelsRequest, PlaneRequest, RunRequest
+from kmeans_gui.model.session.state import Scene, Session
+from kmeans_gui.model.tables.features import Features
+from kmeans_gui.model.tables.projection import Plane
+from kmeans_gui.ui.core.jobs import Jobs
+from kmeans_gui.ui.core.watch import Watch
+from kmeans_gui.ui.look.colours import cluster_colours
+from kmeans_gui.ui.look.theme import Theme
+
+
+class Store(QObject):
+    changed = Signal()  # the session, a shared result or the theme
+    interrupted = Signal()  # the scene changed under whatever gesture is going on
+    replaced = Signal()  # by another document
+
+    def __init__(self, session: Session, jobs: Jobs, theme: Theme) -> None:
+        super().__init__()
+        self.jobs, self.theme = jobs, theme
+        self.results = Results()
+        self.history = History(session)
+        self.saved_revision: object = self.history.revision
+        self.path: Path | None = None  # where Save writes
+        self.inputs: set[Path] = set()  # files that no export may overwrite
+        self.name = session.scene.setup.table.name
+        self.problem = ""  # the last refusal; it goes with the next edit
+        self.tool = "centroids"
+        self._draft: Session | None = None
+        self.features: Watch[Features] = self.watch(self.publish, compiled=False)
+        self.plane: Watch[Plane] = self.watch(self.publish, compiled=False)
+        self.trace: Watch[RunRecord] = self.watch(self.publish)
+        self._matched_tags: Watch[Tags] = self.watch(self.publish)
+        jobs.warmed.connect(self.publish)
+
+    def watch(self, on_change: Callable[[], None], **options: bool) -> Watch[Any]:
+        return Watch(self.jobs, lambda: self.results, on_change, **options)
+
+    @property
+    def session(self) -> Session:
+        return self._draft or self.history.session
+
+    @property
+    def scene(self) -> Scene:
+        return self.session.scene
+
+    @property
+    def drafting(self) -> bool:
+        return self._draft is not None
+
+    @property
+    def modified(self) -> bool:
+        return self.history.revision is not self.saved_revision
+
+    @property
+    def fit(self) -> RunRequest | None:
+        return run.fit if (run := self.scene.run) else None
+
+    @property
+    def finished_fit(self) -> RunRequest | None:
+        """The current run once its result is here, unless a gesture is changing it."""
+        settled = self.scene.run is self.history.session.scene.run
+        return self.fit if self.trace.value and settled else None
+
+    @property
+    def moment(self) -> Moment | None:
+        return moment_of(self.trace.value, self.scene.view.step) if self.trace.value else None
+
+    @property
+    def labels_at_playhead(self) -> LabelsRequest | None:
+        fit, moment = self.finished_fit, self.moment
+        return LabelsRequest(fit, moment.shown_step) if fit and moment else None
+
+    @property
+    def tags(self) -> Tags:
+        run = self.scene.run
+        return self._matched_tags.value or (run.own_tags if run else ())
+
+    @property
+    def colours(self) -> tuple[QColor, ...]:
+        return cluster_colours(self.theme, self.tags, self.scene.setup, self.features.value, self.trace.value)
+
+    @cached_property
+    def markers(self) -> TaggedCentroids:
+        """The centroids at the playhead. Forgotten at each `publish`."""
+        fit, trace, features, moment = self.fit, self.trace.value, self.features.value, self.moment
+        if fit is None:
+            return TaggedCentroids()
+        as_placed = fit.origin == "placed" and self.scene.view.step == 0 and all(None not in c for c in fit.start)
+        if trace and features and moment and not as_placed:
+            return TaggedCentroids.at(trace.history[moment.centroid_step], features, self.tags)
+        return TaggedCentroids(fit.start, self.tags) if fit.start else TaggedCentroids()
+
+    def publish(self) -> None:
+        scene = self.scene
+        run = scene.run
+        for watch in self.features, self.plane, self.trace:
+            watch.preview = self.drafting
+        self.features.want(FeaturesRequest(scene.setup))
+        self.plane.want(PlaneRequest(scene.setup, scene.display.axes))
+        # A start that is being dragged is run once, on release.
+        self.trace.want(run.fit if run and not (self.drafting and scene.view.step == 0) else None)
+        self._matched_tags.want(run.matching if run and self.trace.value else None)
+        self.__dict__.pop("markers", None)
+        self.changed.emit()
+
+    def refuse(self, problem: str) -> None:
+        self.problem = problem
+        self.changed.emit()
+
+    def _interrupt(self) -> None:
+        self._draft, self.problem = None, ""
+        self.interrupted.emit()
+
+    def edit_session(self, label: str, change: Callable[[Session], Session]) -> None:
+        self._interrupt()
+        try:
+            self.history.commit(change(self.history.session), label)
+        except KMeansError as error:
+            self.problem = str(error)
+        self._settle()
+
+    def edit(self, label: str, change: Callable[..., Scene], *args: Any, **keywords: Any) -> None:
+        """Commit `change(scene, *args)` as one undo step."""
+        self.edit_session(label, lambda session: session.with_scene(change(session.scene, *args, **keywords)))
+
+    def draft(self, change: Callable[..., Scene], *args: Any, **keywords: Any) -> None:
+        """Show `change(scene, *args)` for the length of a gesture. Each draft starts from the committed scene."""
+        committed = self.history.session
+        try:
+            self._draft = committed.with_scene(change(committed.scene, *args, **keywords))
+        except KMeansError as error:
+            self.problem = str(error)
+        self.publish()
+
+    def commit_draft(self, label: str) -> None:
+        if draft := self._draft:
+            self.edit_session(label, lambda _: draft)
+
+    def drop_draft(self) -> None:
+        self._interrupt()
+        self.publish()
+
+    def look(self, **view: Any) -> None:
+        """Change the view: no undo step, and no modified mark."""
+        if self._draft:
+            self._draft = self._draft.with_scene(edits.with_view(self._draft.scene, **view))
+        self.history.look(self.history.session.with_scene(edits.with_view(self.history.session.scene, **view)))
+        self.publish()
+
+    def browse(self, change: Callable[[Session], Session]) -> None:
+        """As `look`, for the whole session."""
+        self._interrupt()
+        self.history.look(change(self.history.session))
+        self.publish()
+
+    def undo(self) -> None:
+        if not self.drafting:
+            self.history.undo()
+        self._interrupt()
+        self._settle()
+
+    def redo(self) -> None:
+        self._interrupt()
+        self.history.redo()
+        self._settle()
+
+    def _settle(self) -> None:
+        self.results.pin(self.session.stored_requests())
+        self.publish()
+
+    def replace(
+        self, session: Session, results: Results, name: str, path: Path | None = None, *, modified: bool = False
+    ) -> None:
+        """Take another document."""
+        self._interrupt()
+        self.results, self.history = results, History(session)
+        self.saved_revision = None if modified else self.history.revision
+        self.name, self.path = name, path
+        self.tool = "centroids" if session.scene.setup.table.n_rows else "paint"
+        for watch in self.features, self.plane, self.trace:
+            watch.want(None)
+        self.replaced.emit()
+        self._settle()
+
+    def set_tool(self, tool: str) -> None:
+        self.tool = tool
+        self.drop_draft()

@@ -1,0 +1,104 @@
+"""The ways in which results go out."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QWidget
+
+from kmeans_gui.model.files.atomic import replacing, same_file
+from kmeans_gui.model.files.pictures import save_picture
+from kmeans_gui.model.session.export.report import listed
+from kmeans_gui.model.session.export.tables import current_run, export_rows, export_summary
+from kmeans_gui.model.session.file.sharing import save_shared_copy, shared_columns
+from kmeans_gui.model.session.requests.recolouring import recoloured
+from kmeans_gui.model.session.requests.results import Work
+from kmeans_gui.model.session.state import Scene
+from kmeans_gui.ui.dialogs.choosers import Kinds, file_to_write
+from kmeans_gui.ui.dialogs.messages import Button, ask
+from kmeans_gui.ui.documents.documents import SESSIONS, Documents
+from kmeans_gui.ui.documents.figures import figure_image, figure_svg, png_bytes
+from kmeans_gui.ui.playback.animation import export_gif
+
+TABLES = {"CSV": [".csv"], "Excel workbook": [".xlsx"], "Tab-separated": [".tsv"]}
+FIGURES = {"PNG picture": [".png"], "SVG drawing": [".svg"]}
+PICTURES = {"PNG picture": [".png"], "JPEG picture": [".jpg", ".jpeg"]}
+
+
+class Exporter:
+    def __init__(self, documents: Documents) -> None:
+        self._documents, self._store = documents, documents.store
+
+    def _choose(self, title: str, ending: str, kinds: Kinds) -> Path | None:
+        store = self._store
+        path = file_to_write(self._documents.window, title, self._documents.suggested(ending), kinds)
+        if path and any(same_file(path, own) for own in (*store.inputs, store.path) if own):
+            store.refuse(f"{path.name} is this session's own input, which is never overwritten. Choose another name.")
+            return None
+        return path
+
+    def _write(self, path: Path, write: Callable[[Work], object]) -> None:
+        tasks, results = self._documents.tasks, self._store.results
+
+        def written(_: object) -> None:
+            self._store.refuse("")
+            tasks.said.emit(f"Wrote {path.name}.")
+
+        tasks.run(f"Writing {path.name}", lambda progress: write(Work(results, progress)), written)
+
+    def _export(self, title: str, ending: str, kinds: Kinds, write: Callable[[Path, Scene, Work], object]) -> None:
+        if path := self._choose(title, ending, kinds):
+            self._write(path, partial(write, path, self._store.scene))
+
+    def rows(self) -> None:
+        self._export("Export the rows with their clusters", " clustered", TABLES, export_rows)
+
+    def new_data(self) -> None:
+        self._export("Export the checked data", " checked", TABLES, partial(export_rows, new_data=True))
+
+    def summary(self) -> None:
+        self._export("Export the cluster summary", " summary", TABLES, export_summary)
+
+    def animation(self) -> None:
+        theme = self._store.theme
+        self._export("Export the playback", " playback", {"Animated GIF": [".gif"]}, partial(export_gif, theme=theme))
+
+    def picture(self) -> None:
+        def write(path: Path, scene: Scene, work: Work) -> None:
+            save_picture(path, recoloured(current_run(scene).fit, scene.view.step, work))
+
+        self._export("Save the picture", f" in {current_run(self._store.scene).fit.k} colours", PICTURES, write)
+
+    def shared_copy(self) -> None:
+        session, title = self._store.session, "Save a copy to share"
+        text = (
+            f"The copy holds only these columns:\n\n{listed(shared_columns(session), 40)}\n\n"
+            "Runs, names and notes go with it. Other columns, a checked file and erased rows stay out."
+            + (" A row that any page of this lesson still shows does not." if session.is_lesson else "")
+        )
+        if ask(self._documents.window, title, text, Button.Ok | Button.Cancel, Button.Ok) == Button.Ok:
+            self._export(
+                title,
+                " shared",
+                SESSIONS,
+                lambda path, _, work: save_shared_copy(path, session, work.results, progress=work.progress),
+            )
+
+    def figure(self, figure: QWidget, name: str) -> None:
+        if path := self._choose(f"Export the {name}", f" {name}", FIGURES):
+            self.write_figure(figure, path)
+
+    def write_figure(self, figure: QWidget, path: Path) -> None:
+        theme = self._store.theme
+        drawn = figure_svg(figure, theme) if path.suffix.lower() == ".svg" else figure_image(figure, theme)
+
+        def write(work: Work) -> None:
+            with replacing(path) as file:
+                file.write(drawn if isinstance(drawn, bytes) else png_bytes(drawn))
+
+        self._write(path, write)
+
+    def copy(self, figure: QWidget, name: str) -> None:
+        QGuiApplication.clipboard().setImage(figure_image(figure, self._store.theme))
+        self._documents.tasks.said.emit(f"Copied the {name}.")

@@ -1,0 +1,46 @@
+"""Any panel as a picture."""
+
+from PySide6.QtCore import QBuffer, QPoint
+from PySide6.QtGui import QColor, QImage, QPainter, QRegion
+from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtWidgets import QWidget
+
+from kmeans_gui.ui.canvas.canvas import Canvas
+from kmeans_gui.ui.canvas.drawing.marks import blank_image
+from kmeans_gui.ui.look.theme import Theme
+
+SHARPNESS = 2.0
+
+
+def _paint(figure: QWidget, painter: QPainter, theme: Theme) -> None:
+    painter.fillRect(figure.rect(), QColor(theme.surface))
+    if isinstance(figure, Canvas):
+        figure.draw_still(painter, ratio=SHARPNESS)
+    else:
+        figure.render(painter, QPoint(), QRegion(), QWidget.RenderFlag.DrawChildren)
+
+
+def figure_image(figure: QWidget, theme: Theme) -> QImage:
+    image = blank_image(figure.width(), figure.height(), SHARPNESS)
+    with QPainter(image) as painter:
+        _paint(figure, painter, theme)
+    return image
+
+
+def png_bytes(image: QImage) -> bytes:
+    buffer = QBuffer()
+    image.save(buffer, "PNG")  # type: ignore[call-overload]
+    return bytes(buffer.data().data())
+
+
+def figure_svg(figure: QWidget, theme: Theme) -> bytes:
+    buffer, generator = QBuffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
+    generator.setOutputDevice(buffer)
+    generator.setSize(figure.size())
+    generator.setViewBox(figure.rect())
+    generator.setResolution(figure.logicalDpiX())
+    generator.setTitle(figure.accessibleName())
+    generator.setDescription("Made with K-Means Lab")
+    with QPainter(generator) as painter:
+        _paint(figure, painter, theme)
+    return bytes(buffer.data().data()).replace(b'font-family="Inter"', b'font-family="Inter, Arial, sans-serif"')

@@ -1,0 +1,1 @@
+"""Themes, cluster colours and the wording of numbers."""

@@ -1,0 +1,133 @@
+"""The VAT panel: the ordered dissimilarity matrix and its blocks."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QSlider, QWidget
+
+from kmeans_gui.model.analysis.vat.matrix import Vat
+from kmeans_gui.model.arrays import Labels
+from kmeans_gui.model.progress import Progress
+from kmeans_gui.model.session import edits
+from kmeans_gui.model.session.playback import counted
+from kmeans_gui.model.session.requests.findings import Blocks, BlocksRequest, VatRequest
+from kmeans_gui.model.session.requests.runs import FeaturesRequest
+from kmeans_gui.model.session.state import Scene
+from kmeans_gui.model.tables import rowsets
+from kmeans_gui.ui.core.store import Store
+from kmeans_gui.ui.core.tasks import Tasks
+from kmeans_gui.ui.core.watch import Watch
+from kmeans_gui.ui.panels.panel import Actions, Panel
+from kmeans_gui.ui.panels.vat.matrix_image import MatrixImage, MatrixImageRequest
+from kmeans_gui.ui.panels.vat.matrix_painting import MatrixMarks
+from kmeans_gui.ui.panels.vat.matrix_view import MatrixView
+from kmeans_gui.ui.widgets.controls import Segments, action_button, drafting_slider, show_value
+from kmeans_gui.ui.widgets.labels import label
+from kmeans_gui.ui.widgets.layouts import column, row
+
+MODES = {"given": "Given", "shuffled": "Shuffled", "vat": "VAT", "ivat": "iVAT"}
+
+
+class VatPanel(Panel):
+    key, title, live = "vat", "VAT", True
+
+    def __init__(self, store: Store, tasks: Tasks, actions: Actions) -> None:
+        super().__init__(store)
+        self._tasks = tasks
+        self.vat: Watch[Vat] = self.watch()
+        self.blocks: Watch[Blocks] = self.watch(preview=True)
+        self._image: Watch[MatrixImage] = self.watch(preview=True)
+        self._labels: Watch[Labels] = self.watch(preview=True)
+        self.view = MatrixView(store)
+        self.view.resized.connect(self.follow)
+        self.view.selected.connect(self._select)
+        self.modes = Segments("Order of the matrix", MODES)
+        self.modes.chosen.connect(lambda mode: store.edit("Change the matrix", edits.with_display, matrix=mode))
+        self.extras.addWidget(self.modes)
+        self.cut = self._slider("Number of blocks", lambda scene, value: edits.with_display(scene, blocks=value))
+        self.contrast = self._slider("Contrast", lambda scene, value: edits.with_display(scene, contrast=value / 100))
+        self.count, self.sample = label(role="muted"), label(role="muted", wrap=True)
+        sliders = row(self.count, self.cut, label("Contrast", "muted"), self.contrast)
+        self.walk = action_button(actions["walk"], "Play order")
+        self.start = action_button(actions["start_from_blocks"], "Start from blocks")
+        self.assemble(column(self.view, self.sample, sliders, row(self.walk, self.start), spacing=5, grow=self.view))
+
+    @property
+    def figure(self) -> QWidget:
+        return self.view
+
+    def forget(self) -> None:
+        super().forget()
+        self.view.matrix = None
+
+    def _slider(self, name: str, change: Callable[[Scene, int], Scene]) -> QSlider:
+        store = self.store
+        return drafting_slider(name, 100, lambda value: store.draft(change, value), lambda: store.commit_draft(name))
+
+    def refresh(self) -> str | None:
+        store, scene, view = self.store, self.store.scene, self.view
+        display, request = scene.display, VatRequest(scene.setup)
+        if store.drafting and request != self.vat.request:
+            view.dimmed = True
+            if self.differs("view"):
+                view.update()
+            return self.empty.text() if self.is_empty else None
+        if self.no_points():
+            self._release()
+            return "The distances between all rows appear here once there are points."
+        vat = self.vat.want(request)
+        mode = "vat" if scene.view.walk is not None and display.matrix in ("given", "shuffled") else display.matrix
+        pixels = round(view.area.width() * view.devicePixelRatioF())
+        self._image.want(
+            MatrixImageRequest(scene.setup, mode, display.contrast, scene.view.matrix_zoom, pixels) if vat else None
+        )
+        self.blocks.want(BlocksRequest(scene.setup, display.blocks) if vat else None)
+        self._labels.want(store.labels_at_playhead)
+        self.modes.show_value(mode)
+        show_value(self.contrast, round(display.contrast * 100))
+        view.matrix = self._image.last or view.matrix
+        view.dimmed = view.matrix is None or view.matrix.setup != scene.setup
+        if self.vat.stopped or self.vat.error or view.matrix is None:
+            return "Ordering the rows…"
+        blocks = self.blocks.last
+        if self.differs(
+            "marks", view.matrix, blocks, self._labels.value, store.tags, scene.view.selection, scene.view.walk
+        ):
+            view.marks = MatrixMarks() if view.dimmed else self._marks(view.matrix, blocks)
+        if self.differs("view", view.marks, view.dimmed, scene.view.matrix_zoom):
+            view.update()
+        if vat and blocks:
+            self.cut.blockSignals(True)
+            self.cut.setRange(1, max(vat.most_blocks, 1))
+            self.cut.blockSignals(False)
+            show_value(self.cut, display.blocks or blocks.suggested)
+            self.count.setText(counted(len(blocks.spans), "block"))
+            self.count.setToolTip(f"Suggested: {blocks.suggested}. Blocks are a hint for k, not the verdict.")
+            self.sample.setText(f"A sample of {len(vat.order):,} rows")
+        self.sample.setVisible(bool(vat and vat.sampled))
+        return None
+
+    def _marks(self, matrix: MatrixImage, blocks: Blocks | None) -> MatrixMarks:
+        scene = self.store.scene
+        selection, walk = scene.view.selection, scene.view.walk
+        return MatrixMarks(
+            self._labels.value if walk is None else None,
+            self.store.colours,
+            rowsets.as_mask(selection, scene.setup.table.n_rows)[matrix.rows] if selection else None,
+            blocks.spans if blocks and matrix.mode in ("vat", "ivat") else (),
+            None if walk is None else min(walk, len(matrix.rows) - 1),
+        )
+
+    def _select(self, begin: int, end: int) -> None:
+        store, matrix, vat = self.store, self.view.matrix, self.vat.value
+        if matrix is None or vat is None:
+            return
+        results = store.results
+
+        def rows(progress: Progress) -> bytes:
+            if begin == end or matrix.mode in ("given", "shuffled"):
+                return rowsets.pack(matrix.rows[begin:end])
+            return rowsets.pack(results.get(FeaturesRequest(matrix.setup), progress).rows[vat.rows_in(begin, end)])
+
+        self._tasks.run(
+            "Selecting", rows, lambda found: store.look(selection=found) if store.scene.setup == matrix.setup else None
+        )

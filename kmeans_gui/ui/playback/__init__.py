@@ -1,0 +1,1 @@
+"""Playing a run: the playhead, its controls and the GIF."""

@@ -1,0 +1,35 @@
+"""The line that says a run ended in a worse optimum, and offers the better one."""
+
+from functools import partial
+
+from kmeans_gui.model.methods.run import RunRecord
+from kmeans_gui.model.session import edits
+from kmeans_gui.model.session.ranking import excess_words
+from kmeans_gui.ui.core.store import Store
+from kmeans_gui.ui.core.watch import Watch
+from kmeans_gui.ui.widgets.controls import Notice
+
+WORTH_SAYING = 0.005  # how far above the best a run must end
+
+
+class Advice(Notice):
+    def __init__(self, store: Store) -> None:
+        super().__init__(wrap=False)
+        self._store = store
+        self._best: Watch[RunRecord] = store.watch(self._refresh)
+        self.setToolTip("Another start ends at a lower cost")
+        if layout := self.layout():
+            layout.setContentsMargins(8, 1, 3, 1)
+        store.changed.connect(self._refresh)
+
+    def _refresh(self) -> None:
+        store = self._store
+        fit, trace, moment = store.finished_fit, store.trace.value, store.moment
+        ended = trace and trace.stop == "converged" and moment and moment.at_end and store.scene.view.walk is None
+        better = edits.best_fit_of(store.scene, fit.k) if fit and ended and not fit.is_best else None
+        best = self._best.want(better)
+        if best and trace and trace.sse > best.sse * (1 + WORTH_SAYING):
+            show = partial(store.edit, "Best fit", edits.show_fit, store.markers, better)
+            self.say(f"A worse optimum, {excess_words(trace.sse, best.sse)}", {"Show best": show})
+        else:
+            self.say("")

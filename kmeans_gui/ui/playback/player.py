@@ -1,0 +1,170 @@
+"""Playback: the playhead moves along the current run, or along the VAT walk."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QEasingCurve, QElapsedTimer, QObject, Qt, QTimer, Signal
+
+from kmeans_gui.model.analysis.vat.matrix import Ordering
+from kmeans_gui.model.arrays import Floats
+from kmeans_gui.model.session.playback import sentence, start_sentence, walk_sentence
+from kmeans_gui.model.session.requests.findings import OrderingRequest
+from kmeans_gui.model.session.requests.runs import MovedCostRequest
+from kmeans_gui.ui.core.store import Store
+from kmeans_gui.ui.core.watch import Watch
+from kmeans_gui.ui.look.texts import number
+
+SPEEDS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0)
+HALF_STEP_MS = 750
+MOVING_SHARE = 0.65  # of a half-step; the rest is a pause in which to look
+TICK_MS = 15
+LONGEST_WALK = 120  # steps; a longer walk takes several rows at a time
+EASING = QEasingCurve(QEasingCurve.Type.InOutCubic)
+
+
+@dataclass(frozen=True, eq=False)
+class Timeline:
+    subject: str
+    sentence: str
+    position: int = 0
+    last: int = 0
+    curve: Floats | None = None  # a value for each position
+    reading: str = ""
+
+
+class Player(QObject):
+    measured = Signal()  # the timeline has a new reading
+    ticked = Signal()  # an animation frame, or playing began or ended
+
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self.store = store
+        self.playing = False
+        self.came_from: int | None = None  # the position that is being eased away from
+        self.blend = 1.0
+        self.ordering: Watch[Ordering] = store.watch(store.publish)
+        self._moved_cost: Watch[float] = store.watch(self.measured.emit)
+        self._subject: object = None
+        self._expected: int | None = None
+        self._clock = QElapsedTimer()
+        self._clock.start()
+        self._timer = QTimer(self, interval=TICK_MS, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self._tick)
+        store.changed.connect(self._follow)
+
+    @property
+    def walking(self) -> bool:
+        return self.store.scene.view.walk is not None
+
+    @property
+    def available(self) -> bool:
+        return self.walking or (self.store.fit is not None and not self.store.trace.error)
+
+    def timeline(self) -> Timeline:
+        store = self.store
+        if self.walking:
+            return self._walk_timeline()
+        trace, moment, fit = store.trace.value, store.moment, store.fit
+        if fit is None:
+            return Timeline("k-means", "Click to place centroids")
+        if trace is None or moment is None:
+            if fit.origin == "placed" and store.scene.view.step == 0 and not self.playing:
+                return Timeline("k-means", start_sentence(fit.k))
+            return Timeline("k-means", "Searching for the best fit…" if fit.is_best else "Running…")
+        # A run records the cost at each assignment. After a move it is drawn halfway, and measured when shown.
+        costs = np.interp(np.arange(moment.last + 1), np.arange(1, moment.last + 1, 2), trace.costs)
+        cost = self._moved_cost.value if self._moved_cost.request else float(costs[moment.position])
+        reading = f"{fit.setup.cost_name} {'…' if cost is None else number(cost, 6)}"
+        subject = "" if moment.at_end else f"Iteration {(moment.position + 1) // 2}" if moment.position else "k-means"
+        return Timeline(subject, sentence(trace, moment, store.tags), moment.position, moment.last, costs, reading)
+
+    def _walk_timeline(self) -> Timeline:
+        ordering, features = self.ordering.value, self.store.features.value
+        if ordering is None or features is None:
+            return Timeline("VAT ordering", self.ordering.error or "Ordering the rows…")
+        last = len(ordering.order) - 1
+        position = min(self.store.scene.view.walk or 0, last)
+        words = walk_sentence(ordering, features.rows, position)
+        return Timeline("VAT ordering", words, position, last, ordering.joins)
+
+    def _follow(self) -> None:
+        """Playing stops when what is played changes, and easing stops when something else moves the playhead."""
+        store = self.store
+        self.ordering.want(OrderingRequest(store.scene.setup) if self.walking else None)
+        fit, moment = store.finished_fit, store.moment
+        moved = moment and moment.position and not moment.is_assign
+        self._moved_cost.want(MovedCostRequest(fit, moment.centroid_step) if fit and moment and moved else None)
+        subject = (store.session.index, store.scene.setup, self.walking or store.fit)
+        if subject != self._subject or not self.available:
+            self._subject, self.playing, self.came_from = subject, False, None
+        elif self.came_from is not None and self.timeline().position != self._expected:
+            self.came_from = None
+
+    def seek(self, position: int, *, eased: bool = False) -> None:
+        line = self.timeline()
+        position = min(max(position, 0), line.last)
+        if line.curve is None or position == line.position:
+            return
+        self.came_from, self.blend, self._expected = line.position if eased else None, 0.0, position
+        self._clock.restart()
+        self._timer.start()
+        if self.walking:
+            self.store.look(walk=position)
+        else:
+            self.store.look(step=None if position == line.last else position, placing=False)
+
+    def jump(self, position: int) -> None:
+        self.pause()
+        self.seek(position)
+
+    def finish(self) -> None:
+        """To the end, also of a run that has not got there yet."""
+        self.jump(self.timeline().last)
+        if not self.walking:
+            self.store.look(step=None, placing=False)
+
+    def change_speed(self, factor: float) -> None:
+        self.store.look(speed=min(max(self.store.scene.view.speed * factor, SPEEDS[0]), SPEEDS[-1]))
+
+    def step(self, by: int) -> None:
+        self.pause()
+        self.seek(self.timeline().position + by, eased=True)
+
+    def pause(self) -> None:
+        if self.playing:
+            self.playing = False
+            self.ticked.emit()
+
+    def toggle(self) -> None:
+        if self.playing or not self.available:
+            self.pause()
+            return
+        self.playing = True
+        self._timer.start()
+        self._advance(self.timeline())
+        self.ticked.emit()
+
+    def _advance(self, line: Timeline) -> None:
+        if line.position == line.last:
+            self.seek(0)
+        else:
+            self.seek(line.position + (line.last // LONGEST_WALK + 1 if self.walking else 1), eased=True)
+
+    def _tick(self) -> None:
+        view, line = self.store.scene.view, self.timeline()
+        pace = min(max(line.last / 16, 1), 6) if self.walking else 1
+        elapsed = self._clock.elapsed() * view.speed * pace / HALF_STEP_MS
+        if self.came_from is not None:
+            self.blend = EASING.valueForProgress(min(elapsed / MOVING_SHARE, 1))
+            self.came_from = None if elapsed >= MOVING_SHARE else self.came_from
+            self.ticked.emit()
+        at_end = line.curve is not None and line.position == line.last
+        if self.playing and at_end and not view.loop:
+            self.pause()
+        elif self.playing and elapsed >= (2.5 if at_end else 1):
+            self._advance(line)
+        elif not self.playing and self.came_from is None:
+            self._timer.stop()
+
+    def stop(self) -> None:
+        self._timer.stop()

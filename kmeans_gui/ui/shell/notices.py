@@ -1,0 +1,65 @@
+"""The lines that float over the canvas: problems, offers and work in progress."""
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from kmeans_gui.ui.core.store import Store
+from kmeans_gui.ui.core.tasks import Tasks
+from kmeans_gui.ui.widgets.controls import Notice
+
+SAID_FOR_MS = 3500
+SLOW_START_MS = 1500
+
+
+class Notices:
+    """They lie over the canvas and not beside it, so that the points never move under the pointer."""
+
+    def __init__(self, canvas: QWidget, store: Store, tasks: Tasks) -> None:
+        self._store, self._tasks = store, tasks
+        self.problem, self.offer, self.status = Notice(), Notice("info"), Notice("info", wrap=False)
+        self._said = ""
+        self._layout = QVBoxLayout(canvas)
+        self._layout.setSizeConstraint(QVBoxLayout.SizeConstraint.SetNoConstraint)
+        for notice in self.problem, self.offer, self.status:
+            notice.setCursor(Qt.CursorShape.ArrowCursor)
+            notice.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
+            self._layout.addWidget(notice)
+        self._layout.setAlignment(self.status, Qt.AlignmentFlag.AlignRight)
+        self._layout.addStretch(1)
+        self._quiet = QTimer(canvas, singleShot=True, interval=SAID_FOR_MS)
+        self._quiet.timeout.connect(lambda: self._say(""))
+        self._slow_start = QTimer(canvas, singleShot=True, interval=SLOW_START_MS)
+        self._slow_start.timeout.connect(self._show_status)
+        self._slow_start.start()
+        store.changed.connect(self._refresh)
+        tasks.changed.connect(self._show_status)
+        tasks.said.connect(self._say)
+
+    def _refresh(self) -> None:
+        store = self._store
+        self._layout.setContentsMargins(store.theme.px(72), 8, store.theme.px(18), 0)
+        lasting = store.features.error or store.plane.error or store.trace.error
+        if store.problem:
+            self.problem.say(store.problem, {"Dismiss": lambda: store.refuse("")})
+        elif store.trace.stopped:
+            self.problem.say("The run was cancelled.", {"Run it": store.trace.resume})
+        else:
+            self.problem.say(lasting)
+        self._show_status()
+
+    def _say(self, words: str) -> None:
+        self._said = words
+        if words:
+            self._quiet.start()
+        self._show_status()
+
+    def _show_status(self) -> None:
+        store, current = self._store, self._tasks.current
+        if current and current[1].done is not None:
+            self.status.say(f"{current[0]}… {current[1].done:.0%}", {"Cancel": self._tasks.cancel})
+        elif not store.jobs.warm.is_set() and not self._slow_start.isActive():
+            self.status.say("Compiling the k-means engine for this computer. This happens only once.")
+        elif store.plane.done is not None:
+            self.status.say(f"Preparing the points… {store.plane.done:.0%}")
+        else:
+            self.status.say(self._said)

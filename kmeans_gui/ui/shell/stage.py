@@ -1,0 +1,75 @@
+"""The middle of the window: the tools, the canvas and the transport."""
+
+from collections.abc import Mapping
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QWidget
+
+from kmeans_gui.model.session import edits
+from kmeans_gui.ui.canvas.canvas import Canvas
+from kmeans_gui.ui.canvas.tools import TOOLS
+from kmeans_gui.ui.core.store import Store
+from kmeans_gui.ui.core.tasks import Tasks
+from kmeans_gui.ui.playback.player import Player
+from kmeans_gui.ui.playback.transport import Transport
+from kmeans_gui.ui.shell.notices import Notices
+from kmeans_gui.ui.widgets.controls import Choice, tool_button
+from kmeans_gui.ui.widgets.labels import label
+from kmeans_gui.ui.widgets.layouts import STRETCH, boxed, column, row
+
+COMPONENTS = None
+
+
+class AxisPicker(QWidget):
+    """Which two columns the canvas shows. It appears when there are more than two."""
+
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self._store = store
+        self._shown: object = None
+        self.across, self.up = Choice("Horizontal axis", letters=11), Choice("Vertical axis", letters=11)
+        for choice in self.across, self.up:
+            choice.setMinimumWidth(64)
+        self.across.chosen.connect(lambda name: self._choose(0, name))
+        self.up.chosen.connect(lambda name: self._choose(1, name))
+        self.setLayout(row(label("x", "muted"), self.across, label("y", "muted"), self.up, spacing=5))
+        store.changed.connect(self._refresh)
+
+    def _axes(self) -> list[str]:
+        scene = self._store.scene
+        axes = [name for name in scene.display.axes if name in scene.setup.columns]
+        return axes if len(axes) == 2 else []
+
+    def _choose(self, axis: int, name: str | None) -> None:
+        axes = self._axes()
+        if name is COMPONENTS:
+            axes = []
+        else:
+            others = [*axes[1 - axis : 2 - axis], *axes, *self._store.scene.setup.columns]
+            other = next(column for column in others if column != name)
+            axes = [name, other] if axis == 0 else [other, name]
+        self._store.edit("Change axes", edits.change_axes, tuple(axes))
+
+    def _refresh(self) -> None:
+        columns = self._store.scene.setup.columns
+        if self._shown != (now := (columns, self._store.scene.display.axes)):
+            self._shown = now
+            self.setVisible(len(columns) > 2)
+            for index, choice in enumerate((self.across, self.up)):
+                choice.offer({COMPONENTS: f"PC {index + 1}"} | {name: name for name in columns})
+                choice.show_value(self._axes()[index] if self._axes() else COMPONENTS)
+
+
+class Stage(QWidget):
+    def __init__(self, store: Store, player: Player, tasks: Tasks, actions: Mapping[str, QAction]) -> None:
+        super().__init__()
+        self.canvas = Canvas(store, player)
+        self.notices = Notices(self.canvas, store, tasks)
+        self.transport = Transport(store, player, actions)
+        self.axes = AxisPicker(store)
+        self._tools = [tool_button(actions[f"tool_{name}"], text=name == "centroids") for name in TOOLS]
+        shown = [tool_button(actions[key]) for key in ("regions", "trails", "lines", "ghosts", "fit")]
+        bar = row(*self._tools, STRETCH, self.axes, STRETCH, *shown, spacing=2)
+        self.toolbar = boxed(bar, 10, 7, 10, 5)
+        self.setLayout(column(self.toolbar, self.canvas, self.transport, spacing=0, grow=self.canvas))
+        self.setAutoFillBackground(True)

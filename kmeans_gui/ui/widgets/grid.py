@@ -1,0 +1,223 @@
+"""A table view over a function of row and column, so that only the cells in sight are ever made."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QItemSelectionModel,
+    QLocale,
+    QModelIndex,
+    QPersistentModelIndex,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPixmap
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QStyledItemDelegate, QTableView
+
+from kmeans_gui.ui.look.texts import tip
+from kmeans_gui.ui.look.theme import ink_on
+
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+LONGEST_CELL = 500
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+    numeric: bool = False
+    help: str = ""
+    width: int = 0  # 0: to fit the first rows
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str
+    swatch: QColor | None = None
+    fill: QColor | None = None
+    ink: QColor | None = None
+    help: str = ""
+    editable: str | None = None  # the text that editing starts from
+
+
+@lru_cache(maxsize=600)
+def _swatch(rgba: int) -> QPixmap:
+    pixmap = QPixmap(44, 44)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor.fromRgba(rgba))
+        painter.drawEllipse(2, 2, 40, 40)
+    pixmap.setDevicePixelRatio(4)
+    return pixmap
+
+
+# Looked up by number: data() is called for every role of every cell in sight.
+_ROLES: dict[int, Callable[[Cell], Any]] = {
+    Role.DisplayRole.value: lambda cell: cell.text[:LONGEST_CELL],
+    Role.EditRole.value: lambda cell: cell.editable,
+    Role.ToolTipRole.value: lambda cell: tip((cell.help or cell.text)[:LONGEST_CELL]),
+    Role.DecorationRole.value: lambda cell: cell.swatch and _swatch(cell.swatch.rgba()),
+    Role.BackgroundRole.value: lambda cell: cell.fill,
+    Role.ForegroundRole.value: lambda cell: cell.ink or (cell.fill and ink_on(cell.fill)),
+}
+_ALIGNMENT = Role.TextAlignmentRole.value
+_SHOWN = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+_EDITABLE = _SHOWN | Qt.ItemFlag.ItemIsEditable
+
+
+class _Model(QAbstractTableModel):
+    edited = Signal(int, str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.headings: Sequence[Heading] = ()
+        self.rows = 0
+        self.cell: Callable[[int, int], Cell] = lambda row, column: Cell("")
+
+    def rowCount(self, parent: Index | None = None) -> int:
+        return self.rows
+
+    def columnCount(self, parent: Index | None = None) -> int:
+        return len(self.headings)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
+        if orientation == Qt.Orientation.Vertical or section >= len(self.headings):
+            return None
+        heading = self.headings[section]
+        if role == _ALIGNMENT:
+            return RIGHT if heading.numeric else LEFT
+        if role == Role.ToolTipRole:
+            return tip(heading.help or heading.text)
+        return heading.text if role == Role.DisplayRole else None
+
+    def data(self, index: Index, role: int = 0) -> Any:
+        if role == _ALIGNMENT:
+            return RIGHT if self.headings[index.column()].numeric else LEFT
+        return _ROLES[role](self.cell(index.row(), index.column())) if role in _ROLES else None
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        return _EDITABLE if index.isValid() and self.cell(index.row(), index.column()).editable is not None else _SHOWN
+
+    def setData(self, index: Index, value: Any, role: int = 0) -> bool:
+        self.edited.emit(index.row(), str(value))
+        return True
+
+
+class _Padded(QStyledItemDelegate):
+    """Room at the sides of the text. Padding in the style sheet would cost the cells their own fill."""
+
+    def displayText(self, value: Any, locale: QLocale | QLocale.Language) -> str:
+        return f"\u00a0{' '.join(str(value).splitlines())}\u00a0"
+
+
+class Grid(QTableView):
+    picked = Signal(object)  # the ranges of rows that the user selected
+    edited = Signal(int, str)
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self._model = _Model()
+        self._model.edited.connect(self.edited)
+        self._quiet = False
+        self.setModel(self._model)
+        self.setItemDelegate(_Padded(self))
+        self.setAccessibleName(name)
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
+        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
+        self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        triggers = QAbstractItemView.EditTrigger
+        self.setEditTriggers(triggers.DoubleClicked | triggers.EditKeyPressed)
+        self.verticalHeader().hide()
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        # A header asks whether each column is wholly selected, which visits every row. So it gets its own selection.
+        for header in self.horizontalHeader(), self.verticalHeader():
+            header.setSelectionModel(QItemSelectionModel(self._model, self))
+        self.horizontalHeader().setSectionsClickable(False)
+        self.selectionModel().selectionChanged.connect(self._on_selection)
+
+    @property
+    def rows(self) -> int:
+        return self._model.rows
+
+    def text(self, row: int, column: int) -> str:
+        return self._model.cell(row, column).text
+
+    def fill(self, headings: Sequence[Heading], rows: int, cell: Callable[[int, int], Cell]) -> None:
+        model, cell = self._model, lru_cache(maxsize=2048)(cell)
+        self.ensurePolished()
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 9)
+        if (list(headings), rows) == (list(model.headings), model.rows):
+            model.cell = cell
+            self.viewport().update()
+        else:
+            self._quiet = True
+            model.beginResetModel()
+            model.headings, model.rows, model.cell = headings, rows, cell
+            model.endResetModel()
+            self._quiet = False
+        self._fit_columns()
+
+    def _fit_columns(self) -> None:
+        metrics, model = self.fontMetrics(), self._model
+        rows = range(min(model.rows, 20 if len(model.headings) < 20 else 4))
+        for column, heading in enumerate(model.headings[:60]):
+            cells = [model.cell(row, column) for row in rows]
+            widths = [metrics.horizontalAdvance(cell.text[:60]) + (18 if cell.swatch else 0) for cell in cells]
+            width = max([round(metrics.horizontalAdvance(heading.text[:40]) * 1.06), *widths]) + 20
+            self.setColumnWidth(column, heading.width or min(width, 22 * metrics.height()))
+
+    def allow_sorting(self, on_change: Callable[[], object]) -> None:
+        """The owner sorts; the header only keeps the choice."""
+        header = self.horizontalHeader()
+        header.setSectionsClickable(True)
+        header.setSortIndicatorShown(True)
+        header.setSortIndicator(0, Qt.SortOrder.AscendingOrder)
+        header.sortIndicatorChanged.connect(lambda *_: on_change())
+        # Otherwise a click on a heading would select its column, and so every row.
+        header.sectionPressed.disconnect()
+        header.sectionEntered.disconnect()
+
+    def keyboardSearch(self, search: str) -> None:
+        """Qt's own would make every cell of a million rows."""
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        header, column = self.horizontalHeader(), self.currentIndex().column()
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and header.isSortIndicatorShown() and column >= 0:
+            again = (header.sortIndicatorSection(), header.sortIndicatorOrder()) == (
+                column,
+                Qt.SortOrder.AscendingOrder,
+            )
+            header.setSortIndicator(column, Qt.SortOrder.DescendingOrder if again else Qt.SortOrder.AscendingOrder)
+        else:
+            super().keyPressEvent(event)
+
+    def scroll_to(self, row: int) -> None:
+        self.verticalScrollBar().setValue(row)
+
+    def mark(self, row: int | None) -> None:
+        """Select a row without reporting it as the user's pick."""
+        self._quiet = True
+        if row is None:
+            self.clearSelection()
+        elif not any(row in span for span in self.picked_spans()):
+            self.selectRow(row)
+        self._quiet = False
+
+    def picked_spans(self) -> list[range]:
+        selection = self.selectionModel().selection()
+        spans = (selection.at(index) for index in range(selection.count()))
+        return [range(span.top(), span.bottom() + 1) for span in spans]
+
+    def _on_selection(self) -> None:
+        if not self._quiet:
+            self.picked.emit(self.picked_spans())
