@@ -55,7 +55,7 @@ def best(setup: Setup, k: int) -> RunRequest:
 def ended(fit: RunRequest, others: dict[str, RunRequest] | None = None, **display: Any) -> Scene:
     """The end of `fit`. With `others`, which holds it too, all of those runs are kept under their names."""
     runs = tuple(KeptRun(id, one, name=name) for id, (name, one) in enumerate((others or {"": fit}).items(), 1))
-    current = next(entry.id for entry in runs if entry.fit == fit)
+    current = next(entry.id for entry in runs if entry.request == fit)
     scene = Scene(fit.setup, Controls(k=fit.k), view=View(step=None), runs=runs, current=current)
     return edits.with_display(scene, **{"trails": not fit.is_best} | display)
 
@@ -77,7 +77,7 @@ def misplaced(fit: RunRequest, column: str) -> int:
 def named_by(scene: Scene, column: str) -> Scene:
     """Each cluster takes the name and colour of its commonest known label."""
     (entry,), tags = scene.runs, []
-    found = agreement(entry.fit, column)
+    found = agreement(entry.request, column)
     for number, counts in enumerate(found.counts, 1):
         label = int(counts.argmax())
         name = found.labels[label] if counts[label] == counts.sum() else f"mostly {found.labels[label]}"
@@ -97,7 +97,7 @@ def save(path: Path, pages: Sequence[Page]) -> None:
     session, shown = Session(tuple(pages)), Results()
     shown.pin(session.stored_requests())
     for scene in session.scenes():
-        requests: list[Any] = [entry.fit for entry in scene.runs]
+        requests: list[Any] = [entry.request for entry in scene.runs]
         requests += [scene.many_starts] if scene.many_starts else []
         requests += [scene.sweep] if "elbow" in scene.view.panels else []
         requests += [OrderingRequest(scene.setup)] if "vat" in scene.view.panels else []

@@ -15,7 +15,7 @@ def swept(setup: Setup, k: int, **display: Any) -> Scene:
 
 def saving(setup: Setup, k: int) -> str:
     """How much of the SSE the k-th centroid takes away."""
-    before, after = get(SweepRequest(setup)).traces[k - 2 : k]
+    before, after = get(SweepRequest(setup)).records[k - 2 : k]
     return f"{1 - after.sse / before.sse:.0%}"
 
 

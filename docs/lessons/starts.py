@@ -41,7 +41,7 @@ def pages() -> Iterator[Page]:
     ends = get(starts)
     yield page(
         "Many starts",
-        edits.with_controls(replace(ended(starts.fit_of(ends[0].seed)), many_starts=starts), seed=starts.count),
+        edits.with_controls(replace(ended(starts.with_seed(ends[0].seed)), many_starts=starts), seed=starts.count),
         f"""Here are {starts.count} runs, each started from five points picked at random. They came to
         {len(ends)} different ends, and {ends[0].times} of them found the best.
 

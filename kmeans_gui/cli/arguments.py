@@ -11,8 +11,7 @@ from kmeans_gui.model.arrays import Metric, Scaling
 from kmeans_gui.model.errors import KMeansError
 from kmeans_gui.model.files.atomic import same_file
 from kmeans_gui.model.files.writing import check_writable_suffix
-from kmeans_gui.model.limits import MAX_K
-from kmeans_gui.model.session.file.checks import LARGEST_COUNT
+from kmeans_gui.model.limits import LARGEST_COUNT, MAX_K
 from kmeans_gui.model.session.file.document import SUFFIX
 from kmeans_gui.model.session.opening import is_session
 

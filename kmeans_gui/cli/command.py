@@ -44,7 +44,7 @@ def _with_settings(scene: Scene, args: argparse.Namespace) -> Scene:
     if args.columns is not None:
         changes["columns"] = tuple(dict.fromkeys(_column_name(table, name) for name in _split(args.columns)))
     if args.keep_markers:
-        changes["markers_are_missing"] = False
+        changes["codes_are_missing"] = False
     scene = edits.change_setup(
         scene, TaggedCentroids(), **{key: value for key, value in changes.items() if value is not None}
     )
@@ -57,12 +57,12 @@ def _with_settings(scene: Scene, args: argparse.Namespace) -> Scene:
 
 def _clustered(opened: Scene, args: argparse.Namespace, work: Work) -> Scene:
     scene = _with_settings(opened, args)
-    k = args.k or (opened.run.fit.k if opened.run else None)
+    k = args.k or (opened.run.request.k if opened.run else None)
     if k is None:
         sweep = replace(scene.sweep, seed=args.seed or 0)
         verdict = work.get(sweep).verdict
         assert verdict is not None
-        scene = edits.show_fit(
+        scene = edits.show_run(
             scene,
             TaggedCentroids(),
             RunRequest(scene.setup, "sweep", verdict.suggested_k, sweep.seed, k_max=sweep.k_max),
@@ -70,14 +70,14 @@ def _clustered(opened: Scene, args: argparse.Namespace, work: Work) -> Scene:
     elif args.k or args.seed is not None or scene.run is None:
         before = TaggedCentroids()
         if opened.run and is_session(args.file):
-            features, trace = work.get(FeaturesRequest(opened.setup)), work.get(opened.run.fit)
-            before = TaggedCentroids.at(trace.centroids, features, tags_of(opened.run, work)).carried(
+            features, record = work.get(FeaturesRequest(opened.setup)), work.get(opened.run.request)
+            before = TaggedCentroids.at(record.centroids, features, tags_of(opened.run, work)).carried(
                 opened.setup.columns, scene.setup.columns
             )
         elif opened.run:
             scene = edits.delete_run(scene, opened.run.id)
-        scene = edits.show_fit(scene, before, RunRequest(scene.setup, "best", k, args.seed or 0))
-    clusters = work.get(current_run(scene).fit).k
+        scene = edits.show_run(scene, before, RunRequest(scene.setup, "best", k, args.seed or 0))
+    clusters = work.get(current_run(scene).request).k
     names = _split(args.names) if args.names else []
     if len(names) > clusters:
         raise KMeansError(f"--names gives {len(names)} names for {clusters} clusters. Give fewer, or raise -k.")

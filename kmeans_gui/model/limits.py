@@ -7,6 +7,7 @@ MAX_PIXELS = 50_000_000
 MAX_COLUMNS = 5_000
 MAX_CELLS = 200_000_000
 MAX_K = 256
+LARGEST_COUNT = 2**31 - 1  # of seeds and iterations, which Qt's spin boxes must hold
 
 
 def check_size(rows: int, columns: int, *, max_rows: int = MAX_ROWS) -> None:

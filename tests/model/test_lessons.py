@@ -54,12 +54,12 @@ class Shown:
     """What a scene shows, computed afresh, and the words of its note that no check has matched yet."""
 
     def __init__(self, scene, note=""):
-        self.scene, self.setup, self.fit = scene, scene.setup, scene.run and scene.run.fit
+        self.scene, self.setup, self.request = scene, scene.setup, scene.run and scene.run.request
         self.unchecked = note.replace("*", "")
         self.features = get(FeaturesRequest(self.setup))
         self.points = self.features.points
-        if self.fit:
-            self.run, self.labels = get(self.fit), get(LabelsRequest(self.fit))
+        if self.request:
+            self.run, self.labels = get(self.request), get(LabelsRequest(self.request))
 
     def says(self, *phrases):
         for phrase in phrases:
@@ -73,10 +73,10 @@ class Shown:
         return self.after(edits.restore_run, next(entry.id for entry in self.scene.runs if entry.name == name))
 
     def best(self, k):
-        return self.after(edits.show_fit, TaggedCentroids(), RunRequest(self.setup, "best", k))
+        return self.after(edits.show_run, TaggedCentroids(), RunRequest(self.setup, "best", k))
 
     @property
-    def markers(self):
+    def tagged(self):
         return TaggedCentroids(as_centroids(self.features.to_units(self.run.centroids)), self.scene.run.own_tags)
 
     @property
@@ -91,7 +91,7 @@ class Shown:
         return codes == words.index(label)
 
     def counts(self, column="group"):
-        return get(AgreementRequest(self.fit, column)).counts
+        return get(AgreementRequest(self.request, column)).counts
 
     def misplaced(self, column="group"):
         return len(self.points) - self.counts(column).max(axis=1).sum()
@@ -105,7 +105,7 @@ class Shown:
         return ((self.points - centroids[labels]) ** 2).sum()
 
     def labels_at(self, step):
-        return get(LabelsRequest(self.fit, step))
+        return get(LabelsRequest(self.request, step))
 
     @property
     def verdict(self):
@@ -117,7 +117,7 @@ class Shown:
     @property
     def savings(self):
         """By k, the share of the SSE that the k-th centroid takes away."""
-        costs = np.array([trace.sse for trace in get(self.scene.sweep).traces])
+        costs = np.array([record.sse for record in get(self.scene.sweep).records])
         return dict(enumerate(1 - costs[1:] / costs[:-1], 2))
 
     @property
@@ -185,7 +185,7 @@ def gap_between(points, others):
 @checks("Five clusters")
 def five_clusters(page):
     page.says(f"{len(page.points)} pairs of numbers")
-    assert page.fit is None and page.points.shape[1] == 2
+    assert page.request is None and page.points.shape[1] == 2
     assert page.best(5).finds_the_groups()
 
 
@@ -232,7 +232,7 @@ def another_distance(page):
     centroids = page.run.centroids
     assert np.array_equal(page.labels, cdist(page.points, centroids, "cityblock").argmin(axis=1))
     np.testing.assert_allclose(centroids, [np.median(page.points[page.labels == c], axis=0) for c in range(5)])
-    assert page.after(edits.change_setup, page.markers, metric="euclidean").finds_the_groups()
+    assert page.after(edits.change_setup, page.tagged, metric="euclidean").finds_the_groups()
 
 
 @checks("A good start")
@@ -249,7 +249,7 @@ def bad_start(page):
     assert sorted(holds.sum(axis=0)) == sorted(holds.sum(axis=1)) == [1, 1, 1, 1, 2]
     page.says(f"{page.run.sse / good.run.sse:.1f} times as high", "drag centroid 4")
     top_left = good.run.centroids[(good.run.centroids @ [-1, 1]).argmax()]
-    assert page.after(edits.place, page.markers.moved(3, tuple(top_left))).finds_the_groups()
+    assert page.after(edits.place, page.tagged.moved(3, tuple(top_left))).finds_the_groups()
 
 
 @checks("Many starts")
@@ -257,7 +257,7 @@ def many_starts(page):
     starts = page.scene.many_starts
     ends = get(starts)
     assert (starts.first.origin, starts.first.k) == ("random_rows", 5)
-    assert ends[0].trace.sse == pytest.approx(page.best(5).run.sse) and ends[1].trace.sse > 2 * ends[0].trace.sse
+    assert ends[0].record.sse == pytest.approx(page.best(5).run.sse) and ends[1].record.sse > 2 * ends[0].record.sse
     page.says(f"{starts.count} runs", f"{len(ends)} different ends", f"{ends[0].times} of them found the best")
 
 
@@ -272,13 +272,13 @@ def quick_or_slow(page):
 
 @checks("Better than luck")
 def better_than_luck(page):
-    best = page.after(edits.find_best_fit, page.markers)
+    best = page.after(edits.find_best_fit, page.tagged)
     assert best.finds_the_groups() and not page.finds_the_groups()
     plain, spread = (
         sum(
             end.times
             for end in get(ManyStartsRequest(RunRequest(page.setup, origin, 12), 100))
-            if end.trace.sse < 1.01 * best.run.sse
+            if end.record.sse < 1.01 * best.run.sse
         )
         for origin in ("random_rows", "kmeans++")
     )
@@ -332,7 +332,7 @@ def better_than_chance(page):
 @checks("A table of distances")
 def table_of_distances(page):
     table = cdist(page.points, page.points)
-    page.says(f"{len(table)} × {len(table)}", f"is {table.trace():g} from itself")
+    page.says(f"{len(table)} × {len(table)}", f"is {table.record():g} from itself")
     page.says(*(f"{i + 1} and {j + 1} are {table[i, j]:g} apart" for i, j in combinations(range(3), 2)))
 
 
@@ -467,8 +467,8 @@ def odd_only_together(page):
 def too_few(page):
     page.says(f"only {page.caught} are flagged")
     assert page.run.k == 1 and page.outliers.flagged[page.planted].sum() <= 3
-    for one, other in combinations(page.best(3).markers.centroids, 2):
-        assert page.after(edits.place, page.markers.added(one).added(other)).flags_just_the_planted()
+    for one, other in combinations(page.best(3).tagged.centroids, 2):
+        assert page.after(edits.place, page.tagged.added(one).added(other)).flags_just_the_planted()
 
 
 @checks("Too many clusters")
@@ -485,7 +485,7 @@ def two_moons(page):
     sides = np.where(page.values("group") == 1, 1, -1)[:, None] * np.column_stack([page.points, np.ones(600)])
     assert linprog(np.zeros(3), A_ub=sides, b_ub=-np.ones(600), bounds=(None, None)).status == 2  # no such line
     assert all(
-        end.trace.sse > page.run.sse * (1 - 1e-9)
+        end.record.sse > page.run.sse * (1 - 1e-9)
         for end in get(ManyStartsRequest(RunRequest(page.setup, "random_rows", 2)))
     )
     within, between = page.shades(page.values("group"))
@@ -531,7 +531,7 @@ def bridge(page):
     within, between = page.shades(across > 0, improved=True)
     assert np.median(between) < 1.2 * np.median(within)
     assert len(set(zip(page.labels[~span], across[~span] > 0, strict=True))) == 2
-    erased = page.after(edits.erase, page.markers, rowsets.pack(np.flatnonzero(span)))
+    erased = page.after(edits.erase, page.tagged, rowsets.pack(np.flatnonzero(span)))
     within, between = erased.shades(erased.points[:, 0] > 50, improved=True)
     assert len(erased.blocks) == 2 and 2 * within.max() < between.min()
 
@@ -540,7 +540,7 @@ def bridge(page):
 def customers(page):
     page.says(f"{len(page.points)} different letters")
     assert page.setup.columns == ("age", "income", "spending score") and page.misplaced("segment") == 0
-    portraits = zip(page.scene.run.tags, get(ProfilesRequest(page.fit)), strict=True)
+    portraits = zip(page.scene.run.tags, get(ProfilesRequest(page.request)), strict=True)
     contrasts = {tag.name: portrait.profile.contrast for tag, portrait in portraits}
     assert len(contrasts) == 5
     assert (contrasts["Affluent savers"][1:] * [1, -1] > 0.9).all()
@@ -604,14 +604,16 @@ def test_the_page_is_short_and_brings_the_results_that_it_shows(title):
     scene = page.scene
     assert page.stored == scene and scene.view.panels[0] == "lesson" and len(page.note.split()) <= 75
     for entry in scene.runs:
-        saved, new = stored.peek(entry.fit), get(entry.fit)
-        assert saved.sse == pytest.approx(new.sse, rel=1e-3 if entry.fit.is_best else 1e-9)
-        assert entry.fit.is_best or saved.iterations == new.iterations
+        saved, new = stored.peek(entry.request), get(entry.request)
+        assert saved.sse == pytest.approx(new.sse, rel=1e-3 if entry.request.is_best else 1e-9)
+        assert entry.request.is_best or saved.iterations == new.iterations
     if starts := scene.many_starts:
         assert [end.times for end in stored.peek(starts)] == [end.times for end in get(starts)]
     if "elbow" in scene.view.panels:
         saved, new = stored.peek(scene.sweep), get(scene.sweep)
-        assert [trace.sse for trace in saved.traces] == pytest.approx([trace.sse for trace in new.traces], rel=0.01)
+        assert [record.sse for record in saved.records] == pytest.approx(
+            [record.sse for record in new.records], rel=0.01
+        )
         assert replace(saved.verdict, criteria=()) == replace(new.verdict, criteria=())
     if "vat" in scene.view.panels:
         saved, new = stored.peek(OrderingRequest(scene.setup)), get(OrderingRequest(scene.setup))

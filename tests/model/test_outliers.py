@@ -30,7 +30,7 @@ def test_few_rows_of_gaussian_clusters_are_flagged_whatever_k(columns, stretch, 
 @pytest.mark.parametrize("count", [1, 8])
 def test_far_rows_cannot_hide_behind_a_centroid(count, k, metric):
     points = np.vstack([clusters(), clusters([count], [0.1]) + np.array([10, 90])])
-    found = outliers(points, best_fit(points, k, metric=metric).trace)
+    found = outliers(points, best_fit(points, k, metric=metric).record)
     assert sorted(found.ranking[:count]) == list(range(1000, 1000 + count))
     assert found.flagged[1000:].all() and found.flagged[:1000].sum() < 10
     assert (found.columns[1000:] == 1).all()

@@ -7,7 +7,7 @@ from sklearn.metrics import adjusted_rand_score
 from kmeans_gui.model import best_fit
 from kmeans_gui.model.analysis.profiles.agreement import adjusted_rand, cross_table, match_clusters
 from kmeans_gui.model.analysis.profiles.clusters import commonest, profiles
-from kmeans_gui.model.analysis.profiles.stability import survival
+from kmeans_gui.model.analysis.profiles.stability import stability
 
 NAMES = ["income", "spending", "constant"]
 
@@ -21,7 +21,7 @@ def shoppers():
 @pytest.mark.parametrize("metric,order", [("euclidean", 2), ("manhattan", 1)])
 def test_a_profile_has_the_figures_of_its_rows(shoppers, metric, order):
     run = best_fit(shoppers, 3, metric=metric)
-    for cluster, profile in enumerate(profiles(shoppers, run.trace, NAMES)):
+    for cluster, profile in enumerate(profiles(shoppers, run.record, NAMES)):
         rows = np.flatnonzero(run.labels == cluster)
         own = shoppers[rows]
         assert profile.size == len(rows) and np.array_equal(profile.centre, run.centroids[cluster])
@@ -39,10 +39,10 @@ def test_words_name_what_sets_a_cluster_apart(shoppers):
 
 
 def test_an_empty_cluster(shoppers):
-    run = replace(best_fit(shoppers, 2).trace, history=np.array([[[50.0, 50, 0], [1e4, 0, 0]]]))
+    run = replace(best_fit(shoppers, 2).record, history=np.array([[[50.0, 50, 0], [1e4, 0, 0]]]))
     empty = profiles(shoppers, run, NAMES)[1]
     assert (empty.size, empty.typical_row, empty.description) == (0, None, "no rows")
-    assert not empty.contrast.any() and survival(shoppers, run)[1] == 0
+    assert not empty.contrast.any() and stability(shoppers, run)[1] == 0
 
 
 def test_the_commonest_value_is_never_a_missing_one():
@@ -56,14 +56,14 @@ def test_real_clusters_survive_and_the_halves_of_a_round_one_do_not(columns):
     points[:100, 0] += 12
     points[:100] *= 0.5
     run = best_fit(points, 3)
-    shares = survival(points, run)
+    shares = stability(points, run)
     assert shares[run.labels[0]] == 1 and np.delete(shares, run.labels[0]).max() < 0.95
 
 
 def test_a_rare_far_cluster_survives_in_large_data():
     points = np.random.default_rng(2).normal(size=(100_000, 2))
     points[:20] += 500
-    assert survival(points, best_fit(points, 2)).tolist() == [1, 1]
+    assert stability(points, best_fit(points, 2)).tolist() == [1, 1]
 
 
 def test_the_cross_table_skips_negative_codes_and_takes_narrow_labels():

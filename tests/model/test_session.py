@@ -85,11 +85,11 @@ def test_named_runs_outlive_the_limit_on_kept_runs():
 
 
 def test_the_limit_on_centroids():
-    markers = TaggedCentroids()
+    tagged = TaggedCentroids()
     for index in range(257):
-        markers = markers.added((float(index), 0.0))
+        tagged = tagged.added((float(index), 0.0))
     with pytest.raises(KMeansError, match="256"):
-        edits.place(new_scene(generate("blobs")), markers)
+        edits.place(new_scene(generate("blobs")), tagged)
 
 
 def test_memory_levels_off_over_many_edits():
@@ -158,7 +158,7 @@ def named_fit(k):
 
 def test_a_name_passes_only_to_much_the_same_group():
     scene, results = named_fit(5), Results()
-    before = TaggedCentroids(as_centroids(results.get(scene.run.fit).centroids), scene.run.tags)
+    before = TaggedCentroids(as_centroids(results.get(scene.run.request).centroids), scene.run.tags)
     for k, names in (6, 4), (4, 3), (1, 0):
         later = edits.find_best_fit(edits.with_controls(scene, k=k), before)
         assert sum(bool(tag.name) for tag in results.get(later.run.matching)) == names
@@ -172,11 +172,11 @@ def test_neither_names_nor_later_rows_are_lost_among_the_runs():
 
 
 def test_a_run_that_was_shown_stays_when_the_settings_change_again():
-    markers = TaggedCentroids().added((1.0, 2.0))
+    tagged = TaggedCentroids().added((1.0, 2.0))
     scene = edits.with_view(new_scene(generate("blobs")), step=None)
     for scaling in "zscore", "minmax":
-        scene = edits.change_setup(scene, markers, scaling=scaling)
-    assert [entry.fit.setup.scaling for entry in scene.runs] == ["zscore", "minmax"]
+        scene = edits.change_setup(scene, tagged, scaling=scaling)
+    assert [entry.request.setup.scaling for entry in scene.runs] == ["zscore", "minmax"]
 
 
 def test_known_labels_are_not_clustered():

@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import zipfile
+from dataclasses import fields
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +18,7 @@ from hypothesis import strategies as st
 from kmeans_gui.model import KMeansError, lloyd
 from kmeans_gui.model.files.atomic import replacing
 from kmeans_gui.model.session.export.report import report
+from kmeans_gui.model.session.file import schema
 from kmeans_gui.model.session.file.document import load_session, save_session
 from kmeans_gui.model.session.requests.findings import OrderingRequest, VatRequest
 from kmeans_gui.model.session.requests.results import Work
@@ -56,7 +58,7 @@ def test_a_version_1_session_opens_whole():
     assert [column.text(0) for column in table.setup.table.columns] == ["001", "=1+1", "1.50", "10", "-3"]
     assert (table.setup.metric, table.setup.scaling, table.setup.fill_missing) == ("manhattan", "minmax", True)
     assert 5 not in results.get(FeaturesRequest(table.setup)).rows
-    assert [(entry.fit.origin, entry.name) for entry in table.runs] == [
+    assert [(entry.request.origin, entry.name) for entry in table.runs] == [
         ("placed", "mine"),
         ("sweep", ""),
         ("kmeans++", ""),
@@ -77,7 +79,7 @@ def test_a_version_1_session_opens_whole():
         len(results.peek(OrderingRequest(table.setup)).order) == 23
         and results.peek(table.sweep).verdict.suggested_k == 4
     )
-    stored = results.peek(table.runs[0].fit)
+    stored = results.peek(table.runs[0].request)
     again = lloyd(results.get(FeaturesRequest(table.setup)).points, stored.history[0], metric="manhattan")
     assert np.allclose(again.history, stored.history)
 
@@ -91,7 +93,31 @@ def test_saving_what_was_loaded_changes_nothing(tmp_path):
 
 def test_a_newer_version_is_refused_by_name(tmp_path):
     with pytest.raises(KMeansError, match="newer K-Means Lab"):
-        load_session(rewritten(tmp_path / "s.kmeans", lambda document: document.update(version=2, session=None)))
+        load_session(rewritten(tmp_path / "s.kmeans", lambda document: document.update(version=99, session=None)))
+
+
+@pytest.mark.parametrize(
+    "part",
+    [
+        lambda document: document,
+        lambda document: document["session"]["pages"][0]["scene"]["display"],
+        lambda document: document["runs"][0][1],
+        lambda document: document["tables"][0]["columns"][0],
+    ],
+)
+def test_a_field_from_a_later_release_is_refused_as_newer(tmp_path, part):
+    with pytest.raises(KMeansError, match=r"newer K-Means Lab.*not_known_yet"):
+        load_session(rewritten(tmp_path / "s.kmeans", lambda document: part(document).update(not_known_yet=1)))
+
+
+def test_an_unknown_scaling_is_refused(tmp_path):
+    with pytest.raises(KMeansError, match="scaling"):
+        load_session(rewritten(tmp_path / "s.kmeans", lambda document: document["tables"][0].update(scaling="other")))
+
+
+def test_every_field_of_a_stored_class_is_in_the_schema():
+    for live, stored in schema._STORED.items():
+        assert {field.name for field in fields(live)} == set(stored.__struct_fields__), live
 
 
 def test_an_array_is_never_unpickled_or_trusted_about_its_size(tmp_path):

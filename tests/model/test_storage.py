@@ -1,12 +1,12 @@
 import subprocess
 import sys
-from dataclasses import replace
 
 import numpy as np
 import polars as pl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 from numpy.testing import assert_array_equal
 
 from kmeans_gui.model.errors import KMeansError
@@ -19,13 +19,13 @@ STORED = store_table(TABLE)
 
 
 def described(table):
-    columns = [(c.name, c.cells.to_list(), c.reason, c.is_label, c.marker) for c in table.columns]
+    columns = [(c.name, c.cells.to_list(), c.reason, c.is_label, c.missing_code) for c in table.columns]
     return table.name, table.notes, table.scaling, table.decimal, columns
 
 
 def test_round_trip():
     table = restore_table(STORED)
-    assert described(table) == described(TABLE) and table.column("x").marker == -999
+    assert described(table) == described(TABLE) and table.column("x").missing_code == -999
     assert_array_equal(table.column("x").values, TABLE.column("x").values)
 
 
@@ -63,7 +63,6 @@ def with_column(**changes):
     [
         *({"rows": rows} for rows in (-1, 5, 10**9)),
         {"columns": ()},
-        {"scaling": "other"},
         {"tile": (3, 3)},
         {"tile": (-1, -1)},
         {"picture": StoredPicture(2, 2, None)},

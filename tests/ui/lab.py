@@ -56,8 +56,8 @@ class Lab:
         return self.store.scene
 
     @property
-    def trace(self):
-        return self.store.trace.value
+    def record(self):
+        return self.store.record.value
 
     @property
     def points(self):
@@ -69,7 +69,7 @@ class Lab:
 
     @property
     def centroids(self):
-        return np.array(self.store.markers.centroids)
+        return np.array(self.store.shown_centroids.centroids)
 
     def settle(self):
         def quiet():
@@ -275,9 +275,11 @@ def described(lab):
         "cells": [[column.text(row) for row in range(min(len(column), 700))] for column in setup.table.columns[:12]],
         "setup": (setup.columns, setup.scaling, setup.metric, setup.fill_missing, setup.erased),
         "settings": (scene.controls, scene.display, scene.view, scene.current, scene.compared),
-        "runs": [(entry.id, entry.name, entry.fit.origin, entry.fit.k, entry.fit.start) for entry in scene.runs],
-        "markers": store.markers,
-        "history": lab.trace and lab.trace.history.tolist(),
+        "runs": [
+            (entry.id, entry.name, entry.request.origin, entry.request.k, entry.request.start) for entry in scene.runs
+        ],
+        "markers": store.shown_centroids,
+        "history": lab.record and lab.record.history.tolist(),
         "labels": frame and frame.labels is not None and frame.labels.tolist(),
         "sentence": lab.sentence,
         "verdict": swept and swept.verdict,

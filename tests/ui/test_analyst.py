@@ -81,8 +81,8 @@ def test_a_missing_marker_can_be_taken_as_a_number(lab, tmp_path):
     values[::25] = -999
     np.savetxt(path := tmp_path / "sensors.csv", values, "%.1f", ",", header="a,b,c", comments="")
     lab.open(path)
-    assert len(lab.points) == 192 and lab.panels["data"].markers.text() == "-999 means missing"
-    lab.click(lab.within(lab.panels["data"].markers, QPoint(8, 8)))
+    assert len(lab.points) == 192 and lab.panels["data"].tagged.text() == "-999 means missing"
+    lab.click(lab.within(lab.panels["data"].tagged, QPoint(8, 8)))
     assert len(lab.points) == 200
 
 
@@ -118,7 +118,7 @@ def test_the_table_sorts_and_shares_the_selection(segments):
     lab.press("S")
     lab.click(lab.spot_of(lab.centroids[0]))
     lab.click(lab.within(table.only, QPoint(8, 8)))
-    assert column_of(table.grid, "Cluster") == ["Cluster 1"] * lab.trace.sizes[0]
+    assert column_of(table.grid, "Cluster") == ["Cluster 1"] * lab.record.sizes[0]
 
 
 def test_the_threshold_rings_points_live_and_bubbles_show(segments, tmp_path):
@@ -135,7 +135,7 @@ def test_the_threshold_rings_points_live_and_bubbles_show(segments, tmp_path):
     lab.reopen(tmp_path / "threshold.kmeans")
     lab.choose(panel.method, "Distance to the centre")
     found = panel.scores.value.outliers
-    assert np.allclose(found.scores, np.linalg.norm(lab.points - lab.trace.centroids[lab.canvas.frame.labels], axis=1))
+    assert np.allclose(found.scores, np.linalg.norm(lab.points - lab.record.centroids[lab.canvas.frame.labels], axis=1))
 
 
 def test_new_data_is_matched_by_name_and_scored(segments, tmp_path):
@@ -191,7 +191,9 @@ def test_a_shared_copy_holds_only_what_is_in_use(segments, tmp_path):
     session, results = load_session(path)
     table = session.scene.setup.table
     assert [column.name for column in table.columns] == ["Alter", "Einkommen €", "Punkte"]
-    assert np.isnan(table.column("Punkte").numbers[180]) and results.peek(session.scene.run.fit).sse == lab.trace.sse
+    assert (
+        np.isnan(table.column("Punkte").numbers[180]) and results.peek(session.scene.run.request).sse == lab.record.sse
+    )
     with zipfile.ZipFile(path) as archive:
         content = b"".join(map(archive.read, archive.namelist()))
     assert not any(secret in content for secret in (b"Nord", b"00017", b"Kunden", b"Region"))

@@ -15,14 +15,14 @@ def test_a_worse_optimum_is_named_and_the_better_one_offered(lab, tmp_path):
     lab.place(*BAD_START)
     assert not lab.stage.transport.advice.isVisible(), "not before the run has been watched"
     lab.press("End")
-    worse, runs = lab.trace, lab.panels["runs"]
+    worse, runs = lab.record, lab.panels["runs"]
     assert "worse optimum" in lab.stage.transport.advice.text
     lab.click(lab.stage.transport.advice.buttons[0])
-    assert lab.trace.sse == pytest.approx(best_fit(lab.points, 5).sse) and not lab.stage.transport.advice.isVisible()
-    assert [runs.grid.text(row, 5) for row in (0, 1)] == ["best", f"+{worse.sse / lab.trace.sse - 1:.0%}"]
+    assert lab.record.sse == pytest.approx(best_fit(lab.points, 5).sse) and not lab.stage.transport.advice.isVisible()
+    assert [runs.grid.text(row, 5) for row in (0, 1)] == ["best", f"+{worse.sse / lab.record.sse - 1:.0%}"]
 
     lab.choose(runs.compare, "vs Run 1")
-    ours, theirs = nearest(lab.points, lab.trace.centroids), nearest(lab.points, worse.centroids)
+    ours, theirs = nearest(lab.points, lab.record.centroids), nearest(lab.points, worse.centroids)
     marked = lab.store.results.peek(lab.canvas.frame.points.emphasis.disagreement)
     assert len(set(zip(ours[~marked], theirs[~marked], strict=True))) == len(set(ours[~marked]))
     assert 100 < marked.sum() < 400 and f"{marked.sum()} points" in runs.difference.text()
@@ -53,7 +53,7 @@ def test_runs_are_restored_named_and_deleted(lab, tmp_path):
     lab.reopen(tmp_path / "runs.kmeans")
     lab.click(lab.cell(runs.grid, 0))
     lab.press("Del")
-    assert runs.grid.rows == 2 and lab.store.fit is None
+    assert runs.grid.rows == 2 and lab.store.run_request is None
 
 
 def test_twenty_starts_show_their_distinct_ends(lab, tmp_path):
@@ -64,7 +64,7 @@ def test_twenty_starts_show_their_distinct_ends(lab, tmp_path):
     assert sum(times) == 20 and len(times) > 1 and not cards.item(1).icon().isNull()
     lab.click(lab.within(cards.viewport(), cards.visualItemRect(cards.item(1)).center()))
     outcome = lab.store.results.peek(lab.scene.many_starts)[1]
-    assert lab.trace.sse == outcome.trace.sse == lloyd(lab.points, lab.trace.history[0]).sse
+    assert lab.record.sse == outcome.record.sse == lloyd(lab.points, lab.record.history[0]).sse
     lab.reopen(tmp_path / "starts.kmeans")
     assert cards.count() == len(times)
 
@@ -78,7 +78,7 @@ def test_each_criterion_shows_as_a_curve(lab, tmp_path):
         assert np.corrcoef(dashed.yData, criterion.values)[0, 1] == pytest.approx(1)
     lab.reopen(tmp_path / "verdict.kmeans")
     lab.press("K")
-    assert lab.trace.k == 5
+    assert lab.record.k == 5
 
 
 @pytest.mark.parametrize("kind,said", [("Uniform", "No clusters found"), ("Grid", "k = 12")])
@@ -117,6 +117,6 @@ def test_the_sweep_can_be_cancelled_and_taken_up_again(lab):
 def test_the_suggested_k_is_shown_once_the_verdict_comes(lab):
     lab.panels["elbow"].k_max.setValue(12)
     lab.menu("suggested", settle=False)
-    assert lab.store.fit is None and "Waiting" in lab.notices.status.text
+    assert lab.store.run_request is None and "Waiting" in lab.notices.status.text
     lab.settle()
-    assert lab.trace.k == 5 and not lab.notices.status.isVisible()
+    assert lab.record.k == 5 and not lab.notices.status.isVisible()

@@ -75,7 +75,7 @@ def test_removing_a_centroid_renumbers_no_other(lab):
     lab.press("Del")
     assert [tag.number for tag in lab.store.tags] == [3]
     lab.menu("clear")
-    assert lab.store.fit is None and not lab.scene.runs
+    assert lab.store.run_request is None and not lab.scene.runs
     lab.press("Ctrl+Z", "Ctrl+Z", "Ctrl+Z")
     assert len(lab.centroids) == 3
 

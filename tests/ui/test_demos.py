@@ -68,7 +68,7 @@ def test_digit_centroids_are_images_that_follow_the_run(lab):
     first = gallery.images[0]
     lab.press("End")
     assert len(gallery.images) == 10 and gallery.images[0] != first
-    assert gallery.images[3].pixelColor(14, 10).red() == int(lab.trace.centroids[3][10 * 28 + 14])
+    assert gallery.images[3].pixelColor(14, 10).red() == int(lab.record.centroids[3][10 * 28 + 14])
     lab.move(lab.spot(lab.canvas.frame.plane.x.max(), lab.canvas.frame.plane.y[lab.canvas.frame.plane.x.argmax()]))
     assert lab.canvas.hovered is not None and not lab.window.grab().isNull()
     clusters = lab.tab("clusters")
@@ -150,6 +150,6 @@ def test_the_playback_is_exported_as_a_gif(lab, tmp_path):
     lab.place((20, 45), (80, 30))
     with Image.open(lab.write("export_gif", tmp_path / "run.gif")) as gif:
         first = np.array(gif.convert("RGB"))
-        assert gif.n_frames > 2 * lab.trace.iterations + 2 and gif.info["loop"] == 0 and gif.info["duration"] > 1000
+        assert gif.n_frames > 2 * lab.record.iterations + 2 and gif.info["loop"] == 0 and gif.info["duration"] > 1000
         gif.seek(gif.n_frames - 1)
         assert (np.array(gif.convert("RGB")) != first).mean() > 0.01

@@ -34,7 +34,7 @@ def test_the_modified_mark_follows_edits_undo_and_saving(lab, tmp_path):
     lab.press("Ctrl+Z")
     assert not lab.window.isWindowModified()
     lab.press("Ctrl+Y", "Ctrl+S")
-    assert load_session(lab.store.path)[0].scene.run.fit.k == 2
+    assert load_session(lab.store.path)[0].scene.run.request.k == 2
     assert lab.window.preferences.recent == [lab.store.path]
 
 
@@ -51,7 +51,7 @@ def test_closing_asks_and_stays_open_unless_the_work_is_safe(lab, tmp_path):
     (tmp_path / "gone").mkdir()
     with lab.answering(press_button(Answer.Save)):
         lab.press("Ctrl+Q")
-    assert not lab.window.isVisible() and load_session(lab.store.path)[0].scene.run.fit.k == 1
+    assert not lab.window.isVisible() and load_session(lab.store.path)[0].scene.run.request.k == 1
 
 
 def test_quitting_waits_for_a_save(lab, tmp_path):
@@ -60,7 +60,7 @@ def test_quitting_waits_for_a_save(lab, tmp_path):
     with lab.answering():
         lab.menu("save", settle=False)
         lab.menu("quit", settle=False)
-    assert not lab.window.isVisible() and load_session(path)[0].scene.run.fit.k == 1
+    assert not lab.window.isVisible() and load_session(path)[0].scene.run.request.k == 1
 
 
 @pytest.mark.parametrize("name", ["noise.kmeans", "noise.xlsx", "noise.png"])
@@ -88,7 +88,7 @@ def test_stored_results_are_shown_and_not_computed_again(lab, tmp_path, monkeypa
     monkeypatch.setattr(RunRequest, "compute", None)
     monkeypatch.setattr(type(lab.scene.sweep), "compute", None)
     lab.reopen(tmp_path / "stored.kmeans")
-    assert lab.trace.k == 4
+    assert lab.record.k == 4
 
 
 def test_unsaved_work_is_offered_back_after_a_crash_but_not_to_a_second_window(lab, tmp_path):
@@ -109,7 +109,7 @@ def test_unsaved_work_is_offered_back_after_a_crash_but_not_to_a_second_window(l
         assert "Unsaved work on killed" in after.notices.offer.text
         if answer is not None:
             after.click(after.notices.offer.buttons[answer])
-            assert after.store.markers == lab.store.markers and after.window.isWindowModified()
+            assert after.store.shown_centroids == lab.store.shown_centroids and after.window.isWindowModified()
             after.write("save_as", tmp_path / "recovered.kmeans")
         after.close()
     assert autosaves() == [own]
@@ -138,7 +138,7 @@ def test_a_page_turn_ends_a_drag(lab, tmp_path):
     lab.press("PgUp")
     lab.move(at + QPoint(60, 0))
     lab.up(at + QPoint(60, 0))
-    assert lab.store.fit is None
+    assert lab.store.run_request is None
     lab.reopen(tmp_path / "turned.kmeans")
 
 

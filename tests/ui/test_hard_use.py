@@ -164,7 +164,7 @@ class HardUse(RuleBasedStateMachine):
             (panel.notice for panel in self.lab.panels.values() if panel.notice.text == "Cancelled."), None
         ):
             notice.buttons[0].click()
-        self.lab.store.trace.resume()
+        self.lab.store.record.resume()
         self.lab.settle()
         self.lab.reopen(self.folder / "work.kmeans")
 
@@ -172,10 +172,10 @@ class HardUse(RuleBasedStateMachine):
     @rule()
     def undo_and_redo(self):
         lab = self.lab
-        session, markers = lab.store.session, lab.store.markers
+        session, tagged = lab.store.session, lab.store.shown_centroids
         lab.canvas.setFocus()
         lab.press("Ctrl+Z", "Ctrl+Y")
-        assert lab.store.session == session and (lab.store.markers == markers or not markers.tags)
+        assert lab.store.session == session and (lab.store.shown_centroids == tagged or not tagged.tags)
 
     @invariant()
     def every_panel_agrees_with_the_model(self):
@@ -192,9 +192,9 @@ class HardUse(RuleBasedStateMachine):
         self.check_the_data_panels(features)
         if panels["runs"].isVisible() and not scene.many_starts:
             assert panels["runs"].grid.rows == len(scene.runs)
-        if store.fit is None or lab.player.walking:
+        if store.run_request is None or lab.player.walking:
             assert frame.labels is None
-        elif lab.trace:
+        elif lab.record:
             self.check_the_run_panels(features)
 
     def check_the_data_panels(self, features):
@@ -213,9 +213,9 @@ class HardUse(RuleBasedStateMachine):
     def check_the_run_panels(self, features):
         lab, store, panels = self.lab, self.lab.store, self.lab.panels
         frame, moment, metric = lab.canvas.frame, store.moment, lab.scene.setup.metric
-        assert np.allclose(frame.centroids, lab.trace.history[moment.centroid_step]) and frame.tags == store.tags
+        assert np.allclose(frame.centroids, lab.record.history[moment.centroid_step]) and frame.tags == store.tags
         assert np.allclose(features.to_units(frame.centroids), lab.centroids)
-        centroids = lab.trace.history[moment.label_step]
+        centroids = lab.record.history[moment.label_step]
         expected = centroids[nearest(features.points, centroids, metric)]
         # By distance and not by label: rounding may break an exact tie either way.
         order = 2 if metric == "euclidean" else 1
@@ -229,8 +229,8 @@ class HardUse(RuleBasedStateMachine):
             shown = {int(grid.text(row, 0).replace(",", "")) - 1: grid.text(row, 1) for row in range(grid.rows)}
             assert [shown[row] for row in features.rows] == [store.tags[label].title for label in frame.labels]
         if panels["clusters"].isVisible() and moment.at_end:
-            sizes = [int(panels["clusters"].grid.text(row, 1).split()[0]) for row in range(lab.trace.k)]
-            assert sizes == np.bincount(frame.labels, minlength=lab.trace.k).tolist()
+            sizes = [int(panels["clusters"].grid.text(row, 1).split()[0]) for row in range(lab.record.k)]
+            assert sizes == np.bincount(frame.labels, minlength=lab.record.k).tolist()
         if panels["outliers"].isVisible() and moment.at_end:
             assert np.array_equal(panels["outliers"].scores.value.labels, frame.labels)
 

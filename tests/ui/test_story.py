@@ -9,7 +9,7 @@ from tests.ui.lab import Lab, described, nearest, wait_until
 
 
 def test_it_opens_on_a_sample_with_the_elbow_and_vat_filled_in(lab):
-    assert lab.store.fit is None and len(lab.canvas.frame.features.rows) == 600
+    assert lab.store.run_request is None and len(lab.canvas.frame.features.rows) == 600
     assert "k = 5" in lab.panels["elbow"].verdict.text()
     assert lab.panels["vat"].count.text() == "5 blocks"
     assert "K-Means Lab" in lab.window.windowTitle() and not lab.window.isWindowModified()
@@ -25,7 +25,7 @@ def test_open_click_play_save_and_reopen(lab, geyser, tmp_path):
     lab.click(lab.stage.transport.play)
     wait_until(lambda: not lab.player.playing)
     lab.settle()
-    assert lab.sentence == f"Converged after {lab.trace.iterations} iterations"
+    assert lab.sentence == f"Converged after {lab.record.iterations} iterations"
     assert sorted(np.bincount(lab.canvas.frame.labels)) == [90, 150]
     assert "k = 2" in lab.panels["elbow"].verdict.text() and lab.panels["vat"].count.text() == "2 blocks"
 
@@ -42,7 +42,7 @@ def test_open_click_play_save_and_reopen(lab, geyser, tmp_path):
 
 def test_each_half_step_is_named_and_shown(lab):
     lab.place((10, 20), (20, 10), (40, 5))
-    history, said = lab.trace.history, []
+    history, said = lab.record.history, []
     for position in range(1, 5):
         lab.press("Right")
         frame = lab.canvas.frame
@@ -115,7 +115,7 @@ def test_new_starts_differ_and_use_a_k_that_was_only_typed(lab, start):
 def test_a_click_on_the_elbow_shows_the_run_that_was_scored(lab):
     chart = lab.panels["elbow"].chart
     lab.click(lab.within(chart, chart.mapFromScene(chart.plotItem.vb.mapViewToScene(QPointF(4, chart.costs[3])))))
-    assert lab.trace is lab.store.results.peek(lab.scene.sweep).traces[3]
+    assert lab.record is lab.store.results.peek(lab.scene.sweep).records[3]
     assert lab.store.moment.at_end and lab.panels["start"].k.value() == 4
 
 
@@ -140,7 +140,7 @@ def test_changing_the_data_during_playback_is_safe(lab, geyser):
     lab.place((10, 20), (20, 10), (40, 5))
     lab.press("Space", settle=False)
     lab.open(geyser)
-    assert not lab.player.playing and lab.store.fit is None and lab.canvas.frame.labels is None
+    assert not lab.player.playing and lab.store.run_request is None and lab.canvas.frame.labels is None
 
 
 def test_too_many_clusters_are_refused_until_the_cause_goes(lab, tmp_path):
@@ -149,4 +149,4 @@ def test_too_many_clusters_are_refused_until_the_cause_goes(lab, tmp_path):
     lab.best_fit(5)
     assert "3" in lab.notices.problem.text and lab.notices.problem.isVisible()
     lab.best_fit(3)
-    assert not lab.notices.problem.isVisible() and lab.trace.sse == pytest.approx(0, abs=1e-20)
+    assert not lab.notices.problem.isVisible() and lab.record.sse == pytest.approx(0, abs=1e-20)

@@ -88,14 +88,14 @@ def test_blocks_are_cut_coarser_and_start_k_means(lab, tmp_path):
     panel = lab.panels["vat"]
     lab.click(panel.start)
     lab.press("End")
-    assert lab.trace.k == 5 and lab.trace.iterations <= 1
+    assert lab.record.k == 5 and lab.record.iterations <= 1
     assert np.count_nonzero(np.diff(panel.view.marks.labels[panel.view.matrix.points])) == 4, "the strip follows"
     panel.cut.setFocus()
     lab.press("Left", "Left")
     assert panel.count.text() == "3 blocks" and lab.store.moment.at_end
     lab.reopen(tmp_path / "blocks.kmeans")
     lab.click(panel.start)
-    assert lab.trace.k == 3
+    assert lab.record.k == 3
 
 
 def test_the_ordering_is_played_by_the_transport(seven, tmp_path):

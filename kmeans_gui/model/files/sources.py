@@ -83,9 +83,9 @@ def _table(columns: list[Column], tile: tuple[int, int] | None, reading: Reading
         columns = [plain.get(column) or _unticked(next(others)) for column in columns]
     else:
         columns = with_roles(columns, progress)
-    for marker in sorted({column.marker for column in columns if column.marker is not None}):
-        names = [quoted(column.name) for column in columns if column.marker == marker]
-        reading.notes.append(f'{marker:g} is taken to mean "missing" in {listed(names[:6], len(names))}.')
+    for missing_code in sorted({column.missing_code for column in columns if column.missing_code is not None}):
+        names = [quoted(column.name) for column in columns if column.missing_code == missing_code]
+        reading.notes.append(f'{missing_code:g} is taken to mean "missing" in {listed(names[:6], len(names))}.')
     decimal = reading.options.decimal if reading.is_text else None
     scaling: Scaling = "none" if tile else "zscore"
     return Table(reading.name, columns, notes=reading.notes, scaling=scaling, tile=tile, decimal=decimal or ".")

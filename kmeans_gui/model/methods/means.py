@@ -39,9 +39,9 @@ def k_means(sample: Dataset, start: Floats, until: Until, progress: Progress) ->
     costs, changed, _ = state.log[: step + 1].T
     sizes = state.tallies[-1, :, kernels.SIZE].astype(np.int64)
     history = state.history[: step + 1].copy()
-    trace = history, costs.copy(), changed.astype(np.int64), sizes, stops[status], sample.metric, tuple(refills)
+    record = history, costs.copy(), changed.astype(np.int64), sizes, stops[status], sample.metric, tuple(refills)
     tied = bool(state.control[kernels.TIED] or refills)
-    return Descent(Run(*trace, assignment=state.labels()), state.clusters[kernels.ERROR], tied)
+    return Descent(Run(*record, assignment=state.labels()), state.clusters[kernels.ERROR], tied)
 
 
 def _pieces(sample: Dataset, k: int) -> int:

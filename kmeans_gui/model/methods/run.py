@@ -62,5 +62,5 @@ class Run(RunRecord):
         return self.assignment.astype(np.int64)
 
     @property
-    def trace(self) -> RunRecord:
+    def record(self) -> RunRecord:
         return RunRecord(**{field.name: getattr(self, field.name) for field in fields(RunRecord)})

@@ -1,4 +1,4 @@
-"""Pure edits of a scene. `markers` are the centroids on screen when the edit is made."""
+"""Pure edits of a scene. `tagged` are the centroids on screen when the edit is made."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -44,13 +44,13 @@ def check_new_data(scene: Scene, table: Table | None) -> Scene:
 
 
 def _with_runs(scene: Scene, runs: tuple[KeptRun, ...]) -> Scene:
-    ids = {entry.id for entry in runs}
+    ids = {kept.id for kept in runs}
     current, compared = (id if id in ids else None for id in (scene.current, scene.compared))
     return replace(scene, runs=runs, current=current, compared=compared)
 
 
-def _with_entry(scene: Scene, id: int | None, **changes: Any) -> Scene:
-    return replace(scene, runs=tuple(replace(entry, **changes) if entry.id == id else entry for entry in scene.runs))
+def _with_kept_run(scene: Scene, id: int | None, **changes: Any) -> Scene:
+    return replace(scene, runs=tuple(replace(kept, **changes) if kept.id == id else kept for kept in scene.runs))
 
 
 def _without_unplayed(scene: Scene) -> Scene:
@@ -59,69 +59,69 @@ def _without_unplayed(scene: Scene) -> Scene:
 
 
 def _start(
-    scene: Scene, fit: RunRequest, step: int | None, *, tags: Tags = (), before: TaggedCentroids | None = None
+    scene: Scene, request: RunRequest, step: int | None, *, tags: Tags = (), before: TaggedCentroids | None = None
 ) -> Scene:
-    entry = KeptRun(max((entry.id for entry in scene.runs), default=0) + 1, fit, tags, before)
-    if scene.many_starts and scene.many_starts.fit_of(fit.seed) != fit:
+    kept = KeptRun(max((kept.id for kept in scene.runs), default=0) + 1, request, tags, before)
+    if scene.many_starts and scene.many_starts.with_seed(request.seed) != request:
         scene = close_many_starts(scene)
     unnamed = [old.id for old in scene.runs if not old.name]
     dropped = set(unnamed[: max(len(unnamed) + 1 - UNNAMED_RUNS_KEPT, 0)])
-    scene = _with_runs(scene, (*(old for old in scene.runs if old.id not in dropped), entry))
-    return with_view(with_controls(replace(scene, current=entry.id), k=fit.k), step=step, walk=None, placing=False)
+    scene = _with_runs(scene, (*(old for old in scene.runs if old.id not in dropped), kept))
+    return with_view(with_controls(replace(scene, current=kept.id), k=request.k), step=step, walk=None, placing=False)
 
 
-def placed_fit(scene: Scene, markers: TaggedCentroids) -> RunRequest:
+def placed_request(scene: Scene, tagged: TaggedCentroids) -> RunRequest:
     limits = scene.controls
-    return RunRequest(scene.setup, "placed", len(markers.tags), 0, markers.centroids, limits.max_iter, limits.epsilon)
+    return RunRequest(scene.setup, "placed", len(tagged.tags), 0, tagged.centroids, limits.max_iter, limits.epsilon)
 
 
-def place(scene: Scene, markers: TaggedCentroids, step: int | None = 0, how: str = "") -> Scene:
+def place(scene: Scene, tagged: TaggedCentroids, step: int | None = 0, how: str = "") -> Scene:
     """Start from these centroids. Successive placements are one start."""
-    if len(markers.tags) > MAX_K:
+    if len(tagged.tags) > MAX_K:
         raise KMeansError(f"The limit is {MAX_K} centroids. Remove one first.")
     scene = _without_unplayed(scene)
-    if not markers.tags:
+    if not tagged.tags:
         return with_view(replace(scene, current=None), step=0, walk=None, placing=False)
-    scene = _start(scene, placed_fit(scene, markers), step, tags=markers.tags)
-    return with_view(_with_entry(scene, scene.current, how=how), placing=step == 0)
+    scene = _start(scene, placed_request(scene, tagged), step, tags=tagged.tags)
+    return with_view(_with_kept_run(scene, scene.current, how=how), placing=step == 0)
 
 
-def show_fit(scene: Scene, markers: TaggedCentroids, fit: RunRequest, step: int | None = None) -> Scene:
+def show_run(scene: Scene, tagged: TaggedCentroids, request: RunRequest, step: int | None = None) -> Scene:
     """Make `fit` the current run, with colours that follow the clusters on screen."""
-    same = next((entry for entry in scene.runs if entry.fit == fit), None)
+    same = next((kept for kept in scene.runs if kept.request == request), None)
     if same and (same.name or same.id == scene.current):
         return with_view(restore_run(scene, same.id), step=step)
     if same:
         scene = delete_run(scene, same.id)
-    return _start(scene, fit, step, before=markers if markers.tags else None)
+    return _start(scene, request, step, before=tagged if tagged.tags else None)
 
 
-def _seeded_fit(scene: Scene, origin: Origin) -> RunRequest:
+def _seeded_request(scene: Scene, origin: Origin) -> RunRequest:
     controls = scene.controls
     return RunRequest(scene.setup, origin, controls.k, controls.seed, (), controls.max_iter, controls.epsilon)
 
 
-def new_start(scene: Scene, markers: TaggedCentroids) -> Scene:
+def new_start(scene: Scene, tagged: TaggedCentroids) -> Scene:
     """Start with the seed in the controls, and move that seed on so that the next start differs."""
-    started = show_fit(scene, markers, _seeded_fit(scene, scene.controls.seeding), 0)
+    started = show_run(scene, tagged, _seeded_request(scene, scene.controls.seeding), 0)
     return with_controls(started, seed=scene.controls.seed + 1)
 
 
-def best_fit_of(scene: Scene, k: int) -> RunRequest:
+def best_fit_request(scene: Scene, k: int) -> RunRequest:
     return RunRequest(scene.setup, "best", k)
 
 
-def find_best_fit(scene: Scene, markers: TaggedCentroids) -> Scene:
-    return show_fit(scene, markers, best_fit_of(scene, scene.controls.k))
+def find_best_fit(scene: Scene, tagged: TaggedCentroids) -> Scene:
+    return show_run(scene, tagged, best_fit_request(scene, scene.controls.k))
 
 
-def show_swept(scene: Scene, markers: TaggedCentroids, k: int) -> Scene:
+def show_from_sweep(scene: Scene, tagged: TaggedCentroids, k: int) -> Scene:
     """The very run that the elbow chart scored for `k`."""
-    return show_fit(scene, markers, RunRequest(scene.setup, "sweep", k, scene.sweep.seed, k_max=scene.sweep.k_max))
+    return show_run(scene, tagged, RunRequest(scene.setup, "sweep", k, scene.sweep.seed, k_max=scene.sweep.k_max))
 
 
 def run_many_starts(scene: Scene) -> Scene:
-    starts = ManyStartsRequest(_seeded_fit(scene, "random_rows"))
+    starts = ManyStartsRequest(_seeded_request(scene, "random_rows"))
     return with_controls(replace(scene, many_starts=starts), seed=scene.controls.seed + starts.count)
 
 
@@ -133,9 +133,9 @@ def change_stopping(scene: Scene, max_iter: int, epsilon: float) -> Scene:
     """New stopping rules, for the current run too unless it is a best fit or was named."""
     scene = with_controls(scene, max_iter=max_iter, epsilon=epsilon)
     run = scene.run
-    if run is None or run.fit.is_best or run.name:
+    if run is None or run.request.is_best or run.name:
         return scene
-    return _with_entry(scene, run.id, fit=replace(run.fit, max_iter=max_iter, epsilon=epsilon))
+    return _with_kept_run(scene, run.id, request=replace(run.request, max_iter=max_iter, epsilon=epsilon))
 
 
 def _under(scene: Scene, setup: Setup) -> Scene:
@@ -148,69 +148,69 @@ def _under(scene: Scene, setup: Setup) -> Scene:
     return scene if (setup.columns, setup.scaling) == (old.columns, old.scaling) else with_view(scene, zoom=None)
 
 
-def change_setup(scene: Scene, markers: TaggedCentroids, **changes: Any) -> Scene:
+def change_setup(scene: Scene, tagged: TaggedCentroids, **changes: Any) -> Scene:
     """Other columns, scaling, metric or rows. The centroids carry over; old runs stay under their own settings."""
     setup = replace(scene.setup, **changes)
     if setup == scene.setup:
         return scene
     step = 0 if scene.view.step == 0 else None
-    return place(_under(scene, setup), markers.carried(scene.setup.columns, setup.columns), step, "Carried over")
+    return place(_under(scene, setup), tagged.carried(scene.setup.columns, setup.columns), step, "Carried over")
 
 
-def choose_labels(scene: Scene, markers: TaggedCentroids, name: str | None) -> Scene:
+def choose_labels(scene: Scene, tagged: TaggedCentroids, name: str | None) -> Scene:
     """Clusters that had seen the labels would agree with them for that reason alone, so the column is unticked."""
     others = tuple(column for column in scene.setup.columns if column != name)
-    return with_display(change_setup(scene, markers, columns=others or scene.setup.columns), known_labels=name)
+    return with_display(change_setup(scene, tagged, columns=others or scene.setup.columns), known_labels=name)
 
 
-def _change_rows(scene: Scene, markers: TaggedCentroids, **changes: Any) -> Scene:
+def _change_rows(scene: Scene, tagged: TaggedCentroids, **changes: Any) -> Scene:
     """With other rows, only named runs are worth keeping."""
-    scene = change_setup(scene, markers, **changes)
-    return _with_runs(scene, tuple(e for e in scene.runs if e.name or e.fit.setup == scene.setup))
+    scene = change_setup(scene, tagged, **changes)
+    return _with_runs(scene, tuple(e for e in scene.runs if e.name or e.request.setup == scene.setup))
 
 
-def paint(scene: Scene, markers: TaggedCentroids, points: Mapping[str, Floats]) -> Scene:
+def paint(scene: Scene, tagged: TaggedCentroids, points: Mapping[str, Floats]) -> Scene:
     table = scene.setup.table
     if table.picture or table.tile or table.n_rows * len(table.columns) > MOST_CELLS_TO_PAINT_ON:
         raise KMeansError(
             f"Points can be painted on tables of up to {MOST_CELLS_TO_PAINT_ON:,} cells, not on pictures."
         )
-    return _change_rows(scene, markers, table=table.with_rows_added(points))
+    return _change_rows(scene, tagged, table=table.with_rows_added(points))
 
 
-def erase(scene: Scene, markers: TaggedCentroids, rows: RowSet) -> Scene:
-    return _change_rows(scene, markers, erased=union(scene.setup.erased, rows))
+def erase(scene: Scene, tagged: TaggedCentroids, rows: RowSet) -> Scene:
+    return _change_rows(scene, tagged, erased=union(scene.setup.erased, rows))
 
 
-def restore_erased(scene: Scene, markers: TaggedCentroids) -> Scene:
-    return _change_rows(scene, markers, erased=b"")
+def restore_erased(scene: Scene, tagged: TaggedCentroids) -> Scene:
+    return _change_rows(scene, tagged, erased=b"")
 
 
 def _with_rows_kept(scene: Scene) -> Scene:
     """With a named run on the present rows, which is the way back to what was painted or erased."""
-    if any(entry.name and entry.fit.setup.has_rows_of(scene.setup) for entry in scene.runs):
+    if any(kept.name and kept.request.setup.has_rows_of(scene.setup) for kept in scene.runs):
         return scene
     scene = scene if scene.run else find_best_fit(scene, TaggedCentroids())
-    return _with_entry(scene, scene.current, name="Later data")
+    return _with_kept_run(scene, scene.current, name="Later data")
 
 
 def restore_run(scene: Scene, id: int) -> Scene:
     """Make a kept run current again, under the settings that it ran with."""
-    entry = scene.entry(id)
-    if entry is None:
+    kept = scene.kept_run(id)
+    if kept is None:
         return scene
-    if not entry.fit.setup.has_rows_of(scene.setup):
+    if not kept.request.setup.has_rows_of(scene.setup):
         scene = _with_rows_kept(scene)
-    scene = replace(_under(scene, entry.fit.setup), current=id)
-    return with_view(with_controls(scene, k=entry.fit.k), step=None, walk=None, placing=False)
+    scene = replace(_under(scene, kept.request.setup), current=id)
+    return with_view(with_controls(scene, k=kept.request.k), step=None, walk=None, placing=False)
 
 
 def name_run(scene: Scene, id: int, name: str) -> Scene:
-    return _with_entry(scene, id, name=name.strip())
+    return _with_kept_run(scene, id, name=name.strip())
 
 
 def delete_run(scene: Scene, id: int) -> Scene:
-    return _with_runs(scene, tuple(entry for entry in scene.runs if entry.id != id))
+    return _with_runs(scene, tuple(kept for kept in scene.runs if kept.id != id))
 
 
 def name_cluster(scene: Scene, tags: Tags, cluster: int, name: str) -> Scene:
@@ -219,4 +219,4 @@ def name_cluster(scene: Scene, tags: Tags, cluster: int, name: str) -> Scene:
         return scene
     # A named run is never dropped, and so neither are these names.
     title = scene.run.name or f"Named, k = {len(tags)}"
-    return with_view(_with_entry(scene, scene.current, tags=named, before=None, name=title), placing=False)
+    return with_view(_with_kept_run(scene, scene.current, tags=named, before=None, name=title), placing=False)

@@ -38,8 +38,8 @@ class Moment:
         return self.position == self.last
 
 
-def moment_of(trace: RunRecord, step: int | None) -> Moment:
-    last = 2 * trace.iterations + 1
+def moment_of(record: RunRecord, step: int | None) -> Moment:
+    last = 2 * record.iterations + 1
     return Moment(last if step is None else min(max(step, 0), last), last)
 
 
@@ -47,37 +47,37 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def _ending(trace: RunRecord) -> str:
-    after = f"after {counted(trace.iterations, 'iteration')}"
-    if trace.stop == "epsilon":
+def _ending(record: RunRecord) -> str:
+    after = f"after {counted(record.iterations, 'iteration')}"
+    if record.stop == "epsilon":
         return f"Stopped {after}: the centroids moved no more than epsilon"
-    if trace.stop == "max_iter":
-        return f"Stopped at the cap of {counted(trace.iterations, 'iteration')}, before converging"
-    return f"Converged {after}" if trace.iterations else "Converged at once: the centroids were already in place"
+    if record.stop == "max_iter":
+        return f"Stopped at the cap of {counted(record.iterations, 'iteration')}, before converging"
+    return f"Converged {after}" if record.iterations else "Converged at once: the centroids were already in place"
 
 
 def start_sentence(k: int) -> str:
     return f"Start: {counted(k, 'centroid')}, ready to play"
 
 
-def sentence(trace: RunRecord, moment: Moment, tags: Tags) -> str:
+def sentence(record: RunRecord, moment: Moment, tags: Tags) -> str:
     step = moment.centroid_step
     if moment.position == 0:
-        return start_sentence(trace.k)
+        return start_sentence(record.k)
     if moment.at_end:
-        return _ending(trace)
+        return _ending(record)
     if moment.position == 1:
         return "Assign: every point joined its nearest centroid"
     if moment.is_assign:
-        return f"Assign: {counted(int(trace.changed[step]), 'point')} changed cluster"
-    refilled = [str(tags[refill.cluster].number) for refill in trace.refills if refill.step == step]
+        return f"Assign: {counted(int(record.changed[step]), 'point')} changed cluster"
+    refilled = [str(tags[refill.cluster].number) for refill in record.refills if refill.step == step]
     if len(refilled) == 1:
         return f"Cluster {refilled[0]} was empty and moved to the farthest point"
     if refilled:
         return f"Clusters {', '.join(refilled)} were empty and moved to the farthest points"
-    if trace.polished and step == trace.iterations:
+    if record.polished and step == record.iterations:
         return "Polish: single points changed cluster where that lowered the cost"
-    return f"Move: each centroid went to the {'mean' if trace.metric == 'euclidean' else 'median'} of its points"
+    return f"Move: each centroid went to the {'mean' if record.metric == 'euclidean' else 'median'} of its points"
 
 
 def walk_sentence(ordering: Ordering, rows: Ints, position: int) -> str:

@@ -10,13 +10,15 @@ from kmeans_gui.model.tables.features import Setup
 SAME_COST = 1e-9
 
 
-def lowest_cost(scene: Scene, results: Results, fit: RunRequest) -> float | None:
+def lowest_cost(scene: Scene, results: Results, request: RunRequest) -> float | None:
     """The lowest found so far for this run's k under this run's setup, by any run or by the sweep."""
-    rivals = [entry.fit for entry in scene.runs if entry.fit.k == fit.k and entry.fit.setup == fit.setup]
-    traces = [results.peek(rival) for rival in (*rivals, RunRequest(fit.setup, "best", fit.k))]
-    if fit.setup == scene.setup and (swept := results.peek(scene.sweep)):
-        traces += swept.traces[fit.k - 1 : fit.k]
-    return min((trace.sse for trace in traces if trace), default=None)
+    rivals = [
+        kept.request for kept in scene.runs if kept.request.k == request.k and kept.request.setup == request.setup
+    ]
+    records = [results.peek(rival) for rival in (*rivals, RunRequest(request.setup, "best", request.k))]
+    if request.setup == scene.setup and (sweep_record := results.peek(scene.sweep)):
+        records += sweep_record.records[request.k - 1 : request.k]
+    return min((record.sse for record in records if record), default=None)
 
 
 def excess_words(cost: float, lowest: float) -> str:
@@ -31,7 +33,7 @@ def excess_words(cost: float, lowest: float) -> str:
 def settings_words(setup: Setup, current: Setup) -> str:
     """How `setup` differs from the current one."""
     columns = listed(setup.columns) if len(setup.columns) <= 3 else counted(len(setup.columns), "column")
-    gaps = (setup.fill_missing, setup.markers_are_missing) != (current.fill_missing, current.markers_are_missing)
+    gaps = (setup.fill_missing, setup.codes_are_missing) != (current.fill_missing, current.codes_are_missing)
     differences = {
         "other rows": not setup.has_rows_of(current),
         columns: setup.columns != current.columns,

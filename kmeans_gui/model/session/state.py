@@ -71,7 +71,7 @@ class KeptRun:
     """A kept run."""
 
     id: int
-    fit: RunRequest
+    request: RunRequest
     tags: Tags = ()  # none while they are still to be matched to `before`
     before: TaggedCentroids | None = None
     name: str = ""
@@ -79,11 +79,11 @@ class KeptRun:
 
     @property
     def matching(self) -> TagsRequest | None:
-        return TagsRequest(self.fit, self.before) if self.before and not self.tags else None
+        return TagsRequest(self.request, self.before) if self.before and not self.tags else None
 
     @property
     def own_tags(self) -> Tags:
-        return self.tags or plain_tags(self.fit.k)
+        return self.tags or plain_tags(self.request.k)
 
     @property
     def title(self) -> str:
@@ -104,12 +104,12 @@ class Scene:
     many_starts: ManyStartsRequest | None = None
     new_data: Table | None = None  # a second table, checked against the current run
 
-    def entry(self, id: int | None) -> KeptRun | None:
-        return next((entry for entry in self.runs if entry.id == id), None)
+    def kept_run(self, id: int | None) -> KeptRun | None:
+        return next((kept for kept in self.runs if kept.id == id), None)
 
     @property
     def run(self) -> KeptRun | None:
-        return self.entry(self.current)
+        return self.kept_run(self.current)
 
     @property
     def sweep(self) -> SweepRequest:
@@ -117,7 +117,7 @@ class Scene:
 
     def stored_requests(self) -> Iterator[Request[Any]]:
         """The requests whose results are saved with the session."""
-        yield from (entry.fit for entry in self.runs)
+        yield from (kept.request for kept in self.runs)
         yield self.sweep
         yield OrderingRequest(self.setup)
         if self.many_starts:
@@ -178,8 +178,8 @@ def new_scene(table: Table) -> Scene:
     scene = Scene(default_setup(table), display=Display(known_labels=labels[0] if table.tile and labels else None))
     if table.picture is None:
         return scene
-    entry = KeptRun(1, RunRequest(scene.setup, "best", PICTURE_COLOURS))
-    return replace(scene, controls=Controls(k=PICTURE_COLOURS), view=View(step=None), runs=(entry,), current=1)
+    kept = KeptRun(1, RunRequest(scene.setup, "best", PICTURE_COLOURS))
+    return replace(scene, controls=Controls(k=PICTURE_COLOURS), view=View(step=None), runs=(kept,), current=1)
 
 
 def new_session(table: Table) -> Session:

@@ -23,7 +23,7 @@ class Setup:
     scaling: Scaling
     metric: Metric = "euclidean"
     fill_missing: bool = False
-    markers_are_missing: bool = True
+    codes_are_missing: bool = True
     erased: RowSet = b""
 
     def has_rows_of(self, other: "Setup") -> bool:
@@ -56,12 +56,12 @@ class Features:
         return (values - self.offset) / self.scale
 
 
-def present(column: Column, markers_are_missing: bool) -> Mask:
+def present(column: Column, codes_are_missing: bool) -> Mask:
     """Which cells of a numeric column hold a number to cluster."""
     assert column.values is not None
     known = np.isfinite(column.values)
-    if markers_are_missing and column.marker is not None:
-        known &= column.values != column.marker
+    if codes_are_missing and column.missing_code is not None:
+        known &= column.values != column.missing_code
     return known
 
 
@@ -82,7 +82,7 @@ def used_rows(setup: Setup) -> Mask:
     """The rows that become points: not erased, and with no gap unless gaps are filled."""
     used = ~as_mask(setup.erased, setup.table.n_rows)
     for name in () if setup.fill_missing else setup.columns:
-        used &= present(setup.table.column(name), setup.markers_are_missing)
+        used &= present(setup.table.column(name), setup.codes_are_missing)
     return used
 
 
@@ -107,7 +107,7 @@ def build_features(setup: Setup, *, like: Features | None = None, progress: Prog
     columns = _numeric_columns(setup)
     kept = ~as_mask(setup.erased, setup.table.n_rows)
     used = used_rows(setup)
-    known = [present(column, setup.markers_are_missing) if setup.fill_missing else used for column in columns]
+    known = [present(column, setup.codes_are_missing) if setup.fill_missing else used for column in columns]
     rows = np.flatnonzero(used)
     if kept.any() and not len(rows):
         raise KMeansError("Every row has a missing value. Leave out the emptiest columns, or fill the gaps.")
@@ -163,6 +163,11 @@ def matched_setup(setup: Setup, table: Table) -> Setup:
     if missing := [name for name, match in zip(setup.columns, found, strict=True) if match is None]:
         raise KMeansError(f"{table.name} lacks the clustered columns {', '.join(missing[:8])}. Add or rename them.")
     # A short file may hold too few markers for them to be recognised on their own.
-    markers = {match: setup.table.column(name).marker for name, match in zip(setup.columns, found, strict=True)}
-    columns = [c if markers.get(c.name) is None else replace(c, marker=markers[c.name]) for c in table.columns]
+    missing_codes = {
+        match: setup.table.column(name).missing_code for name, match in zip(setup.columns, found, strict=True)
+    }
+    columns = [
+        c if missing_codes.get(c.name) is None else replace(c, missing_code=missing_codes[c.name])
+        for c in table.columns
+    ]
     return replace(setup, table=table.with_columns(columns), columns=tuple(filter(None, found)), erased=b"")

@@ -19,7 +19,7 @@ class Summary:
     histogram: Floats | None = None  # the tallest bar is 1
 
 
-def summarise(table: Table, markers_are_missing: bool, *, progress: Progress = silent) -> tuple[Summary, ...]:
+def summarise(table: Table, codes_are_missing: bool, *, progress: Progress = silent) -> tuple[Summary, ...]:
     sample = even_sample(table.n_rows, 20_000)
     summaries = []
     for index, column in enumerate(table.columns):
@@ -27,7 +27,7 @@ def summarise(table: Table, markers_are_missing: bool, *, progress: Progress = s
         if column.values is None:
             summaries.append(Summary())
             continue
-        known = present(column, markers_are_missing)
+        known = present(column, codes_are_missing)
         values = column.values[sample][known[sample]] / 2.0  # halved, so that the range cannot overflow
         histogram = None
         if len(values):

@@ -34,7 +34,14 @@ class Column:
     cells: pl.Series | None = None  # as typed; None where the numbers are the original
     reason: str = ""  # why it starts unticked, in a few words; empty when it starts ticked
     is_label: bool = False  # offered as known labels
-    marker: float | None = None  # a far-off number that stands for "missing"
+    missing_code: float | None = None  # a far-off number that stands for "missing"
+    unit: str | None = None  # as its cells write it, such as "%" or "kg"; None where that is not known
+    hint: str = ""  # a doubt about a column that starts ticked, in a few words
+
+    @property
+    def marker(self) -> float | None:
+        """`missing_code`, under the name that the manual gives it."""
+        return self.missing_code
 
     @property
     def numbers(self) -> Floats | None:

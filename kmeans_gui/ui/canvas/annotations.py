@@ -35,13 +35,13 @@ class Annotations:
     def emphasis(self) -> Emphasis:
         store, scene = self._store, self._store.scene
         # These describe the end of the run, so they wait for the playhead to be there.
-        fit = store.fit if store.moment and store.moment.at_end and scene.view.walk is None else None
+        request = store.run_request if store.moment and store.moment.at_end and scene.view.walk is None else None
         rings = scene.display.rings or "outliers" in scene.view.panels
-        scores: ScoresRequest | None = scores_request(scene) if fit and (rings or scene.display.bubbles) else None
-        other = scene.entry(scene.compared)
-        disagreement = DisagreementRequest(fit, other.fit) if fit and other else None
+        scores: ScoresRequest | None = scores_request(scene) if request and (rings or scene.display.bubbles) else None
+        other = scene.kept_run(scene.compared)
+        disagreement = DisagreementRequest(request, other.request) if request and other else None
         scored = self._scores.want(scores)
-        self._new_rows.want(scores_request(scene, new_data=True) if fit and scene.new_data else None)
+        self._new_rows.want(scores_request(scene, new_data=True) if request and scene.new_data else None)
         return Emphasis(
             scene.view.selection,
             disagreement if self._disagreement.want(disagreement) is not None else None,
@@ -50,9 +50,9 @@ class Annotations:
             threshold_of(scene, scored) if scored and rings else None,
         )
 
-    def foresee(self, fit: RunRequest | None, tags: Tags = ()) -> None:
+    def foresee(self, request: RunRequest | None, tags: Tags = ()) -> None:
         self._ghost_tags = tags
-        self.ending.want(ConvergenceRequest(fit) if fit else None)
+        self.ending.want(ConvergenceRequest(request) if request else None)
 
     def draw(self, painter: QPainter, frame: Frame, viewport: Viewport) -> None:
         theme, plane = self._store.theme, frame.plane

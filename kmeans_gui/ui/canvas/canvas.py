@@ -90,10 +90,10 @@ class Canvas(QWidget):
         run, features = store.scene.run, store.features.value
         if run is None or (not store.jobs.warm.is_set() and self.frame is None):
             return None
-        if store.trace.value or (run.fit.origin == "placed" and (store.scene.view.step == 0 or store.drafting)):
+        if store.record.value or (run.request.origin == "placed" and (store.scene.view.step == 0 or store.drafting)):
             return run
-        quick = features and features.points.size <= QUICK_CELLS and run.fit.origin == "placed"
-        return run if quick and store.trace.busy else None
+        quick = features and features.points.size <= QUICK_CELLS and run.request.origin == "placed"
+        return run if quick and store.record.busy else None
 
     def refresh(self) -> None:
         store, player, scene = self.store, self.player, self.store.scene
@@ -131,19 +131,21 @@ class Canvas(QWidget):
     def _foresee(self) -> None:
         """Ghosts, for a centroid that is being dragged or that a click here would place."""
         store, at = self.store, self.gestures.pointer
-        fit, tags = None, store.tags
-        if store.scene.display.ghosts and store.tool == "centroids" and store.fit and not self.player.walking:
+        request, tags = None, store.tags
+        if store.scene.display.ghosts and store.tool == "centroids" and store.run_request and not self.player.walking:
             aiming = (
-                at is not None and not self.gestures.dragging and self._aiming_at == (store.fit, store.scene.view.step)
+                at is not None
+                and not self.gestures.dragging
+                and self._aiming_at == (store.run_request, store.scene.view.step)
             )
             if self.gestures.held:
-                fit = store.fit
+                request = store.run_request
             elif at is not None and aiming and not self.player.playing and self.centroid_at(at) is None:
-                markers, centroid = store.markers, self.in_units(at)
-                if centroid and len(markers.tags) < MAX_K and self.kept_inside(at) == at:
-                    markers = markers.added(centroid)
-                    fit, tags = edits.placed_fit(store.scene, markers), markers.tags
-        self.annotations.foresee(fit, tags)
+                tagged, centroid = store.shown_centroids, self.in_units(at)
+                if centroid and len(tagged.tags) < MAX_K and self.kept_inside(at) == at:
+                    tagged = tagged.added(centroid)
+                    request, tags = edits.placed_request(store.scene, tagged), tagged.tags
+        self.annotations.foresee(request, tags)
 
     def kept_inside(self, at: QPointF) -> QPointF:
         return QPointF(min(max(at.x(), 0), self.area.width()), min(max(at.y(), 0), self.area.height()))
@@ -155,11 +157,11 @@ class Canvas(QWidget):
         return tuple(features.to_units(plane.lift(*self.viewport.to_plane(at.x(), at.y()))).tolist())
 
     def centroid_places(self) -> list[QPointF]:
-        plane, features, markers = self.store.plane.value, self.store.features.value, self.store.markers
-        if plane is None or features is None or not markers.tags:
+        plane, features, tagged = self.store.plane.value, self.store.features.value, self.store.shown_centroids
+        if plane is None or features is None or not tagged.tags:
             return []
         viewport = self.viewport
-        return [viewport.point(*at) for at in plane.project(features.from_units(as_array(markers.centroids)))]
+        return [viewport.point(*at) for at in plane.project(features.from_units(as_array(tagged.centroids)))]
 
     def centroid_at(self, at: QPointF) -> int | None:
         apart = [QLineF(at, place).length() for place in self.centroid_places()]
@@ -179,12 +181,12 @@ class Canvas(QWidget):
 
     def remove_centroid(self, index: int | None = None) -> None:
         """By default the one under the pointer, or else the last."""
-        markers, at = self.store.markers, self.gestures.pointer
+        tagged, at = self.store.shown_centroids, self.gestures.pointer
         if index is None and at is not None:
             index = self.centroid_at(at)
-        if markers.tags:
+        if tagged.tags:
             self.store.edit(
-                "Remove centroid", edits.place, markers.removed(len(markers.tags) - 1 if index is None else index)
+                "Remove centroid", edits.place, tagged.removed(len(tagged.tags) - 1 if index is None else index)
             )
 
     def click_at_crosshair(self) -> None:
@@ -207,7 +209,7 @@ class Canvas(QWidget):
             at is not None and not gestures.dragging and not on_centroid and self.store.tool in ("centroids", "select")
         )
         self.hovered = self.point_at(at) if at is not None and naming else None
-        self._aiming_at = self.store.fit, self.store.scene.view.step
+        self._aiming_at = self.store.run_request, self.store.scene.view.step
         grip = Qt.CursorShape.ClosedHandCursor if gestures.dragging else Qt.CursorShape.OpenHandCursor
         self.setCursor(grip if on_centroid or gestures.held else gestures.tool.cursor)
         self._foresee()
@@ -265,7 +267,7 @@ class Canvas(QWidget):
         if not len(frame.features.rows):
             return ["Drag to paint some points", "or choose a sample from the Data menu"]
         if (
-            self.store.fit is None
+            self.store.run_request is None
             and self.store.tool == "centroids"
             and not self.player.walking
             and not self.store.session.is_lesson

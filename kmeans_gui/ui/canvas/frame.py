@@ -65,15 +65,15 @@ class FrameRequest(Request[Frame]):
         frame = Frame(self.setup, work.get(FeaturesRequest(self.setup)), work.get(plane), self.viewport, points)
         if self.run is None:
             return frame
-        fit = self.run.fit
-        if fit.origin == "placed" and self.step == 0 and self.came_from is None:
-            trace, moment = None, Moment(0, 1)
-            history = scaled_start(fit.start, frame.features, self.setup.metric)[None]
+        request = self.run.request
+        if request.origin == "placed" and self.step == 0 and self.came_from is None:
+            record, moment = None, Moment(0, 1)
+            history = scaled_start(request.start, frame.features, self.setup.metric)[None]
         else:
-            trace = work.get(fit)
-            history, moment = trace.history, moment_of(trace, self.step)
+            record = work.get(request)
+            history, moment = record.history, moment_of(record, self.step)
         tags = tags_of(self.run, work)
-        colours = cluster_colours(self.theme, tags, self.setup, frame.features, trace or work.results.peek(fit))
+        colours = cluster_colours(self.theme, tags, self.setup, frame.features, record or work.results.peek(request))
         earlier = moment if self.came_from is None else Moment(min(self.came_from, moment.last), moment.last)
         origin = history[earlier.centroid_step]
         centroids = origin + (history[moment.centroid_step] - origin) * self.blend
@@ -86,14 +86,14 @@ class FrameRequest(Request[Frame]):
 
         def points_at(when: Moment) -> Points:
             changed = when.is_assign and when.position > 1 and not when.at_end
-            before = LabelsRequest(fit, when.label_step - 1) if changed else None
-            labels = LabelsRequest(fit, when.shown_step)
+            before = LabelsRequest(request, when.label_step - 1) if changed else None
+            labels = LabelsRequest(request, when.shown_step)
             return replace(
                 points, labels=labels, before=before, clusters=clusters, pale=when.position == 0 and not self.dragging
             )
 
         now, fading = points_at(moment), points_at(earlier)
-        labels = work.get(LabelsRequest(fit, moment.shown_step))
+        labels = work.get(LabelsRequest(request, moment.shown_step))
         return replace(frame, points=now, fading=None if fading == now else fading, labels=labels)
 
     def _ground(self, frame: Frame) -> QImage:

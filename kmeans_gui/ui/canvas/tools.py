@@ -55,25 +55,25 @@ class CentroidTool(Tool):
     def __init__(self, canvas: Canvas) -> None:
         super().__init__(canvas)
         self.held: tuple[int, QPointF] | None = None
-        self._markers = TaggedCentroids()
+        self._tagged = TaggedCentroids()
         self._grip = QPointF()
 
     def click(self, at: QPointF) -> None:
         if self.canvas.centroid_at(at) is None and (centroid := self.canvas.in_units(at)):
-            self.store.edit("Place centroid", edits.place, self.store.markers.added(centroid))
+            self.store.edit("Place centroid", edits.place, self.store.shown_centroids.added(centroid))
 
     def begin(self, at: QPointF) -> None:
         super().begin(at)
         if (index := self.canvas.centroid_at(at)) is not None:
             centre = self.canvas.centroid_places()[index]
-            self.held, self._markers, self._grip = (index, centre), self.store.markers, centre - at
+            self.held, self._tagged, self._grip = (index, centre), self.store.shown_centroids, centre - at
 
     def drag(self, at: QPointF) -> None:
         if self.held is None:
             super().drag(at)
         elif centroid := self.canvas.in_units(to := self.canvas.kept_inside(at + self._grip)):
             self.held = self.held[0], to
-            self.store.draft(edits.place, self._markers.moved(self.held[0], centroid))
+            self.store.draft(edits.place, self._tagged.moved(self.held[0], centroid))
 
     def end(self) -> None:
         if self.held:
@@ -144,7 +144,7 @@ class Brush(Tool):
 
     def __init__(self, canvas: Canvas) -> None:
         super().__init__(canvas)
-        self.markers = TaggedCentroids()
+        self.tagged = TaggedCentroids()
 
     def dab(self, places: list[QPointF], frame: Frame) -> None:
         raise NotImplementedError
@@ -154,7 +154,7 @@ class Brush(Tool):
         self.end()
 
     def begin(self, at: QPointF) -> None:
-        self.last, self.markers = at, self.store.markers
+        self.last, self.tagged = at, self.store.shown_centroids
         # Otherwise the view would refit to the changing points under the brush.
         self.store.look(zoom=self.canvas.viewport.bounds)
         if self.canvas.frame:
@@ -202,7 +202,7 @@ class PaintTool(Brush):
         on_plane = np.column_stack(self.canvas.viewport.to_plane(*pixels.T))
         self._painted.append(frame.features.to_units(on_plane @ frame.plane.basis))
         columns = dict(zip(frame.setup.columns, np.concatenate(self._painted).T, strict=True))
-        self.store.draft(edits.paint, self.markers, columns)
+        self.store.draft(edits.paint, self.tagged, columns)
 
 
 class PointTool(PaintTool):
@@ -241,7 +241,7 @@ class EraseTool(Brush):
             hit |= (near_x - x) ** 2 + (near_y - y) ** 2 <= reach**2
         if hit.any():
             self._erased = rowsets.union(self._erased, rowsets.pack(frame.features.rows[near[hit]]))
-            self.store.draft(edits.erase, self.markers, self._erased)
+            self.store.draft(edits.erase, self.tagged, self._erased)
 
 
 TOOLS: dict[str, type[Tool]] = {

@@ -44,7 +44,7 @@ class Store(QObject):
         self._draft: Session | None = None
         self.features: Watch[Features] = self.watch(self.publish, compiled=False)
         self.plane: Watch[Plane] = self.watch(self.publish, compiled=False)
-        self.trace: Watch[RunRecord] = self.watch(self.publish)
+        self.record: Watch[RunRecord] = self.watch(self.publish)
         self._matched_tags: Watch[Tags] = self.watch(self.publish)
         jobs.warmed.connect(self.publish)
 
@@ -68,23 +68,23 @@ class Store(QObject):
         return self.history.revision is not self.saved_revision
 
     @property
-    def fit(self) -> RunRequest | None:
-        return run.fit if (run := self.scene.run) else None
+    def run_request(self) -> RunRequest | None:
+        return run.request if (run := self.scene.run) else None
 
     @property
-    def finished_fit(self) -> RunRequest | None:
+    def finished_request(self) -> RunRequest | None:
         """The current run once its result is here, unless a gesture is changing it."""
         settled = self.scene.run is self.history.session.scene.run
-        return self.fit if self.trace.value and settled else None
+        return self.run_request if self.record.value and settled else None
 
     @property
     def moment(self) -> Moment | None:
-        return moment_of(self.trace.value, self.scene.view.step) if self.trace.value else None
+        return moment_of(self.record.value, self.scene.view.step) if self.record.value else None
 
     @property
     def labels_at_playhead(self) -> LabelsRequest | None:
-        fit, moment = self.finished_fit, self.moment
-        return LabelsRequest(fit, moment.shown_step) if fit and moment else None
+        request, moment = self.finished_request, self.moment
+        return LabelsRequest(request, moment.shown_step) if request and moment else None
 
     @property
     def tags(self) -> Tags:
@@ -93,30 +93,32 @@ class Store(QObject):
 
     @property
     def colours(self) -> tuple[QColor, ...]:
-        return cluster_colours(self.theme, self.tags, self.scene.setup, self.features.value, self.trace.value)
+        return cluster_colours(self.theme, self.tags, self.scene.setup, self.features.value, self.record.value)
 
     @cached_property
-    def markers(self) -> TaggedCentroids:
+    def shown_centroids(self) -> TaggedCentroids:
         """The centroids at the playhead. Forgotten at each `publish`."""
-        fit, trace, features, moment = self.fit, self.trace.value, self.features.value, self.moment
-        if fit is None:
+        request, record, features, moment = self.run_request, self.record.value, self.features.value, self.moment
+        if request is None:
             return TaggedCentroids()
-        as_placed = fit.origin == "placed" and self.scene.view.step == 0 and all(None not in c for c in fit.start)
-        if trace and features and moment and not as_placed:
-            return TaggedCentroids.at(trace.history[moment.centroid_step], features, self.tags)
-        return TaggedCentroids(fit.start, self.tags) if fit.start else TaggedCentroids()
+        as_placed = (
+            request.origin == "placed" and self.scene.view.step == 0 and all(None not in c for c in request.start)
+        )
+        if record and features and moment and not as_placed:
+            return TaggedCentroids.at(record.history[moment.centroid_step], features, self.tags)
+        return TaggedCentroids(request.start, self.tags) if request.start else TaggedCentroids()
 
     def publish(self) -> None:
         scene = self.scene
         run = scene.run
-        for watch in self.features, self.plane, self.trace:
+        for watch in self.features, self.plane, self.record:
             watch.preview = self.drafting
         self.features.want(FeaturesRequest(scene.setup))
         self.plane.want(PlaneRequest(scene.setup, scene.display.axes))
         # A start that is being dragged is run once, on release.
-        self.trace.want(run.fit if run and not (self.drafting and scene.view.step == 0) else None)
-        self._matched_tags.want(run.matching if run and self.trace.value else None)
-        self.__dict__.pop("markers", None)
+        self.record.want(run.request if run and not (self.drafting and scene.view.step == 0) else None)
+        self._matched_tags.want(run.matching if run and self.record.value else None)
+        self.__dict__.pop("shown_centroids", None)
         self.changed.emit()
 
     def refuse(self, problem: str) -> None:
@@ -193,7 +195,7 @@ class Store(QObject):
         self.saved_revision = None if modified else self.history.revision
         self.name, self.path = name, path
         self.tool = "centroids" if session.scene.setup.table.n_rows else "paint"
-        for watch in self.features, self.plane, self.trace:
+        for watch in self.features, self.plane, self.record:
             watch.want(None)
         self.replaced.emit()
         self._settle()

@@ -6,8 +6,8 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QImage, QPixmap
 from PySide6.QtWidgets import QDoubleSpinBox, QListWidget, QStackedLayout, QWidget
 
+from kmeans_gui.model.limits import LARGEST_COUNT
 from kmeans_gui.model.samples.generators import GENERATORS, Control, generate
-from kmeans_gui.model.session.file.checks import LARGEST_COUNT
 from kmeans_gui.model.session.requests.results import Request, Work
 from kmeans_gui.model.tables.table import Table
 from kmeans_gui.ui.canvas.thumbnails import table_thumbnail

@@ -66,9 +66,9 @@ class Exporter:
 
     def picture(self) -> None:
         def write(path: Path, scene: Scene, work: Work) -> None:
-            save_picture(path, recoloured(current_run(scene).fit, scene.view.step, work))
+            save_picture(path, recoloured(current_run(scene).request, scene.view.step, work))
 
-        self._export("Save the picture", f" in {current_run(self._store.scene).fit.k} colours", PICTURES, write)
+        self._export("Save the picture", f" in {current_run(self._store.scene).request.k} colours", PICTURES, write)
 
     def shared_copy(self) -> None:
         session, title = self._store.session, "Save a copy to share"

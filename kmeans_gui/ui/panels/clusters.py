@@ -44,7 +44,7 @@ class ClustersPanel(Panel):
     def __init__(self, store: Store) -> None:
         super().__init__(store)
         self._portraits: Watch[tuple[Profile, ...]] = self.watch()
-        self._survival: Watch[Floats] = self.watch()
+        self._stability: Watch[Floats] = self.watch()
         self._silhouettes: Watch[Silhouettes] = self.watch()
         self._agreement: Watch[Agreement] = self.watch()
         self._labels: Watch[Labels] = self.watch()
@@ -71,25 +71,27 @@ class ClustersPanel(Panel):
             self.store.look(selection=rowsets.pack(features.rows[labels == spans[0].start]))
 
     def refresh(self) -> str | None:
-        store, fit = self.store, self.ended_run()
+        store, request = self.store, self.ended_run()
         view, known = store.scene.view.cluster_view, store.scene.display.known_labels
         self.views.show_value(view)
-        if fit is None:
+        if request is None:
             return self.without_run("what sets each cluster apart")
         if not store.scene.view.selection:
             self.grid.mark(None)
-        labels = self._labels.want(LabelsRequest(fit))
-        portraits = self._portraits.want(ProfilesRequest(fit) if view in ("summary", "profile") else None)
-        survival = self._survival.want(StabilityRequest(fit) if view == "summary" and portraits else None)
-        silhouettes = self._silhouettes.want(SilhouettesRequest(fit) if view == "silhouette" and fit.k > 1 else None)
-        agreement = self._agreement.want(AgreementRequest(fit, known) if view == "labels" and known else None)
+        labels = self._labels.want(LabelsRequest(request))
+        portraits = self._portraits.want(ProfilesRequest(request) if view in ("summary", "profile") else None)
+        stability = self._stability.want(StabilityRequest(request) if view == "summary" and portraits else None)
+        silhouettes = self._silhouettes.want(
+            SilhouettesRequest(request) if view == "silhouette" and request.k > 1 else None
+        )
+        agreement = self._agreement.want(AgreementRequest(request, known) if view == "labels" and known else None)
         if view == "labels" and not known:
             return "Choose a column under Labels in the Data panel to compare the clusters with it."
-        if view == "silhouette" and fit.k == 1:
+        if view == "silhouette" and request.k == 1:
             return "A silhouette needs at least two clusters."
         if labels is None or not (portraits or silhouettes or agreement):
             return "Describing the clusters…"
-        if self.differs("clusters", view, portraits, survival, silhouettes, agreement, store.tags):
+        if self.differs("clusters", view, portraits, stability, silhouettes, agreement, store.tags):
             self.caption.setText("")
             self._stack.setCurrentWidget(self.chart if silhouettes else self.grid)
             if silhouettes:
@@ -97,9 +99,9 @@ class ClustersPanel(Panel):
             elif agreement:
                 self._show_agreement(agreement)
             elif portraits and view == "profile":
-                self._show_profile(fit, portraits)
+                self._show_profile(request, portraits)
             elif portraits:
-                self._show_summary(fit, portraits, survival)
+                self._show_summary(request, portraits, stability)
             self.caption.setVisible(bool(self.caption.text()))
         return None
 
@@ -114,7 +116,7 @@ class ClustersPanel(Panel):
             for tag, colour in zip(self.store.tags, self.store.colours, strict=True)
         ]
 
-    def _show_summary(self, fit: RunRequest, portraits: tuple[Profile, ...], survival: Floats | None) -> None:
+    def _show_summary(self, request: RunRequest, portraits: tuple[Profile, ...], stability: Floats | None) -> None:
         names, texts = self._name_cells(), list(portraits[0].commonest)
         total = sum(portrait.profile.size for portrait in portraits)
         headings = [
@@ -124,10 +126,10 @@ class ClustersPanel(Panel):
             Heading("Survives", True, "How often the cluster comes back when the rows are resampled"),
             Heading("Typical row", False, "The row nearest to the centre"),
             *(Heading(name, help=f"The commonest value of {name}") for name in texts),
-            *(Heading(name, True, f"{name}: centre ± spread") for name in fit.setup.columns),
+            *(Heading(name, True, f"{name}: centre ± spread") for name in request.setup.columns),
         ]
 
-        naming = next((one for one in fit.setup.table.columns if one.values is None and not one.is_label), None)
+        naming = next((one for one in request.setup.table.columns if one.values is None and not one.is_label), None)
 
         def typical(row: int | None) -> str:
             return "" if row is None else f"{row + 1:,}" + (f": {naming.text(row)}" if naming else "")
@@ -137,7 +139,7 @@ class ClustersPanel(Panel):
             fixed = [
                 f"{profile.size:,} ({profile.size / total:.0%})",
                 profile.description,
-                "…" if survival is None else f"{survival[at]:.0%}",
+                "…" if stability is None else f"{stability[at]:.0%}",
                 typical(profile.typical_row),
                 *(f"{word} ({share:.0%})" if word else "" for word, share in portraits[at].commonest.values()),
             ]
@@ -150,7 +152,7 @@ class ClustersPanel(Panel):
 
         self.grid.fill(headings, len(portraits), cell)
 
-    def _show_profile(self, fit: RunRequest, portraits: tuple[Profile, ...]) -> None:
+    def _show_profile(self, request: RunRequest, portraits: tuple[Profile, ...]) -> None:
         names, surface = self._name_cells(), self.store.theme.surface
 
         def cell(at: int, column: int) -> Cell:
@@ -161,7 +163,9 @@ class ClustersPanel(Panel):
             fill = mixed(surface, HIGH if contrast > 0 else LOW, min(abs(contrast) / FULL_CONTRAST, 1))
             return Cell(number(profile.centre[column - 1]), fill=fill, help=f"{contrast:+.2f} standard deviations")
 
-        self.grid.fill([Heading("Name"), *(Heading(name, True) for name in fit.setup.columns)], len(portraits), cell)
+        self.grid.fill(
+            [Heading("Name"), *(Heading(name, True) for name in request.setup.columns)], len(portraits), cell
+        )
         self.caption.setText("Centres in the file's units: red above the overall mean, blue below.")
 
     def _show_agreement(self, agreement: Agreement) -> None:

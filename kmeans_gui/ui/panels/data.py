@@ -35,18 +35,18 @@ class DataPanel(Panel):
         self.missing.chosen.connect(lambda fill: self._change("Change missing values", fill_missing=fill))
         self.labels = Choice("Known labels, to compare the clusters with")
         self.labels.chosen.connect(
-            lambda name: store.edit("Choose known labels", edits.choose_labels, store.markers, name)
+            lambda name: store.edit("Choose known labels", edits.choose_labels, store.shown_centroids, name)
         )
-        self.markers = check("", lambda on: self._change("Change missing values", markers_are_missing=on))
+        self.missing_codes = check("", lambda on: self._change("Change missing values", codes_are_missing=on))
         self.notes, self.dominance = Notice("info"), Notice()
         self._form = form(("Scaling", self.scaling), ("Gaps", self.missing), ("Labels", self.labels))
         heading = column(self.name, self.rows, spacing=1)
         self.assemble(
-            column(heading, self.columns, self.notes, self.dominance, self.markers, self._form, grow=self.columns)
+            column(heading, self.columns, self.notes, self.dominance, self.missing_codes, self._form, grow=self.columns)
         )
 
     def _change(self, label: str, **changes: Any) -> None:
-        self.store.edit(label, edits.change_setup, self.store.markers, **changes)
+        self.store.edit(label, edits.change_setup, self.store.shown_centroids, **changes)
 
     def _toggle(self, name: str) -> None:
         setup = self.store.scene.setup
@@ -56,7 +56,7 @@ class DataPanel(Panel):
     def refresh(self) -> None:
         scene, features = self.store.scene, self.store.features.value
         setup, table = scene.setup, scene.setup.table
-        summaries = self._summaries.want(SummariesRequest(table, setup.markers_are_missing))
+        summaries = self._summaries.want(SummariesRequest(table, setup.codes_are_missing))
         if not self.differs("data", setup, features, summaries, scene.display.known_labels):
             return
         if self.differs("table", table, summaries):
@@ -72,10 +72,10 @@ class DataPanel(Panel):
         self.missing.show_value(setup.fill_missing)
         self.labels.show_value(scene.display.known_labels)
         self._form.setRowVisible(self.missing, any(summary.missing for summary in summaries or ()))
-        markers = sorted({one.marker for one in table.columns if one.marker is not None})
-        self.markers.setText(f"{', '.join(f'{marker:g}' for marker in markers[:2])} means missing")
-        self.markers.setChecked(setup.markers_are_missing)
-        self.markers.setVisible(bool(markers))
+        codes = sorted({one.missing_code for one in table.columns if one.missing_code is not None})
+        self.missing_codes.setText(f"{', '.join(f'{code:g}' for code in codes[:2])} means missing")
+        self.missing_codes.setChecked(setup.codes_are_missing)
+        self.missing_codes.setVisible(bool(codes))
         dominant = features and features.dominant and not table.picture
         scale = {"Scale": lambda: self._change("Change scaling", scaling="zscore")}
         self.dominance.say(f"{features.dominant} decides nearly everything." if features and dominant else "", scale)

@@ -57,7 +57,7 @@ class ElbowPanel(Panel):
         from kmeans_gui.ui.panels.elbow_chart import ElbowChart
 
         chart, store = ElbowChart(), self.store
-        chart.picked.connect(lambda k: store.edit(f"Show k = {k}", edits.show_swept, store.markers, k))
+        chart.picked.connect(lambda k: store.edit(f"Show k = {k}", edits.show_from_sweep, store.shown_centroids, k))
         self._column.insertWidget(0, chart, 1)
         return chart
 
@@ -76,21 +76,21 @@ class ElbowPanel(Panel):
         if self.no_points():
             self.sweep.want(None)
             return "The cost for each k appears here once there are points."
-        swept = self.sweep.want(scene.sweep) or self.sweep.partial
+        sweep_record = self.sweep.want(scene.sweep) or self.sweep.partial
         if self.sweep.stopped or self.sweep.error or not self._module.value:
             return self._module.error or WORKING
-        fit = store.fit
-        current = fit.k if fit else None
-        if self.differs("sweep", swept, scene.display.criterion, current, scene.sweep):
-            self._show(swept or SweepRecord(()), current)
+        request = store.run_request
+        current = request.k if request else None
+        if self.differs("sweep", sweep_record, scene.display.criterion, current, scene.sweep):
+            self._show(sweep_record or SweepRecord(()), current)
         return None
 
-    def _show(self, swept: SweepRecord, current: int | None) -> None:
-        scene, verdict = self.store.scene, swept.verdict
+    def _show(self, sweep_record: SweepRecord, current: int | None) -> None:
+        scene, verdict = self.store.scene, sweep_record.verdict
         criteria = {criterion.name: criterion for criterion in verdict.criteria} if verdict else {}
         shown = criteria.get(scene.display.criterion or "")
         k_max = scene.controls.k_max or USUAL_K_MAX
-        self.chart.show_sweep(swept, k_max, scene.setup.cost_name, shown, current, self.store.theme)
+        self.chart.show_sweep(sweep_record, k_max, scene.setup.cost_name, shown, current, self.store.theme)
         self.verdict.setText(verdict.sentence if verdict else WORKING)
         self.criteria.setEnabled(verdict is not None)
         remarks = []

@@ -26,7 +26,7 @@ class ElbowChart(Chart):
 
     def show_sweep(
         self,
-        swept: SweepRecord,
+        sweep_record: SweepRecord,
         k_max: int,
         cost_name: str,
         criterion: Criterion | None,
@@ -34,8 +34,8 @@ class ElbowChart(Chart):
         theme: Theme,
     ) -> None:
         self.restyle(theme)
-        self.costs, self._cost_name = [trace.sse for trace in swept.traces], cost_name
-        costs, ks, verdict = self.costs, range(1, len(self.costs) + 1), swept.verdict
+        self.costs, self._cost_name = [record.sse for record in sweep_record.records], cost_name
+        costs, ks, verdict = self.costs, range(1, len(self.costs) + 1), sweep_record.verdict
         top, last = max(costs, default=1) or 1, len(costs) if verdict else max(len(costs), k_max)
         every = last // 13 + 1
         self.plotItem.getAxis("bottom").setTicks([[(k, str(k)) for k in range(every, last + 1, every)]])

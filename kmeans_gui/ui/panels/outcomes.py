@@ -26,14 +26,14 @@ class OutcomePicturesRequest(Request[tuple[QImage, ...]]):
     def compute(self, work: Work) -> tuple[QImage, ...]:
         setup, outcomes = self.starts.first.setup, work.get(self.starts)
         features, plane = work.get(FeaturesRequest(setup)), work.get(PlaneRequest(setup, self.axes))
-        points, best = features.points[shown_points(plane)], outcomes[0].trace
+        points, best = features.points[shown_points(plane)], outcomes[0].record
         like = self.on_screen
         if not like.tags:
             like = TaggedCentroids.at(best.centroids, features, plain_tags(best.k))
         pictures: list[QImage] = []
-        for trace in (outcome.trace for outcome in outcomes):
+        for record in (outcome.record for outcome in outcomes):
             work.progress(len(pictures) / len(outcomes))
-            colours = cluster_colours(self.theme, matched_tags(trace, like, features), setup, features, trace)
-            labels = assign(points, trace.centroids, setup.metric)
+            colours = cluster_colours(self.theme, matched_tags(record, like, features), setup, features, record)
+            labels = assign(points, record.centroids, setup.metric)
             pictures.append(scatter_thumbnail(plane, labels, colours, THUMBNAIL))
         return tuple(pictures)

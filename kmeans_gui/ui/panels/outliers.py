@@ -58,10 +58,10 @@ class OutliersPanel(Panel):
             self.store.look(selection=rowsets.pack(scored.features.rows[scored.outliers.ranking[[spans[0].start]]]))
 
     def refresh(self) -> str | None:
-        scene, fit = self.store.scene, self.ended_run()
+        scene, request = self.store.scene, self.ended_run()
         self.back.setVisible(scene.new_data is not None)
         self._side.setFixedWidth(self.store.theme.px(196))
-        if fit is None:
+        if request is None:
             return self.without_run("the rows that fit no cluster")
         scored = self.scores.want(scores_request(scene, new_data=True))
         if scored is None:

@@ -79,12 +79,12 @@ class Panel(QWidget):
 
     def ended_run(self) -> RunRequest | None:
         """The current run, for panels that describe its end and so would contradict an earlier step."""
-        return self.store.finished_fit if self.store.moment and self.store.moment.at_end else None
+        return self.store.finished_request if self.store.moment and self.store.moment.at_end else None
 
     def without_run(self, subject: str) -> str:
         for watch in self._watches:
             watch.want(None)
-        if self.store.fit and not self.store.trace.error:
+        if self.store.run_request and not self.store.record.error:
             return f"Play the run to its end, or press End, to see {subject}."
         return f"Place centroids or choose Best fit to see {subject}."
 

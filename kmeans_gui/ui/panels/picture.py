@@ -27,14 +27,14 @@ GAP = 4
 @dataclass(frozen=True)
 class PictureRequest(Request[QImage]):
     setup: Setup
-    fit: RunRequest | None
+    request: RunRequest | None
     step: int | None
     stride: int
 
     def compute(self, work: Work) -> QImage:
-        if self.fit is None:
+        if self.request is None:
             return original_picture(self.setup.table, self.stride)
-        return rgba_image(recoloured(self.fit, self.step, work, stride=self.stride))
+        return rgba_image(recoloured(self.request, self.step, work, stride=self.stride))
 
 
 class Gallery(QWidget):
@@ -89,12 +89,20 @@ class PicturePanel(Panel):
 
     def refresh(self) -> str | None:
         store, setup = self.store, self.store.scene.setup
-        picture, fit, features, moment = setup.table.picture, store.finished_fit, store.features.value, store.moment
+        picture, request, features, moment = (
+            setup.table.picture,
+            store.finished_request,
+            store.features.value,
+            store.moment,
+        )
         self.original.setVisible(picture is not None)
         self._save.setVisible(picture is not None)
         if picture:
             shrink = max(picture.width / self.gallery.width(), picture.height / self.gallery.height())
-            stride, shown = max(int(shrink / self.devicePixelRatioF()), 1), None if self.original.isChecked() else fit
+            stride, shown = (
+                max(int(shrink / self.devicePixelRatioF()), 1),
+                None if self.original.isChecked() else request,
+            )
             self._picture.want(PictureRequest(setup, shown, store.scene.view.step, stride))
             if self.differs("images", id(self._picture.last)):
                 self._show([self._picture.last] if self._picture.last else [])
@@ -102,10 +110,10 @@ class PicturePanel(Panel):
         self._picture.want(None)
         if not setup.table.tile:
             return "Open a PNG or JPEG, or the digits sample, to see its clusters as pictures."
-        if not (store.trace.value and features and moment):
+        if not (store.record.value and features and moment):
             return self.without_run("each centroid as an image")
-        if self.differs("images", store.trace.value, moment.centroid_step, store.tags):
-            centroids = features.to_units(np.asarray(store.trace.value.history[moment.centroid_step]))
+        if self.differs("images", store.record.value, moment.centroid_step, store.tags):
+            centroids = features.to_units(np.asarray(store.record.value.history[moment.centroid_step]))
             self._show([tile_image(setup, centroid) for centroid in centroids])
         return None
 

@@ -73,13 +73,15 @@ class RunsPanel(Panel):
         store, starts, outcomes = self.store, self.store.scene.many_starts, self._outcomes.value
         if starts and outcomes:
             outcome = outcomes[self.cards.currentRow()]
-            store.results.put(starts.fit_of(outcome.seed), outcome.trace)
-            store.edit("Show an outcome", edits.show_fit, self._ended_markers(), starts.fit_of(outcome.seed))
+            store.results.put(starts.with_seed(outcome.seed), outcome.record)
+            store.edit("Show an outcome", edits.show_run, self._ended_centroids(), starts.with_seed(outcome.seed))
 
-    def _ended_markers(self) -> TaggedCentroids:
-        trace, features = self.store.trace.value, self.store.features.value
+    def _ended_centroids(self) -> TaggedCentroids:
+        record, features = self.store.record.value, self.store.features.value
         return (
-            TaggedCentroids.at(trace.centroids, features, self.store.tags) if trace and features else TaggedCentroids()
+            TaggedCentroids.at(record.centroids, features, self.store.tags)
+            if record and features
+            else TaggedCentroids()
         )
 
     def refresh(self) -> str | None:
@@ -95,14 +97,14 @@ class RunsPanel(Panel):
         return None if scene.runs else "Each run is kept here. Click on the canvas, or choose New start or Best fit."
 
     def _refresh_comparison(self) -> None:
-        scene, fit = self.store.scene, self.ended_run()
+        scene, request = self.store.scene, self.ended_run()
         if self.differs("comparison", scene.runs, scene.current, scene.compared):
-            others = {entry.id: f"vs {entry.title}" for entry in reversed(scene.runs) if entry.id != scene.current}
+            others = {kept.id: f"vs {kept.title}" for kept in reversed(scene.runs) if kept.id != scene.current}
             self.compare.offer({None: "Compare with…" if scene.compared is None else "Stop comparing"} | others)
             self.compare.show_value(scene.compared if scene.compared in others else None)
             self.compare.setEnabled(bool(others) and scene.current is not None)
-        other = scene.entry(scene.compared) if scene.compared != scene.current else None
-        differing = self._disagreement.want(DisagreementRequest(fit, other.fit) if fit and other else None)
+        other = scene.kept_run(scene.compared) if scene.compared != scene.current else None
+        differing = self._disagreement.want(DisagreementRequest(request, other.request) if request and other else None)
         if other and differing is not None:
             self.difference.setText(
                 f"{other.title} disagrees on {counted(int(np.count_nonzero(differing)), 'point')}, ringed."
@@ -116,51 +118,51 @@ class RunsPanel(Panel):
             self._pictures.want(None)
             return f"Running {starts.count} random starts…"
         if self.differs("outcomes", outcomes):
-            best, cost = outcomes[0].trace.sse, starts.first.setup.cost_name
-            captions = [f"{one.times} of {starts.count}\n{excess_words(one.trace.sse, best)}" for one in outcomes]
-            self.cards.fill(captions, [f"{cost} {number(one.trace.sse, 6)}. Click to show." for one in outcomes])
+            best, cost = outcomes[0].record.sse, starts.first.setup.cost_name
+            captions = [f"{one.times} of {starts.count}\n{excess_words(one.record.sse, best)}" for one in outcomes]
+            self.cards.fill(captions, [f"{cost} {number(one.record.sse, 6)}. Click to show." for one in outcomes])
             self.tally.setText(
                 f"{starts.count} starts on random rows with k = {starts.first.k} had {counted(len(outcomes), 'end')}."
             )
         pictures = self._pictures.want(
-            OutcomePicturesRequest(starts, store.scene.display.axes, self._ended_markers(), store.theme)
+            OutcomePicturesRequest(starts, store.scene.display.axes, self._ended_centroids(), store.theme)
         )
         if pictures and self.differs("pictures", id(pictures), outcomes):
             self.cards.show_pictures(pictures)
         return None
 
-    def _trace_of(self, entry: KeptRun) -> RunRecord | None:
+    def _record_of(self, kept: KeptRun) -> RunRecord | None:
         """Nothing is given away about a start that has not been played, when the class is to guess first."""
         scene = self.store.scene
-        secret = entry.id == scene.current and scene.view.placing and scene.view.step == 0 and not scene.display.ghosts
-        return None if secret else self.store.results.peek(entry.fit)
+        secret = kept.id == scene.current and scene.view.placing and scene.view.step == 0 and not scene.display.ghosts
+        return None if secret else self.store.results.peek(kept.request)
 
     def _refresh_runs(self) -> None:
         scene, results = self.store.scene, self.store.results
         listed = list(reversed(scene.runs))
-        traces, swept = [self._trace_of(entry) for entry in listed], results.peek(scene.sweep)
-        lowest = scene.run and lowest_cost(scene, results, scene.run.fit)
-        if not self.differs("runs", scene.runs, scene.current, traces, swept, scene.setup, lowest):
+        records, sweep_record = [self._record_of(kept) for kept in listed], results.peek(scene.sweep)
+        lowest = scene.run and lowest_cost(scene, results, scene.run.request)
+        if not self.differs("runs", scene.runs, scene.current, records, sweep_record, scene.setup, lowest):
             return
         self._listed, muted = listed, QColor(self.store.theme.muted)
 
         def cell(at: int, column: int) -> Cell:
-            entry, trace = listed[at], traces[at]
-            fit, ink = entry.fit, None if entry.fit.setup == scene.setup else muted
+            kept, record = listed[at], records[at]
+            request, ink = kept.request, None if kept.request.setup == scene.setup else muted
             if column == 0:
-                return Cell(entry.title, ink=ink, help="Double-click to name this run and keep it", editable=entry.name)
+                return Cell(kept.title, ink=ink, help="Double-click to name this run and keep it", editable=kept.name)
             if column < 3:
-                return Cell((entry.how or ORIGIN_NAMES[fit.origin]) if column == 1 else str(fit.k), ink=ink)
+                return Cell((kept.how or ORIGIN_NAMES[request.origin]) if column == 1 else str(request.k), ink=ink)
             if column == 6:
-                return Cell(settings_words(fit.setup, scene.setup), ink=muted)
-            if trace is None:
+                return Cell(settings_words(request.setup, scene.setup), ink=muted)
+            if record is None:
                 return Cell("–", ink=muted)
             if column == 5:
-                return Cell(excess_words(trace.sse, lowest_cost(scene, results, fit) or trace.sse), ink=ink)
-            return Cell(str(trace.iterations) if column == 3 else number(trace.sse, 6), ink=ink)
+                return Cell(excess_words(record.sse, lowest_cost(scene, results, request) or record.sse), ink=ink)
+            return Cell(str(record.iterations) if column == 3 else number(record.sse, 6), ink=ink)
 
         above = Heading("Above best", True, "Against the best found for this k, under the same settings")
-        costs = {entry.fit.setup.cost_name for entry in listed}
+        costs = {kept.request.setup.cost_name for kept in listed}
         numbers = [Heading(text, True) for text in ("k", "Iterations", costs.pop() if len(costs) == 1 else "Cost")]
         headings = [
             Heading("Name", width=self.store.theme.px(120)),
@@ -170,4 +172,4 @@ class RunsPanel(Panel):
             Heading("Other settings"),
         ]
         self.grid.fill(headings, len(listed), cell)
-        self.grid.mark(next((at for at, entry in enumerate(listed) if entry.id == scene.current), None))
+        self.grid.mark(next((at for at, kept in enumerate(listed) if kept.id == scene.current), None))

@@ -4,10 +4,9 @@ from typing import Any, get_args
 
 from PySide6.QtWidgets import QDoubleSpinBox, QSizePolicy
 
-from kmeans_gui.model.limits import MAX_K
+from kmeans_gui.model.limits import LARGEST_COUNT, MAX_K
 from kmeans_gui.model.methods.seeding import Seeding
 from kmeans_gui.model.session import edits
-from kmeans_gui.model.session.file.checks import LARGEST_COUNT
 from kmeans_gui.model.session.requests.runs import ORIGIN_NAMES
 from kmeans_gui.ui.core.store import Store
 from kmeans_gui.ui.panels.panel import Actions, Panel
@@ -38,7 +37,7 @@ class StartPanel(Panel):
             "Distance. Manhattan gives k-medians", {"euclidean": "Euclidean", "manhattan": "Manhattan"}
         )
         self.distance.chosen.connect(
-            lambda name: store.edit("Change distance", edits.change_setup, store.markers, metric=name)
+            lambda name: store.edit("Change distance", edits.change_setup, store.shown_centroids, metric=name)
         )
         self.max_iter = spin("Stop after this many iterations", 1, 10_000, lambda _: self._set_stopping())
         self.epsilon = typed(_Epsilon(decimals=9, maximum=1e9, singleStep=0.01, prefix="ε "), "Epsilon")

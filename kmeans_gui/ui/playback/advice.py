@@ -24,12 +24,12 @@ class Advice(Notice):
 
     def _refresh(self) -> None:
         store = self._store
-        fit, trace, moment = store.finished_fit, store.trace.value, store.moment
-        ended = trace and trace.stop == "converged" and moment and moment.at_end and store.scene.view.walk is None
-        better = edits.best_fit_of(store.scene, fit.k) if fit and ended and not fit.is_best else None
+        request, record, moment = store.finished_request, store.record.value, store.moment
+        ended = record and record.stop == "converged" and moment and moment.at_end and store.scene.view.walk is None
+        better = edits.best_fit_request(store.scene, request.k) if request and ended and not request.is_best else None
         best = self._best.want(better)
-        if best and trace and trace.sse > best.sse * (1 + WORTH_SAYING):
-            show = partial(store.edit, "Best fit", edits.show_fit, store.markers, better)
-            self.say(f"A worse optimum, {excess_words(trace.sse, best.sse)}", {"Show best": show})
+        if best and record and record.sse > best.sse * (1 + WORTH_SAYING):
+            show = partial(store.edit, "Best fit", edits.show_run, store.shown_centroids, better)
+            self.say(f"A worse optimum, {excess_words(record.sse, best.sse)}", {"Show best": show})
         else:
             self.say("")

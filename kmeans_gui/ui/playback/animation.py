@@ -36,10 +36,10 @@ EASED_HALF_STEPS = 24  # later ones move too little to be worth easing
 def _pictures(scene: Scene, theme: Theme, work: Work) -> Iterator[tuple[QImage, float]]:
     """Each picture with the milliseconds that it stays."""
     run, area = current_run(scene), plot_area(WHOLE, theme)
-    trace, tags, zoom = work.get(run.fit), tags_of(run, work), scene.view.zoom
+    record, tags, zoom = work.get(run.request), tags_of(run, work), scene.view.zoom
     bounds = zoom or work.get(PlaneRequest(scene.setup, scene.display.axes)).bounds
     viewport = Viewport.showing(bounds, area.width(), area.height(), 0 if zoom else FIT_MARGIN)
-    last = moment_of(trace, None).last
+    last = moment_of(record, None).last
     for position in range(last + 1):
         work.progress(position / (last + 1))
         still = FrameRequest(scene.setup, scene.display, viewport, 1.0, theme, run=run, step=position)
@@ -52,7 +52,7 @@ def _pictures(scene: Scene, theme: Theme, work: Work) -> Iterator[tuple[QImage, 
             with QPainter(image) as painter:
                 painter.setFont(theme.font(17, bold=True))
                 painter.setPen(QColor(theme.text))
-                words = sentence(trace, Moment(position, last), tags)
+                words = sentence(record, Moment(position, last), tags)
                 painter.drawText(CAPTION.adjusted(area.left(), 0, 0, 0), Qt.AlignmentFlag.AlignCenter, words)
                 draw_figure(painter, WHOLE, frame, viewport, theme)
                 draw_centroids(painter, frame, viewport, theme)

@@ -58,25 +58,25 @@ class Player(QObject):
 
     @property
     def available(self) -> bool:
-        return self.walking or (self.store.fit is not None and not self.store.trace.error)
+        return self.walking or (self.store.run_request is not None and not self.store.record.error)
 
     def timeline(self) -> Timeline:
         store = self.store
         if self.walking:
             return self._walk_timeline()
-        trace, moment, fit = store.trace.value, store.moment, store.fit
-        if fit is None:
+        record, moment, request = store.record.value, store.moment, store.run_request
+        if request is None:
             return Timeline("k-means", "Click to place centroids")
-        if trace is None or moment is None:
-            if fit.origin == "placed" and store.scene.view.step == 0 and not self.playing:
-                return Timeline("k-means", start_sentence(fit.k))
-            return Timeline("k-means", "Searching for the best fit…" if fit.is_best else "Running…")
+        if record is None or moment is None:
+            if request.origin == "placed" and store.scene.view.step == 0 and not self.playing:
+                return Timeline("k-means", start_sentence(request.k))
+            return Timeline("k-means", "Searching for the best fit…" if request.is_best else "Running…")
         # A run records the cost at each assignment. After a move it is drawn halfway, and measured when shown.
-        costs = np.interp(np.arange(moment.last + 1), np.arange(1, moment.last + 1, 2), trace.costs)
+        costs = np.interp(np.arange(moment.last + 1), np.arange(1, moment.last + 1, 2), record.costs)
         cost = self._moved_cost.value if self._moved_cost.request else float(costs[moment.position])
-        reading = f"{fit.setup.cost_name} {'…' if cost is None else number(cost, 6)}"
+        reading = f"{request.setup.cost_name} {'…' if cost is None else number(cost, 6)}"
         subject = "" if moment.at_end else f"Iteration {(moment.position + 1) // 2}" if moment.position else "k-means"
-        return Timeline(subject, sentence(trace, moment, store.tags), moment.position, moment.last, costs, reading)
+        return Timeline(subject, sentence(record, moment, store.tags), moment.position, moment.last, costs, reading)
 
     def _walk_timeline(self) -> Timeline:
         ordering, features = self.ordering.value, self.store.features.value
@@ -91,10 +91,10 @@ class Player(QObject):
         """Playing stops when what is played changes, and easing stops when something else moves the playhead."""
         store = self.store
         self.ordering.want(OrderingRequest(store.scene.setup) if self.walking else None)
-        fit, moment = store.finished_fit, store.moment
+        request, moment = store.finished_request, store.moment
         moved = moment and moment.position and not moment.is_assign
-        self._moved_cost.want(MovedCostRequest(fit, moment.centroid_step) if fit and moment and moved else None)
-        subject = (store.session.index, store.scene.setup, self.walking or store.fit)
+        self._moved_cost.want(MovedCostRequest(request, moment.centroid_step) if request and moment and moved else None)
+        subject = (store.session.index, store.scene.setup, self.walking or store.run_request)
         if subject != self._subject or not self.available:
             self._subject, self.playing, self.came_from = subject, False, None
         elif self.came_from is not None and self.timeline().position != self._expected:

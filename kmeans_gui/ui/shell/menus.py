@@ -60,7 +60,7 @@ def _file(window: Window) -> Iterator[Entry]:
                 yield Command("", panel.title, partial(export, panel.figure, f"{panel.title} panel"))
 
     def has_run() -> object:
-        return store.finished_fit
+        return store.finished_request
 
     yield Command("new", "&New", sources.new, "Ctrl+N", "new")
     yield Command("open", "&Open…", sources.open, "Ctrl+O", "open")
@@ -109,10 +109,10 @@ def _edit(window: Window) -> Iterator[Entry]:
         "Re&move centroid",
         lambda: window.stage.canvas.remove_centroid(),
         "Del; Backspace",
-        enabled=lambda: store.fit,
+        enabled=lambda: store.run_request,
     )
     clear = partial(store.edit, "Clear centroids", edits.place, TaggedCentroids())
-    yield Command("clear", "C&lear centroids", clear, "Shift+Del", "delete", lambda: store.fit, short="Clear")
+    yield Command("clear", "C&lear centroids", clear, "Shift+Del", "delete", lambda: store.run_request, short="Clear")
     yield Command("escape", "Select &nothing, or cancel", window.escape, "Esc")
 
 
@@ -122,7 +122,7 @@ def _data(window: Window) -> Iterator[Entry]:
     def tick(label: str, everything: bool) -> None:
         columns = store.scene.setup.table.columns
         names = tuple(one.name for one in columns if one.suggested or (everything and one.values is not None))
-        store.edit(label, edits.change_setup, store.markers, columns=names)
+        store.edit(label, edits.change_setup, store.shown_centroids, columns=names)
 
     def check_new_data() -> None:
         window.docks.reveal("outliers")
@@ -144,7 +144,7 @@ def _data(window: Window) -> Iterator[Entry]:
     restore = partial(window.edit_centroids, "Restore erased rows", edits.restore_erased)
     yield Command("unerase", "&Restore erased rows", restore, enabled=lambda: store.scene.setup.erased)
     yield SEPARATOR
-    yield Command("check_new_data", "&Check new data…", check_new_data, "", "open", lambda: store.finished_fit)
+    yield Command("check_new_data", "&Check new data…", check_new_data, "", "open", lambda: store.finished_request)
 
 
 def _cluster(window: Window) -> Iterator[Entry]:
@@ -157,9 +157,11 @@ def _cluster(window: Window) -> Iterator[Entry]:
         window.docks.reveal("runs")
         window.edit_centroids("Run 20 random starts", lambda scene, _: edits.run_many_starts(scene))
 
-    def show_suggested(swept: SweepRecord) -> None:
-        assert swept.verdict is not None
-        store.edit("Show the suggested k", edits.show_swept, store.markers, swept.verdict.suggested_k)
+    def show_suggested(sweep_record: SweepRecord) -> None:
+        assert sweep_record.verdict is not None
+        store.edit(
+            "Show the suggested k", edits.show_from_sweep, store.shown_centroids, sweep_record.verdict.suggested_k
+        )
 
     def suggested() -> None:
         window.awaiting.when(store.scene.sweep, "Waiting for the verdict on k…", show_suggested)
@@ -191,7 +193,7 @@ def _cluster(window: Window) -> Iterator[Entry]:
     )
     yield Command("suggested", "Show the suggested &k", suggested, "K", enabled=has_points)
     yield Command("many_starts", "Run 20 &random starts", many_starts, "M", "grid", has_points, short="20 starts")
-    yield Command("delete_run", "&Delete this run", delete_run, "", "delete", lambda: store.fit)
+    yield Command("delete_run", "&Delete this run", delete_run, "", "delete", lambda: store.run_request)
     yield SEPARATOR
     yield Command("play", "&Play or pause", player.toggle, "Space", "play", can_play)
     yield Command("on", "Step &forward", partial(player.step, 1), "Right", "step-forward", can_play)

@@ -38,11 +38,11 @@ class Notices:
     def _refresh(self) -> None:
         store = self._store
         self._layout.setContentsMargins(store.theme.px(72), 8, store.theme.px(18), 0)
-        lasting = store.features.error or store.plane.error or store.trace.error
+        lasting = store.features.error or store.plane.error or store.record.error
         if store.problem:
             self.problem.say(store.problem, {"Dismiss": lambda: store.refuse("")})
-        elif store.trace.stopped:
-            self.problem.say("The run was cancelled.", {"Run it": store.trace.resume})
+        elif store.record.stopped:
+            self.problem.say("The run was cancelled.", {"Run it": store.record.resume})
         else:
             self.problem.say(lasting)
         self._show_status()

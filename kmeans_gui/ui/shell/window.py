@@ -151,8 +151,8 @@ class Window(QMainWindow):
             store.drop_draft()
         elif self.tasks.current and self.tasks.current[1].done is not None:
             self.tasks.cancel()
-        elif store.trace.busy:
-            store.trace.stop()
+        elif store.record.busy:
+            store.record.stop()
         elif store.scene.view.selection or store.problem:
             store.problem = ""
             store.look(selection=b"")
@@ -163,7 +163,7 @@ class Window(QMainWindow):
 
     def edit_centroids(self, label: str, change: Callable[[Scene, TaggedCentroids], Scene]) -> None:
         self.stage.canvas.setFocus()
-        self.store.edit(label, change, self.store.markers)
+        self.store.edit(label, change, self.store.shown_centroids)
 
     def write_page(self) -> None:
         dialog = PageDialog(self, self.store)

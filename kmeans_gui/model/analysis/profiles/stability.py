@@ -18,7 +18,7 @@ SAME_CLUSTER = 0.75  # the Jaccard index from which a cluster counts as found ag
 _SPARE_AXES = 32
 
 
-def survival(points: Floats, run: RunRecord, *, seed: int = 0, progress: Progress = silent) -> Floats:
+def stability(points: Floats, run: RunRecord, *, seed: int = 0, progress: Progress = silent) -> Floats:
     """For each cluster, the share of bootstrap resamples whose best fit has it too."""
     rng = np.random.default_rng(seed)
     labels, _ = nearest_labels(Dataset(points, run.metric), run.centroids, part(progress, 0, 0.1))

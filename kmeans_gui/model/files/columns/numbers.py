@@ -80,11 +80,11 @@ def _with_mark(bare: pl.Series, mark: Decimal) -> Floats:
     return np.where(bare.str.contains(_grammar(mark)).fill_null(False).to_numpy(), _plainly(digits), np.nan)
 
 
-def _is_missing(cells: pl.Series, markers: Sequence[str]) -> Mask:
-    return ((cells == "") | cells.str.contains(_MISSING) | cells.is_in(list(markers))).to_numpy()
+def _is_missing(cells: pl.Series, missing_codes: Sequence[str]) -> Mask:
+    return ((cells == "") | cells.str.contains(_MISSING) | cells.is_in(list(missing_codes))).to_numpy()
 
 
-def parse(cells: pl.Series, mark: Decimal, markers: Sequence[str] = ()) -> tuple[Floats, Mask]:
+def parse(cells: pl.Series, mark: Decimal, missing_codes: Sequence[str] = ()) -> tuple[Floats, Mask]:
     """The numbers, and which cells are neither a number nor missing. `mark` decides only cells such as 1,234."""
 
     values, unread = _plainly(cells, mark), np.zeros(len(cells), np.bool_)
@@ -95,25 +95,25 @@ def parse(cells: pl.Series, mark: Decimal, markers: Sequence[str] = ()) -> tuple
         rest = cells.gather(rows).str.strip_chars(_BLANKS)
         values[rows] = _plainly(rest, mark)
         left = ~np.isfinite(values[rows])
-        left[left] = ~_is_missing(rest.filter(left), markers)
+        left[left] = ~_is_missing(rest.filter(left), missing_codes)
         rows, rest = rows[left], _bare(rest.filter(left))
         for reading in (mark, _OTHER[mark]):
             values[rows] = _with_mark(rest, reading)
             left = ~np.isfinite(values[rows])
             rows, rest = rows[left], rest.filter(left)
         values[rows], unread[rows] = np.nan, True
-    if markers:
-        values = np.where(np.isin(values, parse(pl.Series(list(markers)), mark)[0]), np.nan, values)
+    if missing_codes:
+        values = np.where(np.isin(values, parse(pl.Series(list(missing_codes)), mark)[0]), np.nan, values)
     return values, unread
 
 
 class Survey:
     """What each cell of some rows is, by row and column."""
 
-    def __init__(self, cells: pl.DataFrame, markers: Sequence[str] = ()) -> None:
+    def __init__(self, cells: pl.DataFrame, missing_codes: Sequence[str] = ()) -> None:
         self._stack = stacked(cells.get_columns())
         self._shape = cells.width, cells.height
-        values, unread = parse(self._stack, ".", markers)
+        values, unread = parse(self._stack, ".", missing_codes)
         empty = (self._stack.str.strip_chars(_BLANKS).fill_null("") == "").to_numpy()
         kinds = np.select([empty, unread, np.isnan(values)], [Kind.EMPTY, Kind.TEXT, Kind.MISSING], Kind.NUMBER)
         self.kinds: Kinds = kinds.astype(np.int8).reshape(self._shape).T

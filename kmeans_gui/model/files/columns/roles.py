@@ -92,8 +92,11 @@ def with_roles(columns: Sequence[Column], progress: Progress) -> list[Column]:
     """The same columns with their reasons, markers and offers as known labels."""
     numeric = [(column, values) for column in columns if (values := column.numbers) is not None]
     extremes = [(float(np.fmin.reduce(values)), float(np.fmax.reduce(values))) for _, values in numeric]
-    markers = find_markers([values for _, values in numeric], extremes)
-    facts = [Traits(*pair, marker, ends) for pair, marker, ends in zip(numeric, markers, extremes, strict=True)]
+    missing_codes = find_markers([values for _, values in numeric], extremes)
+    facts = [
+        Traits(*pair, missing_code, ends)
+        for pair, missing_code, ends in zip(numeric, missing_codes, extremes, strict=True)
+    ]
     reasons: dict[Traits, str] = {}
 
     def ticked() -> list[Traits]:
@@ -115,9 +118,9 @@ def with_roles(columns: Sequence[Column], progress: Progress) -> list[Column]:
             column.column,
             reason=reason,
             is_label=bool(reason and len(column.known)) and column.is_categorical,
-            marker=column.marker,
+            missing_code=column.missing_code,
         )
         for column, reason in reasons.items()
-        if reason or column.marker is not None
+        if reason or column.missing_code is not None
     }
     return [_text_role(column) if column.values is None else decided.get(column, column) for column in columns]

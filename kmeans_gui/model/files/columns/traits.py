@@ -43,12 +43,14 @@ _EVENT = re.compile(r"\b(?:date|datum|dob|born|birth|birthday|since|joined|hired
 class Traits:
     """What is known of a column of numbers. Each fact is worked out when first asked for, most from a few rows."""
 
-    def __init__(self, column: Column, values: Floats, marker: float | None, extremes: tuple[float, float]) -> None:
-        self.column, self.marker = column, marker
+    def __init__(
+        self, column: Column, values: Floats, missing_code: float | None, extremes: tuple[float, float]
+    ) -> None:
+        self.column, self.missing_code = column, missing_code
         self.words = " ".join(_WORDS.findall(column.name)).lower()
-        self.absent = np.isnan(values) if marker is None else np.isnan(values) | (values == marker)
+        self.absent = np.isnan(values) if missing_code is None else np.isnan(values) | (values == missing_code)
         self.known = values[~self.absent] if self.absent.any() else values
-        self.low, self.high = extremes if marker is None else (float(self.known.min()), float(self.known.max()))
+        self.low, self.high = extremes if missing_code is None else (float(self.known.min()), float(self.known.max()))
 
     @cached_property
     def is_whole(self) -> bool:

@@ -18,8 +18,8 @@ from kmeans_gui.model.tables.table import Column
 
 
 def _numeric_column(name: str, values: NDArray[Any], reading: Reading, cells: pl.Series | None = None) -> Column:
-    if markers := reading.options.missing:
-        values = np.where(np.isin(values, parse(pl.Series(list(markers)), ".")[0]), np.nan, values)
+    if missing_codes := reading.options.missing:
+        values = np.where(np.isin(values, parse(pl.Series(list(missing_codes)), ".")[0]), np.nan, values)
     if values.dtype.kind == "f" and (infinite := np.isinf(values)).any():
         place = reading.place(np.flatnonzero(infinite))
         reading.notes.append(f"In {quoted(name)}, infinity counts as missing on {place}.")

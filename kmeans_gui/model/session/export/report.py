@@ -28,7 +28,7 @@ def gap_notes(features: Features) -> list[str]:
 
 def _data_notes(setup: Setup, features: Features) -> list[str]:
     """What was done to the rows on their way to becoming points."""
-    notes = [] if setup.markers_are_missing else ["Markers for missing are taken as numbers, as asked."]
+    notes = [] if setup.codes_are_missing else ["Markers for missing are taken as numbers, as asked."]
     if features.dominant:
         notes.append(f"Unscaled, {features.dominant} decides nearly everything. Scale the columns.")
     return [*setup.table.notes, *notes, *gap_notes(features)]
@@ -52,7 +52,7 @@ def _odd_rows(scene: Scene, work: Work, count: int, *, new_data: bool) -> dict[s
 
 def report(scene: Scene, work: Work, *, outliers: int = 0) -> dict[str, Any]:
     setup, run = scene.setup, current_run(scene)
-    features, trace, tags = work.get(FeaturesRequest(setup)), work.get(run.fit), tags_of(run, work)
+    features, record, tags = work.get(FeaturesRequest(setup)), work.get(run.request), tags_of(run, work)
     unused = [column for column in setup.table.columns if column.name not in setup.columns]
     found: dict[str, Any] = {
         "rows": setup.table.n_rows,
@@ -61,21 +61,21 @@ def report(scene: Scene, work: Work, *, outliers: int = 0) -> dict[str, Any]:
         "unused": {column.name: column.reason or "not chosen" for column in unused},
         "scale": setup.scaling,
         "metric": setup.metric,
-        "k": trace.k,
-        "sse": trace.sse,
-        "iterations": trace.iterations,
+        "k": record.k,
+        "sse": record.sse,
+        "iterations": record.iterations,
         "numbers": [tag.number for tag in tags],
         "names": [tag.title for tag in tags],
-        "sizes": trace.sizes.tolist(),
-        "centroids": features.to_units(trace.centroids).tolist(),
+        "sizes": record.sizes.tolist(),
+        "centroids": features.to_units(record.centroids).tolist(),
         "notes": _data_notes(setup, features),
     }
     if (
-        swept := work.results.peek(replace(scene.sweep, seed=run.fit.seed if run.fit.is_best else 0))
-    ) and swept.verdict:
-        found |= {"suggested_k": swept.verdict.suggested_k, "verdict": swept.verdict.sentence}
+        sweep_record := work.results.peek(replace(scene.sweep, seed=run.request.seed if run.request.is_best else 0))
+    ) and sweep_record.verdict:
+        found |= {"suggested_k": sweep_record.verdict.suggested_k, "verdict": sweep_record.verdict.sentence}
     if scene.display.known_labels:
-        agreement = work.get(AgreementRequest(run.fit, scene.display.known_labels))
+        agreement = work.get(AgreementRequest(run.request, scene.display.known_labels))
         found["known_labels"] = {
             "column": scene.display.known_labels,
             "labels": list(agreement.labels),
@@ -114,7 +114,7 @@ def report_text(scene: Scene, work: Work, *, outliers: int = 0) -> str:
         lines.append("Not used: " + listed([f"{name} ({why})" for name, why in found["unused"].items()]))
     lines += [f"Note: {note}" for note in found["notes"]]
     lines += ["", *filter(None, [found.get("verdict")]), f"k = {found['k']}, {setup.cost_name} {_plain(found['sse'])}"]
-    portraits = work.get(ProfilesRequest(current_run(scene).fit))
+    portraits = work.get(ProfilesRequest(current_run(scene).request))
     for name, size, centre, portrait in zip(found["names"], found["sizes"], found["centroids"], portraits, strict=True):
         lines.append(f"  {name}: {counted(size, 'row')}; {portrait.profile.description}")
         lines.append(

@@ -23,12 +23,12 @@ def current_run(scene: Scene) -> KeptRun:
     return scene.run
 
 
-def tags_of(entry: KeptRun, work: Work) -> Tags:
-    return work.get(entry.matching) if entry.matching else entry.own_tags
+def tags_of(kept: KeptRun, work: Work) -> Tags:
+    return work.get(kept.matching) if kept.matching else kept.own_tags
 
 
 def scores_request(scene: Scene, *, new_data: bool = False) -> ScoresRequest:
-    return ScoresRequest(current_run(scene).fit, scene.display.outlier_method, scene.new_data if new_data else None)
+    return ScoresRequest(current_run(scene).request, scene.display.outlier_method, scene.new_data if new_data else None)
 
 
 def threshold_of(scene: Scene, scored: Scored) -> float:
@@ -79,7 +79,7 @@ def _rounded(values: Floats) -> Floats:
 def export_summary(path: Path, scene: Scene, work: Work) -> None:
     """One row a cluster."""
     run = current_run(scene)
-    tags, portraits = tags_of(run, work), work.get(ProfilesRequest(run.fit))
+    tags, portraits = tags_of(run, work), work.get(ProfilesRequest(run.request))
     profiles = [portrait.profile for portrait in portraits]
 
     def numbers(name: str, values: object) -> Column:
@@ -93,7 +93,7 @@ def export_summary(path: Path, scene: Scene, work: Work) -> None:
         words("cluster_name", [tag.title for tag in tags]),
         numbers("size", [profile.size for profile in profiles]),
         words("description", [profile.description for profile in profiles]),
-        numbers("survival", work.get(StabilityRequest(run.fit))),
+        numbers("stability", work.get(StabilityRequest(run.request))),
         numbers("typical_row", [None if one.typical_row is None else one.typical_row + 1 for one in profiles]),
     ]
     for index, name in enumerate(scene.setup.columns):

@@ -4,30 +4,27 @@ import tokenize
 import zipfile
 import zlib
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from kmeans_gui.model.analysis.vat.matrix import Ordering
 from kmeans_gui.model.errors import KMeansError
 from kmeans_gui.model.files.atomic import replacing
-from kmeans_gui.model.methods.run import RunRecord
 from kmeans_gui.model.progress import Progress, silent
 from kmeans_gui.model.session.file.archive import ArchiveReader, write_archive
 from kmeans_gui.model.session.file.checks import check_session
-from kmeans_gui.model.session.file.tables import StoredTable, check_stored_size, restore_table, store_table
+from kmeans_gui.model.session.file.migrations import VERSION, migrated
 from kmeans_gui.model.session.requests.findings import OrderingRequest
 from kmeans_gui.model.session.requests.results import Results
-from kmeans_gui.model.session.requests.runs import ManyStartsRequest, Outcome, RunRequest, SweepRecord, SweepRequest
+from kmeans_gui.model.session.requests.runs import ManyStartsRequest, RunRequest, SweepRequest
 from kmeans_gui.model.session.state import KeptRun, Session
 from kmeans_gui.model.tables.table import Table
 
 SUFFIX = ".kmeans"
 FORMAT = "k-means-lab-session"
-VERSION = 1
 # All that zipfile, numpy's header parser and msgspec raise for bytes that are not what they should be.
 DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, OSError),
@@ -35,34 +32,14 @@ DAMAGE = (
 )
 
 
-@dataclass
-class _Heading:
-    format: str
-    version: int
-
-
-@dataclass
-class _Tables:
-    tables: list[StoredTable]
-
-
-@dataclass
-class _Body:
-    session: Session
-    runs: list[tuple[RunRequest, RunRecord]]
-    sweeps: list[tuple[SweepRequest, SweepRecord]]
-    orderings: list[tuple[OrderingRequest, Ordering]]
-    many_starts: list[tuple[ManyStartsRequest, tuple[Outcome, ...]]]
-
-
 def _with_matched_tags(session: Session, results: Results) -> Session:
     """Colours that were matched on screen are written down, so that they never depend on a later matching."""
 
-    def entry(old: KeptRun) -> KeptRun:
+    def matched(old: KeptRun) -> KeptRun:
         tags = old.matching and results.peek(old.matching)
         return replace(old, tags=tags, before=None) if tags else old
 
-    return session.with_each_scene(lambda scene: replace(scene, runs=tuple(map(entry, scene.runs))))
+    return session.with_each_scene(lambda scene: replace(scene, runs=tuple(map(matched, scene.runs))))
 
 
 def save_session(
@@ -77,6 +54,9 @@ def save_session(
     """Write the session with its finished results. `trim` gives what to store of each table."""
     import msgspec
 
+    from kmeans_gui.model.session.file.schema import Document, translated
+    from kmeans_gui.model.session.file.tables import store_table
+
     tables: dict[Table, int] = {}
     arrays: dict[int, tuple[int, NDArray[Any]]] = {}
 
@@ -90,49 +70,51 @@ def save_session(
     known = [(request, results.peek(request)) for request in session.stored_requests()]
 
     def finished(kind: type) -> Any:
-        return [(request, value) for request, value in known if type(request) is kind and value is not None]
+        return translated(tuple(pair for pair in known if type(pair[0]) is kind and pair[1] is not None))
 
-    body = _Body(
-        _with_matched_tags(session, results),
-        *map(finished, (RunRequest, SweepRequest, OrderingRequest, ManyStartsRequest)),
-    )
-    document = msgspec.to_builtins(_Heading(FORMAT, VERSION)) | msgspec.to_builtins(body, enc_hook=encode)
-    document |= msgspec.to_builtins(_Tables([store_table(trim(table)) for table in tables]), enc_hook=encode)
+    kinds = RunRequest, SweepRequest, OrderingRequest, ManyStartsRequest
+    stored = Document(FORMAT, VERSION, translated(_with_matched_tags(session, results)), *map(finished, kinds))
+    document = msgspec.to_builtins(stored, enc_hook=encode)
+    document["tables"] = msgspec.to_builtins([store_table(trim(table)) for table in tables], enc_hook=encode)
     with replacing(path, private=private) as file:
         write_archive(file, msgspec.json.encode(document), [array for _, array in arrays.values()], progress)
 
 
-def _check_outline(table: StoredTable) -> None:
-    check_stored_size(table)
-    if any(column.values is not None and column.values.shape != (table.rows,) for column in table.columns):
-        raise ValueError("a column has the wrong length")
+def _newer(sign: str) -> KMeansError:
+    return KMeansError(f"it was saved by a newer K-Means Lab ({sign}). Update the program")
 
 
 def _read(reader: ArchiveReader) -> tuple[Session, Results]:
     import msgspec
 
-    document = reader.document()
-    heading = msgspec.json.decode(document, type=_Heading)
-    if heading.format != FORMAT or heading.version < 1:
+    from kmeans_gui.model.session.file.schema import Document, translated
+    from kmeans_gui.model.session.file.tables import StoredTable, check_outline, restore_table
+
+    def convert(node: Any, kind: Any, array: Callable[[int], Any]) -> Any:
+        try:
+            return msgspec.convert(node, kind, dec_hook=lambda kind, at: tables[at] if kind is Table else array(at))
+        except msgspec.ValidationError as error:
+            raise _newer(str(error)) if "unknown field" in str(error) else error from None
+
+    document = msgspec.json.decode(reader.document(), type=dict)
+    if document["format"] != FORMAT or document["version"] < 1:
         raise KMeansError("it is not a K-Means Lab session")
-    if heading.version > VERSION:
-        raise KMeansError(f"it was saved by a newer K-Means Lab (format {heading.version}). Update the program")
-    for outline in msgspec.json.decode(document, type=_Tables, dec_hook=lambda _, n: reader.outline(n)).tables:
-        _check_outline(outline)
-    stored = msgspec.json.decode(document, type=_Tables, dec_hook=lambda _, number: reader.array(number))
-    tables = dict(enumerate(map(restore_table, stored.tables)))
-
-    def decode(kind: type, number: int) -> Any:
-        return tables[number] if kind is Table else reader.array(number)
-
-    body = msgspec.json.decode(document, type=_Body, dec_hook=decode)
-    found: list[Any] = [*body.runs, *body.sweeps, *body.orderings, *body.many_starts]
-    check_session(body.session, found)
+    if document["version"] > VERSION:
+        raise _newer(f"format {document['version']}")
+    document = migrated(document, document["version"])
+    stored_tables = document.pop("tables")
+    for outline in convert(stored_tables, list[StoredTable], reader.outline):
+        check_outline(outline)
+    tables = dict(enumerate(map(restore_table, convert(stored_tables, list[StoredTable], reader.array))))
+    stored = convert(document, Document, reader.array)
+    session = translated(stored.session)
+    found = translated((*stored.runs, *stored.sweeps, *stored.orderings, *stored.many_starts))
+    check_session(session, found)
     results = Results()
-    results.pin(body.session.stored_requests())
+    results.pin(session.stored_requests())
     for request, value in found:
         results.put(request, value)
-    return body.session, results
+    return session, results
 
 
 def load_session(path: Path, *, progress: Progress = silent) -> tuple[Session, Results]:

@@ -19,9 +19,9 @@ from kmeans_gui.model.tables.table import Column, Table
 
 def _shareable(scene: Scene) -> Scene:
     """Without a checked file, and without runs on other rows, which would bring those rows along."""
-    for entry in scene.runs:
-        if not entry.fit.setup.has_rows_of(scene.setup):
-            scene = edits.delete_run(scene, entry.id)
+    for kept in scene.runs:
+        if not kept.request.setup.has_rows_of(scene.setup):
+            scene = edits.delete_run(scene, kept.id)
     return replace(scene, new_data=None)
 
 
@@ -30,7 +30,10 @@ def _uses(session: Session) -> dict[Table, list[Setup]]:
     uses: dict[Table, list[Setup]] = defaultdict(list)
     for scene in session.scenes():
         labels = filter(None, [scene.display.known_labels])
-        for setup in replace(scene.setup, columns=(*scene.setup.columns, *labels)), *(e.fit.setup for e in scene.runs):
+        for setup in (
+            replace(scene.setup, columns=(*scene.setup.columns, *labels)),
+            *(e.request.setup for e in scene.runs),
+        ):
             uses[setup.table].append(setup)
     return uses
 

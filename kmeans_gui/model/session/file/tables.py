@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from math import isfinite
-from typing import TYPE_CHECKING, get_args
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
-from kmeans_gui.model.arrays import Scaling
 from kmeans_gui.model.engine.parallel import spans
-from kmeans_gui.model.errors import KMeansError
 from kmeans_gui.model.limits import MAX_PIXELS, MAX_ROWS, check_size
-from kmeans_gui.model.tables.table import Column, Decimal, Picture, Table
+from kmeans_gui.model.session.file.checks import require
+from kmeans_gui.model.session.file.schema import Stored
+from kmeans_gui.model.tables.table import Column, Picture, Table
 
 if TYPE_CHECKING:
     import polars as pl
@@ -24,34 +23,33 @@ _ROWS_AT_ONCE = 200_000
 _BYTES_AT_ONCE = 4_000_000
 
 
-@dataclass(frozen=True)
-class StoredColumn:
+class StoredColumn(Stored):
     name: str
     values: np.ndarray | None
     # UTF-8 in which U+001F ends each cell. ESC 0 is a cell that is absent, ESC 1 is ESC and ESC 2 is U+001F.
     text: np.ndarray | None
     reason: str
     is_label: bool
-    marker: float | None
+    missing_code: float | None
+    unit: str | None = None
+    hint: str = ""
 
 
-@dataclass(frozen=True)
-class StoredPicture:
+class StoredPicture(Stored):
     height: int
     width: int
     alpha: np.ndarray | None
 
 
-@dataclass(frozen=True)
-class StoredTable:
+class StoredTable(Stored):
     name: str
     rows: int
     columns: tuple[StoredColumn, ...]
     notes: tuple[str, ...]
-    scaling: Scaling
+    scaling: Literal["zscore", "minmax", "none"]
     picture: StoredPicture | None
     tile: tuple[int, int] | None
-    decimal: Decimal
+    decimal: Literal[".", ","]
 
 
 def _packed(cells: pl.Series) -> np.ndarray:
@@ -72,7 +70,9 @@ def store_table(table: Table) -> StoredTable:
             None if column.cells is None else _packed(column.cells),
             column.reason,
             bool(column.is_label),
-            None if column.marker is None else float(column.marker),
+            None if column.missing_code is None else float(column.missing_code),
+            column.unit,
+            column.hint,
         )
         for column in table.columns
     )
@@ -83,18 +83,13 @@ def store_table(table: Table) -> StoredTable:
     )
 
 
-def _require(sound: object, fault: str) -> None:
-    if not sound:
-        raise KMeansError(f"The session's table is damaged: {fault}. Open an earlier copy, or the data file.")
-
-
 def _unpacked(text: np.ndarray, rows: int, name: str) -> pl.Series:
     import polars as pl
 
     fault = f"the text of column {name!r} does not fit its rows"
-    _require(text.dtype == np.uint8 and text.ndim == 1 and (not len(text) or text[-1] == ord(_END)), fault)
+    require(text.dtype == np.uint8 and text.ndim == 1 and (not len(text) or text[-1] == ord(_END)), fault)
     blocks = [text[begin:end] for begin, end in spans(len(text), _BYTES_AT_ONCE)]
-    _require(sum(np.count_nonzero(block == ord(_END)) for block in blocks) == rows, fault)
+    require(sum(np.count_nonzero(block == ord(_END)) for block in blocks) == rows, fault)
     pieces, pending = [pl.Series(dtype=pl.String)], bytearray()
     for block in blocks:
         whole, found, rest = block.tobytes().rpartition(_END.encode())
@@ -102,7 +97,7 @@ def _unpacked(text: np.ndarray, rows: int, name: str) -> pl.Series:
             try:
                 joined = (pending + whole).decode()
             except UnicodeDecodeError:
-                _require(False, f"the text of column {name!r} is not UTF-8")
+                require(False, f"the text of column {name!r} is not UTF-8")
             cells = pl.Series([joined]).str.split(_END).explode()
             if "\x1b" in joined:
                 cells = cells.replace(_NULL, None).str.replace_many(list(_ESCAPES.values()), list(_ESCAPES))
@@ -114,42 +109,46 @@ def _unpacked(text: np.ndarray, rows: int, name: str) -> pl.Series:
 
 def _restored_column(stored: StoredColumn, rows: int) -> Column:
     name, values = stored.name, stored.values
-    _require(values is not None or stored.text is not None, f"column {name!r} has no content")
-    _require(stored.marker is None or isfinite(stored.marker), f"the marker of column {name!r} is no number")
+    require(values is not None or stored.text is not None, f"column {name!r} has no content")
+    require(
+        stored.missing_code is None or isfinite(stored.missing_code),
+        f"the missing-value code of column {name!r} is no number",
+    )
     if values is not None:
-        _require(values.dtype.kind in "fiu" and values.itemsize <= 8, f"column {name!r} does not hold numbers")
-        _require(values.shape == (rows,), f"column {name!r} has the wrong length")
-        _require(values.dtype.kind != "f" or not np.isinf(values).any(), f"column {name!r} holds an infinity")
+        require(values.dtype.kind in "fiu" and values.itemsize <= 8, f"column {name!r} does not hold numbers")
+        require(values.dtype.kind != "f" or not np.isinf(values).any(), f"column {name!r} holds an infinity")
         values = values.astype(values.dtype.newbyteorder("="), copy=False)
     cells = None if stored.text is None else _unpacked(stored.text, rows, name)
-    return Column(name, values, cells, stored.reason, stored.is_label, stored.marker)
+    return Column(name, values, cells, stored.reason, stored.is_label, stored.missing_code, stored.unit, stored.hint)
 
 
 def _restored_picture(stored: StoredPicture, rows: int) -> Picture:
     shape, alpha = (stored.height, stored.width), stored.alpha
-    _require(min(shape) > 0 and stored.height * stored.width <= MAX_PIXELS, "its picture has an impossible size")
-    _require(alpha is None or (alpha.dtype == np.uint8 and alpha.shape == shape), "its picture's alpha does not fit")
+    require(min(shape) > 0 and stored.height * stored.width <= MAX_PIXELS, "its picture has an impossible size")
+    require(alpha is None or (alpha.dtype == np.uint8 and alpha.shape == shape), "its picture's alpha does not fit")
     shown = stored.height * stored.width if alpha is None else np.count_nonzero(alpha)
-    _require(shown == rows, "its rows are not its picture's pixels")
+    require(shown == rows, "its rows are not its picture's pixels")
     return Picture(stored.height, stored.width, alpha)
 
 
-def check_stored_size(stored: StoredTable) -> None:
+def check_outline(stored: StoredTable) -> None:
+    """What can be checked from the shapes of the arrays alone, before they are unpacked."""
     check_size(stored.rows, len(stored.columns), max_rows=MAX_PIXELS if stored.picture else MAX_ROWS)
+    for column in stored.columns:
+        fits = column.values is None or column.values.shape == (stored.rows,)
+        require(fits, f"column {column.name!r} has the wrong length")
 
 
 def restore_table(stored: StoredTable) -> Table:
-    _require(stored.rows >= 0 and stored.columns, "it has no columns or rows")
-    check_stored_size(stored)
-    _require(len({column.name for column in stored.columns}) == len(stored.columns), "two columns have one name")
-    _require(stored.scaling in get_args(Scaling), "its scaling is unknown")
-    _require(stored.decimal in get_args(Decimal), "its decimal mark is unknown")
+    require(stored.rows >= 0 and stored.columns, "it has no columns or rows")
+    check_outline(stored)
+    require(len({column.name for column in stored.columns}) == len(stored.columns), "two columns have one name")
     picture = _restored_picture(stored.picture, stored.rows) if stored.picture else None
     columns = [_restored_column(column, stored.rows) for column in stored.columns]
     if stored.tile is not None:
         height, width = stored.tile
         ticked = sum(column.suggested for column in columns)
-        _require(height > 0 and width > 0 and height * width == ticked, "its columns do not make up its small images")
+        require(height > 0 and width > 0 and height * width == ticked, "its columns do not make up its small images")
     return Table(
         stored.name,
         columns,

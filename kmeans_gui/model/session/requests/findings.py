@@ -8,7 +8,7 @@ from kmeans_gui.model.analysis.outliers.scores import Outliers, Score, outliers
 from kmeans_gui.model.analysis.profiles.agreement import adjusted_rand, cross_table, match_clusters
 from kmeans_gui.model.analysis.profiles.clusters import ClusterProfile, commonest, profiles
 from kmeans_gui.model.analysis.profiles.silhouette import Silhouettes, silhouettes
-from kmeans_gui.model.analysis.profiles.stability import survival
+from kmeans_gui.model.analysis.profiles.stability import stability
 from kmeans_gui.model.analysis.vat.matrix import Ordering, Vat, vat
 from kmeans_gui.model.arrays import Floats, Ints, Labels, Mask
 from kmeans_gui.model.errors import KMeansError
@@ -27,10 +27,10 @@ MOST_KNOWN_LABELS = 1000
 @dataclass(frozen=True)
 class SummariesRequest(Request[tuple[Summary, ...]]):
     table: Table
-    markers_are_missing: bool
+    codes_are_missing: bool
 
     def compute(self, work: Work) -> tuple[Summary, ...]:
-        return summarise(self.table, self.markers_are_missing, progress=work.progress)
+        return summarise(self.table, self.codes_are_missing, progress=work.progress)
 
 
 @dataclass(frozen=True)
@@ -88,18 +88,18 @@ class Profile:
 
 @dataclass(frozen=True)
 class ProfilesRequest(Request[tuple[Profile, ...]]):
-    fit: RunRequest
+    run: RunRequest
 
     def compute(self, work: Work) -> tuple[Profile, ...]:
-        setup = self.fit.setup
-        features, labels = work.get(FeaturesRequest(setup)), work.get(LabelsRequest(self.fit))
-        usual: list[dict[str, tuple[str, float]]] = [{} for _ in range(self.fit.k)]
+        setup = self.run.setup
+        features, labels = work.get(FeaturesRequest(setup)), work.get(LabelsRequest(self.run))
+        usual: list[dict[str, tuple[str, float]]] = [{} for _ in range(self.run.k)]
         for column in [column for column in setup.table.columns if column.is_label][:MOST_TEXT_COLUMNS]:
             work.progress(0)
             codes, words = column.categories
-            for cluster, (code, share) in enumerate(commonest(codes[features.rows], labels, self.fit.k)):
+            for cluster, (code, share) in enumerate(commonest(codes[features.rows], labels, self.run.k)):
                 usual[cluster][column.name] = (words[code], share) if code >= 0 else ("", 0.0)
-        scaled = profiles(features.points, work.get(self.fit), setup.columns, progress=work.progress)
+        scaled = profiles(features.points, work.get(self.run), setup.columns, progress=work.progress)
         return tuple(Profile(_in_units(one, features), words) for one, words in zip(scaled, usual, strict=True))
 
 
@@ -111,20 +111,20 @@ def _in_units(profile: ClusterProfile, features: Features) -> ClusterProfile:
 
 @dataclass(frozen=True)
 class StabilityRequest(Request[Floats]):
-    fit: RunRequest
+    run: RunRequest
     keep = 12
 
     def compute(self, work: Work) -> Floats:
-        return survival(points_of(self.fit.setup, work), work.get(self.fit), progress=work.progress)
+        return stability(points_of(self.run.setup, work), work.get(self.run), progress=work.progress)
 
 
 @dataclass(frozen=True)
 class SilhouettesRequest(Request[Silhouettes]):
-    fit: RunRequest
+    run: RunRequest
 
     def compute(self, work: Work) -> Silhouettes:
-        points, labels = points_of(self.fit.setup, work), work.get(LabelsRequest(self.fit))
-        return silhouettes(points, labels, metric=self.fit.setup.metric, progress=work.progress)
+        points, labels = points_of(self.run.setup, work), work.get(LabelsRequest(self.run))
+        return silhouettes(points, labels, metric=self.run.setup.metric, progress=work.progress)
 
 
 @dataclass(frozen=True, eq=False)
@@ -138,15 +138,15 @@ class Agreement:
 class AgreementRequest(Request[Agreement]):
     """How a run's clusters match the known labels in a column."""
 
-    fit: RunRequest
+    run: RunRequest
     column: str
 
     def compute(self, work: Work) -> Agreement:
-        codes, words = self.fit.setup.table.column(self.column).categories
+        codes, words = self.run.setup.table.column(self.column).categories
         if not 0 < len(words) <= MOST_KNOWN_LABELS:
             raise KMeansError(f"{self.column} has {len(words):,} different values. Choose a column of categories.")
-        rows = work.get(FeaturesRequest(self.fit.setup)).rows
-        counts = cross_table(work.get(LabelsRequest(self.fit)), codes[rows], self.fit.k, len(words))
+        rows = work.get(FeaturesRequest(self.run.setup)).rows
+        counts = cross_table(work.get(LabelsRequest(self.run)), codes[rows], self.run.k, len(words))
         return Agreement(counts, words, adjusted_rand(counts))
 
 
@@ -154,15 +154,15 @@ class AgreementRequest(Request[Agreement]):
 class DisagreementRequest(Request[Mask]):
     """The points of `fit` that `other` puts in another cluster, once their clusters are matched."""
 
-    fit: RunRequest
+    run: RunRequest
     other: RunRequest
 
     def compute(self, work: Work) -> Mask:
-        theirs = np.full(max(self.fit.setup.table.n_rows, self.other.setup.table.n_rows), -1)
+        theirs = np.full(max(self.run.setup.table.n_rows, self.other.setup.table.n_rows), -1)
         theirs[work.get(FeaturesRequest(self.other.setup)).rows] = work.get(LabelsRequest(self.other))
-        theirs = theirs[work.get(FeaturesRequest(self.fit.setup)).rows]
-        ours = work.get(LabelsRequest(self.fit))
-        matches = match_clusters(cross_table(ours, theirs, self.fit.k, self.other.k))
+        theirs = theirs[work.get(FeaturesRequest(self.run.setup)).rows]
+        ours = work.get(LabelsRequest(self.run))
+        matches = match_clusters(cross_table(ours, theirs, self.run.k, self.other.k))
         return (theirs >= 0) & (matches[ours] != theirs)
 
 
@@ -180,18 +180,18 @@ class Scored:
 class ScoresRequest(Request[Scored]):
     """Scores for the run's own rows or, with `table`, for new data under the same scaling and centroids."""
 
-    fit: RunRequest
+    run: RunRequest
     method: Score = "relative"
     table: Table | None = None
 
     def compute(self, work: Work) -> Scored:
-        trace, setup = work.get(self.fit), self.fit.setup
+        record, setup = work.get(self.run), self.run.setup
         if self.table is None:
             own = work.get(FeaturesRequest(setup))
-            found = outliers(own.points, trace, method=self.method, filled=own.filled, progress=work.progress)
-            return Scored(setup, own, work.get(LabelsRequest(self.fit)), found)
+            found = outliers(own.points, record, method=self.method, filled=own.filled, progress=work.progress)
+            return Scored(setup, own, work.get(LabelsRequest(self.run)), found)
         setup = matched_setup(setup, self.table)
         fitted = work.get(replace(self, table=None))
         new = build_features(setup, like=fitted.features, progress=work.progress)
-        labels = assign(new.points, trace.centroids, setup.metric)
+        labels = assign(new.points, record.centroids, setup.metric)
         return Scored(setup, new, labels, fitted.outliers.judge(new.points, new.filled))

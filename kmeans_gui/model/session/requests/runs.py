@@ -84,7 +84,7 @@ def scaled_start(start: Centroids, features: Features, metric: Metric) -> Floats
 
 @dataclass(frozen=True, eq=False)
 class SweepRecord:
-    traces: tuple[RunRecord, ...]  # for k = 1, 2, ...
+    records: tuple[RunRecord, ...]  # for k = 1, 2, ...
     verdict: Verdict | None = None  # None while results are still arriving
 
 
@@ -99,12 +99,12 @@ class SweepRequest(Request[SweepRecord]):
         so_far: list[RunRecord] = []
 
         def arrived(run: Run) -> None:
-            so_far.append(run.trace)
+            so_far.append(run.record)
             work.publish(SweepRecord(tuple(so_far)))
 
         points, metric = points_of(self.setup, work), self.setup.metric
         found = sweep(points, self.k_max, seed=self.seed, metric=metric, progress=work.progress, on_run=arrived)
-        return SweepRecord(tuple(found.runs[k].trace for k in sorted(found.runs)), found.verdict)
+        return SweepRecord(tuple(found.runs[k].record for k in sorted(found.runs)), found.verdict)
 
 
 @dataclass(frozen=True)
@@ -128,11 +128,11 @@ class RunRequest(Request[RunRecord]):
     def compute(self, work: Work) -> RunRecord:
         points, metric = points_of(self.setup, work), self.setup.metric
         if self.origin == "sweep":
-            traces = work.get(SweepRequest(self.setup, self.k_max, self.seed)).traces
-            if self.k <= len(traces):
-                return traces[self.k - 1]
+            records = work.get(SweepRequest(self.setup, self.k_max, self.seed)).records
+            if self.k <= len(records):
+                return records[self.k - 1]
         if self.origin == "best" or self.origin == "sweep":
-            return best_fit(points, self.k, seed=self.seed, metric=metric, progress=work.progress).trace
+            return best_fit(points, self.k, seed=self.seed, metric=metric, progress=work.progress).record
         if self.origin == "placed":
             start = scaled_start(self.start, work.get(FeaturesRequest(self.setup)), metric)
         else:
@@ -143,61 +143,61 @@ class RunRequest(Request[RunRecord]):
         metric, progress = self.setup.metric, work.progress
         return lloyd(
             points, start, max_iter=self.max_iter, epsilon=self.epsilon, metric=metric, progress=progress
-        ).trace
+        ).record
 
 
 @dataclass(frozen=True)
 class LabelsRequest(Request[Labels]):
     """Each point's cluster against the centroids of one step of a run; -1 is the last."""
 
-    fit: RunRequest
+    run: RunRequest
     step: int = -1
     keep = 6
 
     def compute(self, work: Work) -> Labels:
-        fit, points = self.fit, points_of(self.fit.setup, work)
-        if self.step == 0 and fit.origin == "placed":
+        run, points = self.run, points_of(self.run.setup, work)
+        if self.step == 0 and run.origin == "placed":
             # No need to wait for the run, so a drag recolours at once.
-            centroids = scaled_start(fit.start, work.get(FeaturesRequest(fit.setup)), fit.setup.metric)
+            centroids = scaled_start(run.start, work.get(FeaturesRequest(run.setup)), run.setup.metric)
         else:
-            centroids = work.get(fit).history[self.step]
-        return assign(points, centroids, fit.setup.metric)
+            centroids = work.get(run).history[self.step]
+        return assign(points, centroids, run.setup.metric)
 
 
 @dataclass(frozen=True)
 class MovedCostRequest(Request[float]):
     """The cost once the centroids have moved to `step`, and before any point has changed cluster."""
 
-    fit: RunRequest
+    run: RunRequest
     step: int
     keep = 64
 
     def compute(self, work: Work) -> float:
-        points, metric = points_of(self.fit.setup, work), self.fit.setup.metric
-        labels = work.get(LabelsRequest(self.fit, self.step - 1))
-        return float(row_costs(Dataset(points, metric), work.get(self.fit).history[self.step], labels).sum())
+        points, metric = points_of(self.run.setup, work), self.run.setup.metric
+        labels = work.get(LabelsRequest(self.run, self.step - 1))
+        return float(row_costs(Dataset(points, metric), work.get(self.run).history[self.step], labels).sum())
 
 
-def matched_tags(trace: RunRecord, before: TaggedCentroids, features: Features) -> Tags:
+def matched_tags(record: RunRecord, before: TaggedCentroids, features: Features) -> Tags:
     """A run's tags, matched by overlap to the clusters that were on screen before it."""
     points = _sample(features.points)
-    now = assign(points, trace.centroids, trace.metric)
-    then = assign(points, scaled_start(before.centroids, features, trace.metric), trace.metric)
-    overlap = cross_table(now, then, trace.k, len(before.tags))
+    now = assign(points, record.centroids, record.metric)
+    then = assign(points, scaled_start(before.centroids, features, record.metric), record.metric)
+    overlap = cross_table(now, then, record.k, len(before.tags))
     matches = match_clusters(overlap)
-    shared = overlap[np.arange(trace.k), matches]
+    shared = overlap[np.arange(record.k), matches]
     either = overlap.sum(axis=1) + overlap.sum(axis=0)[matches] - shared
     return inherited_tags(before.tags, matches, shared >= SAME_GROUP * either)
 
 
 @dataclass(frozen=True)
 class TagsRequest(Request[Tags]):
-    fit: RunRequest
+    run: RunRequest
     before: TaggedCentroids
     keep = 150
 
     def compute(self, work: Work) -> Tags:
-        return matched_tags(work.get(self.fit), self.before, work.get(FeaturesRequest(self.fit.setup)))
+        return matched_tags(work.get(self.run), self.before, work.get(FeaturesRequest(self.run.setup)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -212,21 +212,21 @@ class Convergence:
 class ConvergenceRequest(Request[Convergence]):
     """Where a placed start would converge, found on a sample when the data is large."""
 
-    fit: RunRequest
+    run: RunRequest
 
     def compute(self, work: Work) -> Convergence:
-        points = points_of(self.fit.setup, work)
+        points = points_of(self.run.setup, work)
         sample = _sample(points)
-        start = scaled_start(self.fit.start, work.get(FeaturesRequest(self.fit.setup)), self.fit.setup.metric)
-        trace = self.fit.run_from(start, sample, work)
-        return Convergence(start, trace.centroids, trace.sse * len(points) / len(sample), len(sample) < len(points))
+        start = scaled_start(self.run.start, work.get(FeaturesRequest(self.run.setup)), self.run.setup.metric)
+        record = self.run.run_from(start, sample, work)
+        return Convergence(start, record.centroids, record.sse * len(points) / len(sample), len(sample) < len(points))
 
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
     seed: int  # of the first start that ended here
     times: int
-    trace: RunRecord
+    record: RunRecord
 
 
 @dataclass(frozen=True)
@@ -237,16 +237,16 @@ class ManyStartsRequest(Request[tuple[Outcome, ...]]):
     count: int = 20
     keep = 12
 
-    def fit_of(self, seed: int) -> RunRequest:
+    def with_seed(self, seed: int) -> RunRequest:
         return replace(self.first, seed=seed)
 
     def compute(self, work: Work) -> tuple[Outcome, ...]:
         found: dict[tuple[object, ...], Outcome] = {}
         for index, seed in enumerate(range(self.first.seed, self.first.seed + self.count)):
             share = part(work.progress, index / self.count, (index + 1) / self.count)
-            trace = self.fit_of(seed).compute(Work(work.results, share))
+            record = self.with_seed(seed).compute(Work(work.results, share))
             # The same groups have the same sizes and cost, however they are numbered.
-            groups = (f"{trace.sse:.8e}", *sorted(trace.sizes))
+            groups = (f"{record.sse:.8e}", *sorted(record.sizes))
             earlier = found.get(groups)
-            found[groups] = replace(earlier, times=earlier.times + 1) if earlier else Outcome(seed, 1, trace)
-        return tuple(sorted(found.values(), key=lambda outcome: outcome.trace.sse))
+            found[groups] = replace(earlier, times=earlier.times + 1) if earlier else Outcome(seed, 1, record)
+        return tuple(sorted(found.values(), key=lambda outcome: outcome.record.sse))

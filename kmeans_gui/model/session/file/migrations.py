@@ -1,0 +1,35 @@
+"""Bringing the JSON of an earlier format up to the present one, one version at a time."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+Json = dict[str, Any]
+
+
+def _renamed(node: Any, keys: Mapping[str, str]) -> Any:
+    if isinstance(node, dict):
+        return {keys.get(key, key): _renamed(value, keys) for key, value in node.items()}
+    return [_renamed(value, keys) for value in node] if isinstance(node, list) else node
+
+
+def _from_1_to_2(document: Json) -> Json:
+    keys = {
+        "fit": "request",
+        "trace": "record",
+        "traces": "records",
+        "marker": "missing_code",
+        "markers_are_missing": "codes_are_missing",
+    }
+    return _renamed(document, keys)
+
+
+# The first takes format 1 to 2, the next 2 to 3, and so on. A released one is never changed.
+_MIGRATIONS: tuple[Callable[[Json], Json], ...] = (_from_1_to_2,)
+VERSION = len(_MIGRATIONS) + 1
+
+
+def migrated(document: Json, version: int) -> Json:
+    """`document`, which is in format `version`, in the present format."""
+    for migration in _MIGRATIONS[version - 1 :]:
+        document = migration(document)
+    return document

@@ -1,0 +1,258 @@
+"""The stored form of a session. These classes, and those in `tables.py`, are the file format.
+
+Each is paired with the live class whose attributes it stores. When one of those is renamed, keep its key in the file
+with `new_name: kind = field(name="old_name")`. A default says what a file without that key means.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, Literal, TypeVar
+
+from msgspec import Struct
+from numpy import ndarray
+
+from kmeans_gui.model.analysis.choose_k import verdict
+from kmeans_gui.model.analysis.vat import matrix
+from kmeans_gui.model.methods import run
+from kmeans_gui.model.session import legend, state
+from kmeans_gui.model.session.requests import findings, runs
+from kmeans_gui.model.tables import features
+from kmeans_gui.model.tables.table import Table
+
+Kind = TypeVar("Kind", bound=type)
+_STORED: dict[type, Any] = {}
+_LIVE: dict[type, type] = {}
+
+
+class Stored(Struct, forbid_unknown_fields=True):
+    """A field that this release does not know comes from a later one, and must not be dropped."""
+
+
+def _stores(live: type) -> Callable[[Kind], Kind]:
+    def pair(stored: Kind) -> Kind:
+        _STORED[live], _LIVE[stored] = stored, live
+        return stored
+
+    return pair
+
+
+def translated(value: Any) -> Any:
+    """A live object in its stored form, or a stored one as a live object, with all that it holds."""
+    kind = type(value)
+    if other := _STORED.get(kind) or _LIVE.get(kind):
+        names = _STORED.get(kind, kind).__struct_fields__
+        return other(**{name: translated(getattr(value, name)) for name in names})
+    return tuple(map(translated, value)) if kind is tuple else value
+
+
+Metric = Literal["euclidean", "manhattan"]
+Seeding = Literal["kmeans++", "random_rows", "random_positions", "farthest"]
+Centroids = tuple[tuple[float | None, ...], ...]
+Rectangle = tuple[float, float, float, float]
+
+
+@_stores(features.Setup)
+class Setup(Stored):
+    table: Table
+    columns: tuple[str, ...]
+    scaling: Literal["zscore", "minmax", "none"]
+    metric: Metric
+    fill_missing: bool
+    codes_are_missing: bool
+    erased: bytes
+
+
+@_stores(runs.RunRequest)
+class RunRequest(Stored):
+    setup: Setup
+    origin: Literal[Seeding, "placed", "best", "sweep"]
+    k: int
+    seed: int
+    start: Centroids
+    max_iter: int
+    epsilon: float
+    k_max: int | None
+
+
+@_stores(runs.SweepRequest)
+class SweepRequest(Stored):
+    setup: Setup
+    k_max: int | None
+    seed: int
+
+
+@_stores(findings.OrderingRequest)
+class OrderingRequest(Stored):
+    setup: Setup
+
+
+@_stores(runs.ManyStartsRequest)
+class ManyStartsRequest(Stored):
+    first: RunRequest
+    count: int
+
+
+@_stores(legend.Tag)
+class Tag(Stored):
+    number: int
+    colour: int
+    name: str
+
+
+@_stores(legend.TaggedCentroids)
+class TaggedCentroids(Stored):
+    centroids: Centroids
+    tags: tuple[Tag, ...]
+
+
+@_stores(state.KeptRun)
+class KeptRun(Stored):
+    id: int
+    request: RunRequest
+    tags: tuple[Tag, ...]
+    before: TaggedCentroids | None
+    name: str
+    how: str = ""
+
+
+@_stores(state.Controls)
+class Controls(Stored):
+    k: int
+    seeding: Seeding
+    seed: int
+    max_iter: int
+    epsilon: float
+    k_max: int | None
+
+
+@_stores(state.Display)
+class Display(Stored):
+    axes: tuple[str, ...]
+    regions: bool
+    trails: bool
+    lines: bool
+    ghosts: bool
+    bubbles: bool
+    rings: bool
+    known_labels: str | None
+    criterion: str | None
+    matrix: Literal["given", "shuffled", "vat", "ivat"]
+    contrast: float
+    blocks: int | None
+    outlier_method: Literal["relative", "distance"]
+    threshold: float | None
+
+
+@_stores(state.View)
+class View(Stored):
+    step: int | None
+    walk: int | None
+    placing: bool
+    speed: float
+    loop: bool
+    zoom: Rectangle | None
+    matrix_zoom: Rectangle | None
+    selection: bytes
+    cluster_view: Literal["summary", "profile", "silhouette", "labels"]
+    panels: tuple[str, ...]
+
+
+@_stores(state.Scene)
+class Scene(Stored):
+    setup: Setup
+    controls: Controls
+    display: Display
+    view: View
+    runs: tuple[KeptRun, ...]
+    current: int | None
+    compared: int | None
+    many_starts: ManyStartsRequest | None
+    new_data: Table | None
+
+
+@_stores(state.Page)
+class Page(Stored):
+    scene: Scene
+    title: str
+    note: str
+    stored: Scene | None
+
+
+@_stores(state.Session)
+class Session(Stored):
+    pages: tuple[Page, ...]
+    index: int
+
+
+@_stores(run.Refill)
+class Refill(Stored):
+    step: int
+    cluster: int
+    row: int
+
+
+@_stores(run.RunRecord)
+class RunRecord(Stored):
+    history: ndarray
+    costs: ndarray
+    changed: ndarray
+    sizes: ndarray
+    stop: Literal["converged", "epsilon", "max_iter"]
+    metric: Metric
+    refills: tuple[Refill, ...]
+    polished: bool
+
+
+@_stores(verdict.Criterion)
+class Criterion(Stored):
+    name: str
+    ks: tuple[int, ...]
+    values: tuple[float, ...]
+    choice: int | None
+    sample_size: int | None
+    higher_is_better: bool
+
+
+@_stores(verdict.Verdict)
+class Verdict(Stored):
+    elbow: int | None
+    suggested_k: int
+    sentence: str
+    criteria: tuple[Criterion, ...]
+
+
+@_stores(runs.SweepRecord)
+class SweepRecord(Stored):
+    records: tuple[RunRecord, ...]
+    verdict: Verdict | None
+
+
+@_stores(matrix.Ordering)
+class Ordering(Stored):
+    order: ndarray
+    joins: ndarray
+    parents: ndarray
+    farthest: tuple[int, int]
+    diameter: float
+    sampled: bool
+    metric: Metric
+
+
+@_stores(runs.Outcome)
+class Outcome(Stored):
+    seed: int
+    times: int
+    record: RunRecord
+
+
+class Document(Stored):
+    """All of `session.json` but its tables. A table is written as its place among those, and an array as its number."""
+
+    format: str
+    version: int
+    session: Session
+    runs: tuple[tuple[RunRequest, RunRecord], ...]
+    sweeps: tuple[tuple[SweepRequest, SweepRecord], ...]
+    orderings: tuple[tuple[OrderingRequest, Ordering], ...]
+    many_starts: tuple[tuple[ManyStartsRequest, tuple[Outcome, ...]], ...]
