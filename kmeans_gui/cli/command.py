@@ -16,7 +16,7 @@ from kmeans_gui.cli.arguments import parse_arguments
 from kmeans_gui.model.errors import KMeansError
 from kmeans_gui.model.files.options import ReadOptions
 from kmeans_gui.model.session import edits
-from kmeans_gui.model.session.export.report import listed, report, report_text
+from kmeans_gui.model.session.export.report import report, report_text
 from kmeans_gui.model.session.export.tables import current_run, export_rows, export_summary, tags_of
 from kmeans_gui.model.session.file.document import save_session
 from kmeans_gui.model.session.file.sharing import save_shared_copy, shared_columns
@@ -26,6 +26,7 @@ from kmeans_gui.model.session.requests.results import Work
 from kmeans_gui.model.session.requests.runs import FeaturesRequest, RunRequest
 from kmeans_gui.model.session.state import Scene
 from kmeans_gui.model.tables.table import Table
+from kmeans_gui.model.words import listed
 
 
 def _split(text: str) -> list[str]:

@@ -11,13 +11,13 @@ from scipy.optimize import linprog
 from scipy.spatial.distance import cdist
 
 from kmeans_gui.model.analysis.profiles.agreement import adjusted_rand, cross_table
+from kmeans_gui.model.methods.run import moment_of
 from kmeans_gui.model.samples.shipped import load_sample
 from kmeans_gui.model.session import edits
 from kmeans_gui.model.session.export.tables import scores_request
 from kmeans_gui.model.session.file.document import load_session
 from kmeans_gui.model.session.legend import TaggedCentroids, as_centroids
 from kmeans_gui.model.session.lessons import shipped_lessons
-from kmeans_gui.model.session.playback import moment_of
 from kmeans_gui.model.session.requests.findings import (
     AgreementRequest,
     BlockCentresRequest,

@@ -81,8 +81,8 @@ def test_a_missing_marker_can_be_taken_as_a_number(lab, tmp_path):
     values[::25] = -999
     np.savetxt(path := tmp_path / "sensors.csv", values, "%.1f", ",", header="a,b,c", comments="")
     lab.open(path)
-    assert len(lab.points) == 192 and lab.panels["data"].tagged.text() == "-999 means missing"
-    lab.click(lab.within(lab.panels["data"].tagged, QPoint(8, 8)))
+    assert len(lab.points) == 192 and lab.panels["data"].missing_codes.text() == "-999 means missing"
+    lab.click(lab.within(lab.panels["data"].missing_codes, QPoint(8, 8)))
     assert len(lab.points) == 200
 
 

@@ -21,9 +21,10 @@ from kmeans_gui.model.files.formats.declared import is_arff, read_arff, read_ora
 from kmeans_gui.model.files.formats.text import Text
 from kmeans_gui.model.files.formats.workbook import read_sheet
 from kmeans_gui.model.files.layout.rows import find_body
-from kmeans_gui.model.files.state import Reading, Sheet, listed, quoted
+from kmeans_gui.model.files.state import Reading, Sheet, quoted
 from kmeans_gui.model.progress import part
 from kmeans_gui.model.tables.table import Column, Table
+from kmeans_gui.model.words import listed
 
 __all__ = ["Reading", "read"]
 
@@ -85,7 +86,7 @@ def _table(columns: list[Column], tile: tuple[int, int] | None, reading: Reading
         columns = with_roles(columns, progress)
     for missing_code in sorted({column.missing_code for column in columns if column.missing_code is not None}):
         names = [quoted(column.name) for column in columns if column.missing_code == missing_code]
-        reading.notes.append(f'{missing_code:g} is taken to mean "missing" in {listed(names[:6], len(names))}.')
+        reading.notes.append(f'{missing_code:g} is taken to mean "missing" in {listed(names, 6)}.')
     decimal = reading.options.decimal if reading.is_text else None
     scaling: Scaling = "none" if tile else "zscore"
     return Table(reading.name, columns, notes=reading.notes, scaling=scaling, tile=tile, decimal=decimal or ".")

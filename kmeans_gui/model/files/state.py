@@ -11,6 +11,7 @@ from kmeans_gui.model.arrays import Ints
 from kmeans_gui.model.errors import KMeansError
 from kmeans_gui.model.files.options import ReadOptions
 from kmeans_gui.model.progress import Progress, silent
+from kmeans_gui.model.words import listed
 
 START_ROWS = 2000  # what a preview reads of a file that is not text
 
@@ -37,7 +38,7 @@ class Reading:
     def place(self, rows: Sequence[int] | Ints) -> str:
         """Rows of the grid as the user would look for them: "line 4", or "rows 1, 2, 7 and 12 more"."""
         word = ("line" if self.is_text else "row") + "s" * (len(rows) != 1)
-        return f"{word} {listed([f'{row + 1}' for row in rows[:6]], len(rows))}"
+        return f"{word} {listed([f'{row + 1}' for row in rows[:6]], count=len(rows))}"
 
     def note_skipped(self, what: str, cells: pl.DataFrame, rows: Sequence[int] | Ints) -> None:
         if len(rows):
@@ -51,11 +52,6 @@ class Sheet:
 
     cells: pl.DataFrame
     fields: tuple[int, ...] = ()  # how many cells each of the first lines of a text file has
-
-
-def listed(first: Sequence[str], count: int) -> str:
-    words = [*first, f"{count - len(first):,} more"] if count > len(first) else first
-    return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
 
 
 def quoted(text: str) -> str:

@@ -16,9 +16,9 @@ Result = TypeVar("Result")
 _PIECE_WORK = 2_000_000  # cycles: short enough to share out evenly, long enough to hide the cost of a call
 
 
-def assign(points: Floats, centroids: Floats, metric: Metric = "euclidean") -> Labels:
+def assign(points: Floats, centroids: Floats, metric: Metric = "euclidean", progress: Progress = silent) -> Labels:
     """Each point's nearest centroid. Ties go to the lower index."""
-    return nearest_labels(Dataset(points, metric), centroids)[0]
+    return nearest_labels(Dataset(points, metric), centroids, progress)[0]
 
 
 def distances_to(points: Floats, centroids: Floats, labels: Labels, metric: Metric = "euclidean") -> Floats:

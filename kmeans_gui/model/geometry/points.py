@@ -91,6 +91,11 @@ def whole_number(value: int, name: str, least: int) -> int:
     return int(value)
 
 
+def cost_power(metric: Metric) -> int:
+    """The p of the metric's p-norm. A row's cost is its distance to this power."""
+    return 1 if is_manhattan(metric) else 2
+
+
 def is_manhattan(metric: Metric) -> bool:
     if metric not in get_args(Metric):
         raise KMeansError(f"There is no distance called {metric!r}. Use euclidean or manhattan.")

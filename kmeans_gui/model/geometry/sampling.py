@@ -5,9 +5,11 @@ import numpy as np
 from kmeans_gui.model.arrays import Ints, Labels
 
 
-def some_rows(rows: int, size: int, rng: np.random.Generator) -> Ints:
-    """`size` row numbers in rising order, or all of them."""
-    return np.arange(rows) if rows <= size else np.sort(rng.choice(rows, size, replace=False))
+def sample_rows(rows: int, size: int, rng: np.random.Generator | None = None) -> Ints:
+    """`size` random row numbers in rising order, or all of them. Without `rng`, the same on every call."""
+    if rows <= size:
+        return np.arange(rows)
+    return np.sort((rng or np.random.default_rng(0)).choice(rows, size, replace=False, shuffle=False))
 
 
 def rows_by_cluster(labels: Labels, k: int) -> list[Ints]:
@@ -25,7 +27,7 @@ def rows_of_every_cluster(labels: Labels, size: int, rng: np.random.Generator, a
     if len(labels) <= size:
         return np.arange(len(labels))
     chosen = [
-        rows[some_rows(len(rows), max(round(size * len(rows) / len(labels)), at_least), rng)]
+        rows[sample_rows(len(rows), max(round(size * len(rows) / len(labels)), at_least), rng)]
         for rows in rows_by_cluster(labels, int(labels.max()) + 1)
     ]
     return np.sort(np.concatenate(chosen))

@@ -1,4 +1,4 @@
-"""The record of one run of k-means."""
+"""The record of one run of a method, and the moments along it."""
 
 from dataclasses import dataclass, fields
 from functools import cached_property
@@ -52,7 +52,7 @@ class RunRecord:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Run(RunRecord):
-    """A trace with the final cluster of every point."""
+    """A record with the final cluster of every point."""
 
     assignment: Labels
 
@@ -64,3 +64,44 @@ class Run(RunRecord):
     @property
     def record(self) -> RunRecord:
         return RunRecord(**{field.name: getattr(self, field.name) for field in fields(RunRecord)})
+
+
+def at_step(values: Floats, step: float) -> Floats:
+    """`values[step]`, where a fraction lies on the straight way between two steps."""
+    before = values[int(step)]
+    return before + (values[int(step) + 1] - before) * (step % 1) if step % 1 else before
+
+
+@dataclass(frozen=True)
+class Moment:
+    """Half-step 0 is the start. After it, odd ones assign and even ones move."""
+
+    position: int
+    last: int
+
+    @property
+    def centroid_step(self) -> int:
+        return self.position // 2
+
+    @property
+    def label_step(self) -> int:
+        """Points keep their cluster while the centroids move."""
+        return max(self.position - 1, 0) // 2
+
+    @property
+    def shown_step(self) -> int:
+        """`label_step`, with the last one as -1, so that everything about the end shares one result."""
+        return -1 if self.at_end else self.label_step
+
+    @property
+    def is_assign(self) -> bool:
+        return self.position % 2 == 1
+
+    @property
+    def at_end(self) -> bool:
+        return self.position == self.last
+
+
+def moment_of(record: RunRecord, step: int | None) -> Moment:
+    last = 2 * record.iterations + 1
+    return Moment(last if step is None else min(max(step, 0), last), last)

@@ -1,11 +1,10 @@
 """How a run stands among the others."""
 
-from kmeans_gui.model.session.export.report import listed
-from kmeans_gui.model.session.playback import counted
 from kmeans_gui.model.session.requests.results import Results
 from kmeans_gui.model.session.requests.runs import RunRequest
 from kmeans_gui.model.session.state import Scene
 from kmeans_gui.model.tables.features import Setup
+from kmeans_gui.model.words import counted, listed
 
 SAME_COST = 1e-9
 

@@ -1,6 +1,8 @@
 """From a table's ticked columns to the scaled points that are clustered."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import accumulate
 
 import numpy as np
 
@@ -9,6 +11,7 @@ from kmeans_gui.model.engine.parallel import spans, spread
 from kmeans_gui.model.errors import KMeansError
 from kmeans_gui.model.progress import Progress, silent
 from kmeans_gui.model.tables.rowsets import RowSet, as_mask
+from kmeans_gui.model.tables.scaling import Feature, fit_feature
 from kmeans_gui.model.tables.table import Column, Table
 
 DOMINANT_SHARE = 0.9
@@ -29,10 +32,6 @@ class Setup:
     def has_rows_of(self, other: "Setup") -> bool:
         return self.table is other.table and self.erased == other.erased
 
-    @property
-    def cost_name(self) -> str:
-        return "SSE" if self.metric == "euclidean" else "Total distance"
-
 
 def default_setup(table: Table) -> Setup:
     return Setup(table, tuple(column.name for column in table.columns if column.suggested), table.scaling)
@@ -40,20 +39,50 @@ def default_setup(table: Table) -> Setup:
 
 @dataclass(frozen=True, eq=False)
 class Features:
-    points: Floats  # (rows used, columns), scaled
+    """A setup's features, and the points that they make of its rows."""
+
+    each: tuple[Feature, ...]  # one for each column of the setup
+    points: Floats  # (rows used, d), scaled
     rows: Ints  # each point's row in the table
-    offset: Floats
-    scale: Floats
     left_out: int  # rows with a missing value
-    filled: Mask | None  # the cells of `points` that hold a median in place of a missing value
-    medians: Floats | None
-    dominant: str | None  # an unscaled column that decides nearly everything
+    filled: Mask | None  # (rows used, columns): the missing cells, which hold their feature's fill
+
+    @cached_property
+    def dimensions(self) -> tuple[str, ...]:
+        return tuple(name for feature in self.each for name in feature.dimensions)
+
+    @cached_property
+    def _parts(self) -> list[tuple[Feature, slice]]:
+        ends = accumulate(len(feature.dimensions) for feature in self.each)
+        return [(one, slice(end - len(one.dimensions), end)) for one, end in zip(self.each, ends, strict=True)]
+
+    @cached_property
+    def owners(self) -> Ints:
+        """(d,): the feature to which each dimension belongs."""
+        return np.repeat(np.arange(len(self.each)), [len(feature.dimensions) for feature in self.each])
+
+    @property
+    def dominant(self) -> str | None:
+        """A column that decides nearly everything."""
+        deviations = np.array([feature.deviation for feature in self.each])
+        if len(deviations) < 2 or not deviations.any():
+            return None
+        variances = (deviations / deviations.max()) ** 2
+        return self.each[int(variances.argmax())].name if 1 / variances.sum() > DOMINANT_SHARE else None
 
     def to_units(self, scaled: Floats) -> Floats:
-        return scaled * self.scale + self.offset
+        """(rows, d) or (d,) in the scaled space, as (rows, columns) or (columns,) in the file's units."""
+        table = np.atleast_2d(scaled)
+        values = np.array([feature.to_units(table[:, part]) for feature, part in self._parts]).T
+        return values if scaled.ndim == 2 else values[0]
 
     def from_units(self, values: Floats) -> Floats:
-        return (values - self.offset) / self.scale
+        """(rows, columns) in the file's units, as (rows, d) in the scaled space."""
+        return np.hstack([feature.from_units(column) for feature, column in zip(self.each, values.T, strict=True)])
+
+    def spread_to_units(self, centre: Floats, spread: Floats) -> Floats:
+        """Standard deviations about a centre, both (d,) in the scaled space, as (columns,) in the file's units."""
+        return np.array([feature.spread_to_units(centre[part], spread[part]) for feature, part in self._parts])
 
 
 def present(column: Column, codes_are_missing: bool) -> Mask:
@@ -86,22 +115,6 @@ def used_rows(setup: Setup) -> Mask:
     return used
 
 
-def _offset_scale_spread(values: Floats, scaling: Scaling) -> tuple[float, float, float]:
-    if not len(values):
-        return 0.0, 1.0, 0.0
-    low, high = float(values.min()), float(values.max())
-    if low == high:
-        return (0.0 if scaling == "none" else low), 1.0, 0.0
-    # Measured in units of the largest value, so that the squares neither overflow nor vanish.
-    unit = max(-low, high)
-    shrunk = values / unit
-    mean, deviation = float(shrunk.mean()) * unit, float(shrunk.std()) * unit
-    if not np.isfinite(high - low) or deviation == 0:
-        raise KMeansError("A column's numbers are too large or too small to scale. Change its unit.")
-    offset, scale = {"zscore": (mean, deviation), "minmax": (low, high - low), "none": (0.0, 1.0)}[scaling]
-    return offset, scale, deviation / scale
-
-
 def build_features(setup: Setup, *, like: Features | None = None, progress: Progress = silent) -> Features:
     """The points of a setup. With `like`, they are scaled and filled as those features were."""
     columns = _numeric_columns(setup)
@@ -112,22 +125,17 @@ def build_features(setup: Setup, *, like: Features | None = None, progress: Prog
     if kept.any() and not len(rows):
         raise KMeansError("Every row has a missing value. Leave out the emptiest columns, or fill the gaps.")
 
-    def measure(index: int) -> tuple[float, float, float, float]:
+    def fit(index: int) -> Feature:
         progress(0.5 * index / len(columns))
-        mask = used & known[index]
+        mask, name = used & known[index], columns[index].name
         values = np.asarray(columns[index].values)
         values = (values if mask.all() else values[mask]).astype(np.float64, copy=False)
         if len(rows) and not len(values):
-            raise KMeansError(f"The column {columns[index].name!r} is empty. Leave it out.")
-        median = float(np.median(values)) if setup.fill_missing and len(values) else 0.0
-        return *_offset_scale_spread(values, setup.scaling), median
+            raise KMeansError(f"The column {name!r} is empty. Leave it out.")
+        return fit_feature(name, values, setup.scaling, setup.fill_missing)
 
-    if like is None:
-        offset, scale, deviation, medians = np.array(spread(measure, range(len(columns)))).T.copy()
-    else:
-        offset, scale, deviation = like.offset, like.scale, np.zeros(0)
-        medians = like.offset if like.medians is None else like.medians
-    points = np.empty((len(rows), len(columns)))
+    each = like.each if like else tuple(spread(fit, range(len(columns))))
+    points = np.empty((len(rows), sum(len(feature.dimensions) for feature in each)))
     gaps = setup.fill_missing and not all(mask[rows].all() for mask in known)
     filled = np.stack([~mask[rows] for mask in known], axis=1) if gaps else None
 
@@ -137,22 +145,11 @@ def build_features(setup: Setup, *, like: Features | None = None, progress: Prog
         source = here if len(rows) == len(used) else rows[here]
         block = np.stack([np.asarray(column.values)[source] for column in columns], dtype=np.float64)
         if filled is not None:
-            block = np.where(filled[here].T, medians[:, None], block)
-        block -= offset[:, None]
-        block /= scale[:, None]
-        points[here] = block.T
+            block = np.where(filled[here].T, [[feature.fill] for feature in each], block)
+        points[here] = np.vstack([feature.from_units(values).T for feature, values in zip(each, block, strict=True)]).T
 
     spread(copy_block, spans(len(rows), max(2048, 131_072 // len(columns))))
-    left_out = int(np.count_nonzero(kept)) - len(rows)
-    medians_used = medians if setup.fill_missing else None
-    return Features(points, rows, offset, scale, left_out, filled, medians_used, _dominant(setup, deviation))
-
-
-def _dominant(setup: Setup, deviation: Floats) -> str | None:
-    if setup.scaling != "none" or len(deviation) < 2 or not deviation.any():
-        return None
-    variance = (deviation / deviation.max()) ** 2
-    return setup.columns[int(variance.argmax())] if 1 / variance.sum() > DOMINANT_SHARE else None
+    return Features(each, points, rows, int(np.count_nonzero(kept)) - len(rows), filled)
 
 
 def matched_setup(setup: Setup, table: Table) -> Setup:
@@ -162,7 +159,7 @@ def matched_setup(setup: Setup, table: Table) -> Setup:
     found = [name if name in names else loose.get(name.strip().casefold()) for name in setup.columns]
     if missing := [name for name, match in zip(setup.columns, found, strict=True) if match is None]:
         raise KMeansError(f"{table.name} lacks the clustered columns {', '.join(missing[:8])}. Add or rename them.")
-    # A short file may hold too few markers for them to be recognised on their own.
+    # A short file may hold too few codes for them to be recognised on their own.
     missing_codes = {
         match: setup.table.column(name).missing_code for name, match in zip(setup.columns, found, strict=True)
     }

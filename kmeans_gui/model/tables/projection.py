@@ -6,8 +6,10 @@ import numpy as np
 
 from kmeans_gui.model.arrays import Floats, Ints
 from kmeans_gui.model.errors import KMeansError
+from kmeans_gui.model.geometry.components import principal_components
+from kmeans_gui.model.geometry.sampling import sample_rows
 from kmeans_gui.model.tables.features import Features
-from kmeans_gui.model.tables.rowsets import even_sample
+from kmeans_gui.model.tables.scaling import Feature
 
 NEIGHBOURS = 5
 
@@ -17,8 +19,13 @@ class Axis:
     """A label, and how a scaled coordinate reads in the file's units."""
 
     label: str
-    offset: float = 0.0
-    scale: float = 1.0
+    feature: Feature | None = None  # None where the axis is no single column, and so has no units
+
+    def to_units(self, scaled: float) -> float:
+        return float(self.feature.to_units(np.array([[scaled]]))[0]) if self.feature else scaled
+
+    def from_units(self, value: float) -> float:
+        return float(self.feature.from_units(np.array([value]))[0, 0]) if self.feature else value
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,38 +66,22 @@ class Plane:
         return near[(heights >= bottom) & (heights <= top)]
 
 
-def _principal_axes(points: Floats) -> tuple[Floats, Floats, Floats]:
-    """The centre, the first two components and their shares of the variance."""
-    sample = points[even_sample(len(points), max(2000, 4_000_000 // points.shape[1]))]
-    centre = sample.mean(axis=0)
-    sample = sample - centre
-    sample /= np.abs(sample).max() or 1.0
-    # Subspace iteration: exact up to 16 columns, and far cheaper than a full decomposition beyond.
-    space = np.linalg.qr(np.random.default_rng(0).normal(size=(sample.shape[1], min(sample.shape[1], 16))))[0]
-    for _ in range(12 if sample.shape[1] > 16 else 0):
-        space = np.linalg.qr(sample.T @ (sample @ space))[0]
-    reduced = sample @ space
-    variances, turns = np.linalg.eigh(reduced.T @ reduced)
-    basis = (space @ turns[:, :-3:-1]).T
-    basis *= np.sign(basis[[0, 1], np.abs(basis).argmax(axis=1)])[:, None]
-    return centre, basis, np.maximum(variances[:-3:-1], 0) / ((sample**2).sum() or 1.0)
-
-
-def build_plane(features: Features, names: tuple[str, ...], shown: tuple[str, ...]) -> Plane:
+def build_plane(features: Features, shown: tuple[str, ...]) -> Plane:
     """The two columns `shown`; failing that, the only columns or the first two principal components."""
-    points = features.points
+    points, names = features.points, features.dimensions
     n, d = points.shape
     origin, basis = np.zeros(d), np.zeros((2, d))
     chosen = [names.index(name) for name in dict.fromkeys(shown) if name in names]
     axes: list[Axis | None]
     if len(chosen) != 2 and d > 2 and n:
-        origin, basis, shares = _principal_axes(points)
+        origin, basis, shares = principal_components(points, 2)
         axes = [Axis(f"Principal component {i + 1} ({share:.0%} of variance)") for i, share in enumerate(shares)]
         x, y = (points @ direction - origin @ direction for direction in basis)
     else:
         chosen = chosen if len(chosen) == 2 else list(range(min(d, 2)))
+        alone = {one.name: one for one in features.each if len(one.dimensions) == 1}
         basis[range(len(chosen)), chosen] = 1
-        axes = [*(Axis(names[j], float(features.offset[j]), float(features.scale[j])) for j in chosen), None]
+        axes = [*(Axis(names[j], alone.get(names[j])) for j in chosen), None]
         x = np.ascontiguousarray(points[:, chosen[0]])
         if d > 1:
             y = np.ascontiguousarray(points[:, chosen[1]])
@@ -102,4 +93,4 @@ def build_plane(features: Features, names: tuple[str, ...], shown: tuple[str, ..
     if not (extent == 0 or 1e-100 < extent < 1e100):
         raise KMeansError("The numbers are too large or too small to use unscaled. Scale the columns.")
     assert axes[0] is not None
-    return Plane(points, origin, basis, x, y, (axes[0], axes[1]), bounds, even_sample(n, 50_000))
+    return Plane(points, origin, basis, x, y, (axes[0], axes[1]), bounds, sample_rows(n, 50_000))

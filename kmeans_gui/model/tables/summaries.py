@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from kmeans_gui.model.arrays import Floats
+from kmeans_gui.model.geometry.sampling import sample_rows
 from kmeans_gui.model.progress import Progress, silent
 from kmeans_gui.model.tables.features import present
-from kmeans_gui.model.tables.rowsets import even_sample
 from kmeans_gui.model.tables.table import Table
 
 BINS = 14
@@ -20,7 +20,7 @@ class Summary:
 
 
 def summarise(table: Table, codes_are_missing: bool, *, progress: Progress = silent) -> tuple[Summary, ...]:
-    sample = even_sample(table.n_rows, 20_000)
+    sample = sample_rows(table.n_rows, 20_000)
     summaries = []
     for index, column in enumerate(table.columns):
         progress(index / len(table.columns))

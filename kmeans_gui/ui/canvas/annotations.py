@@ -7,11 +7,12 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from kmeans_gui.model.arrays import Mask
+from kmeans_gui.model.geometry.sampling import sample_rows
+from kmeans_gui.model.methods.catalogue import method_for
 from kmeans_gui.model.session.export.tables import scores_request, threshold_of
 from kmeans_gui.model.session.legend import Tags
 from kmeans_gui.model.session.requests.findings import DisagreementRequest, Scored, ScoresRequest
 from kmeans_gui.model.session.requests.runs import Convergence, ConvergenceRequest, RunRequest
-from kmeans_gui.model.tables.rowsets import even_sample
 from kmeans_gui.ui.canvas.drawing import overlays
 from kmeans_gui.ui.canvas.drawing.points import Emphasis
 from kmeans_gui.ui.canvas.frame import Frame
@@ -58,7 +59,7 @@ class Annotations:
         theme, plane = self._store.theme, frame.plane
         if (checked := self._new_rows.value) and frame.setup == self._store.scene.setup:
             found = checked.outliers
-            some = np.union1d(even_sample(len(found.scores), MOST_NEW_ROWS), found.ranking[:100])
+            some = np.union1d(sample_rows(len(found.scores), MOST_NEW_ROWS), found.ranking[:100])
             flagged = found.scores[some] > threshold_of(self._store.scene, checked)
             overlays.draw_new_rows(painter, plane.project(checked.features.points[some]), flagged, viewport, theme)
         ending = self.ending.last
@@ -66,6 +67,6 @@ class Annotations:
             colours = [theme.cluster(tag.colour) for tag in self._ghost_tags]
             starts, ends = plane.project(ending.start), plane.project(ending.centroids)
             overlays.draw_ghosts(painter, starts, ends, colours, viewport, theme)
-            words = f"Would end at {frame.setup.cost_name} {'≈ ' * ending.estimated}{number(ending.cost, 5)}"
+            words = f"Would end at {method_for(frame.setup.metric).cost_name} {'≈ ' * ending.estimated}{number(ending.cost, 5)}"
             area = QRectF(0, 0, viewport.width, viewport.height).adjusted(4, 4, -4, -4)
             overlays.draw_caption(painter, [words], QPointF(area.bottomRight()), area, theme)

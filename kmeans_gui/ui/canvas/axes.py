@@ -19,7 +19,7 @@ def plot_area(whole: QRect, theme: Theme) -> QRect:
 
 def _ticks(axis: Axis, low: float, high: float, pixels: int, gap: float) -> Ticks:
     """Round values in the file's units, at least `gap` pixels apart, each with its place on the plane."""
-    first, last = low * axis.scale + axis.offset, high * axis.scale + axis.offset
+    first, last = axis.to_units(low), axis.to_units(high)
     rough = (last - first) * gap / max(pixels, 1)
     if not 1e-300 < rough < 1e300:
         return []
@@ -34,7 +34,7 @@ def _ticks(axis: Axis, low: float, high: float, pixels: int, gap: float) -> Tick
         return f"{value:,.{decimals}f}" if decimals < 7 and abs(value) < 1e15 else f"{value:.6g}"
 
     values = (count * step for count in range(ceil(first / step), floor(last / step) + 1))
-    return [((value - axis.offset) / axis.scale, written(value)) for value in values]
+    return [(axis.from_units(value), written(value)) for value in values]
 
 
 def _both_ticks(plane: Plane, viewport: Viewport, theme: Theme) -> tuple[Ticks, Ticks]:

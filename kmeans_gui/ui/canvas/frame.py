@@ -9,11 +9,11 @@ import numpy as np
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from kmeans_gui.model.arrays import Floats, Labels
+from kmeans_gui.model.methods.run import Moment, moment_of
 from kmeans_gui.model.session.export.tables import tags_of
 from kmeans_gui.model.session.legend import Tags
-from kmeans_gui.model.session.playback import Moment, moment_of
 from kmeans_gui.model.session.requests.results import Request, Work
-from kmeans_gui.model.session.requests.runs import FeaturesRequest, LabelsRequest, PlaneRequest, scaled_start
+from kmeans_gui.model.session.requests.runs import FeaturesRequest, LabelsRequest, PlaneRequest
 from kmeans_gui.model.session.state import Display, KeptRun
 from kmeans_gui.model.tables.features import Features, Setup
 from kmeans_gui.model.tables.projection import Plane
@@ -68,7 +68,7 @@ class FrameRequest(Request[Frame]):
         request = self.run.request
         if request.origin == "placed" and self.step == 0 and self.came_from is None:
             record, moment = None, Moment(0, 1)
-            history = scaled_start(request.start, frame.features, self.setup.metric)[None]
+            history = request.scaled_start(work)[None]
         else:
             record = work.get(request)
             history, moment = record.history, moment_of(record, self.step)

@@ -8,9 +8,9 @@ from PySide6.QtGui import QColor, QImage, QPainter
 
 from kmeans_gui.model.arrays import Ints, Labels
 from kmeans_gui.model.files.pictures import Pixels, pixel_rows
+from kmeans_gui.model.geometry.sampling import sample_rows
 from kmeans_gui.model.tables.features import Features, Setup, build_features, default_setup
 from kmeans_gui.model.tables.projection import Plane, build_plane
-from kmeans_gui.model.tables.rowsets import even_sample
 from kmeans_gui.model.tables.table import Table
 from kmeans_gui.ui.canvas.drawing.marks import MOST_DRAWN_AS_SHAPES, Layer, Mark, blank_image, draw_layers
 from kmeans_gui.ui.canvas.tiles import tile_image
@@ -21,7 +21,7 @@ RATIO = 2.0  # sharp on any screen
 
 
 def shown_points(plane: Plane) -> Ints:
-    return even_sample(len(plane.x), MOST_DRAWN_AS_SHAPES)
+    return sample_rows(len(plane.x), MOST_DRAWN_AS_SHAPES)
 
 
 def scatter_thumbnail(plane: Plane, labels: Labels | Ints, colours: Sequence[QColor], size: QSize) -> QImage:
@@ -75,7 +75,7 @@ def table_thumbnail(table: Table, theme: Theme, size: QSize) -> QImage:
     features = build_features(setup)
     if table.tile:
         return _tiles_thumbnail(setup, features, size)
-    plane = build_plane(features, setup.columns, ())
+    plane = build_plane(features, ())
     rows = features.rows[shown_points(plane)]
     known = next((column for column in table.columns if column.is_label), None)
     codes, words = known.categories if known else (np.zeros(table.n_rows, np.int64), ("",))

@@ -9,11 +9,10 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QColor
 
 from kmeans_gui.model.errors import KMeansError
-from kmeans_gui.model.methods.run import RunRecord
+from kmeans_gui.model.methods.run import Moment, RunRecord, moment_of
 from kmeans_gui.model.session import edits
 from kmeans_gui.model.session.history import History
 from kmeans_gui.model.session.legend import TaggedCentroids, Tags
-from kmeans_gui.model.session.playback import Moment, moment_of
 from kmeans_gui.model.session.requests.results import Results
 from kmeans_gui.model.session.requests.runs import FeaturesRequest, LabelsRequest, PlaneRequest, RunRequest
 from kmeans_gui.model.session.state import Scene, Session

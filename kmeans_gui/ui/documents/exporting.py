@@ -9,12 +9,12 @@ from PySide6.QtWidgets import QWidget
 
 from kmeans_gui.model.files.atomic import replacing, same_file
 from kmeans_gui.model.files.pictures import save_picture
-from kmeans_gui.model.session.export.report import listed
 from kmeans_gui.model.session.export.tables import current_run, export_rows, export_summary
 from kmeans_gui.model.session.file.sharing import save_shared_copy, shared_columns
 from kmeans_gui.model.session.requests.recolouring import recoloured
 from kmeans_gui.model.session.requests.results import Work
 from kmeans_gui.model.session.state import Scene
+from kmeans_gui.model.words import listed
 from kmeans_gui.ui.dialogs.choosers import Kinds, file_to_write
 from kmeans_gui.ui.dialogs.messages import Button, ask
 from kmeans_gui.ui.documents.documents import SESSIONS, Documents

@@ -4,9 +4,9 @@ from typing import Any
 
 from kmeans_gui.model.session import edits
 from kmeans_gui.model.session.export.report import gap_notes
-from kmeans_gui.model.session.playback import counted
 from kmeans_gui.model.session.requests.findings import SummariesRequest
 from kmeans_gui.model.tables.summaries import Summary
+from kmeans_gui.model.words import counted
 from kmeans_gui.ui.core.store import Store
 from kmeans_gui.ui.core.watch import Watch
 from kmeans_gui.ui.dialogs.messages import tell
@@ -76,7 +76,7 @@ class DataPanel(Panel):
         self.missing_codes.setText(f"{', '.join(f'{code:g}' for code in codes[:2])} means missing")
         self.missing_codes.setChecked(setup.codes_are_missing)
         self.missing_codes.setVisible(bool(codes))
-        dominant = features and features.dominant and not table.picture
+        dominant = features and setup.scaling == "none" and features.dominant and not table.picture
         scale = {"Scale": lambda: self._change("Change scaling", scaling="zscore")}
         self.dominance.say(f"{features.dominant} decides nearly everything." if features and dominant else "", scale)
         self._show_notes([*(gap_notes(features) if features else ()), *table.notes])

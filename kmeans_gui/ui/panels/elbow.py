@@ -7,6 +7,7 @@ from types import ModuleType
 from typing import TYPE_CHECKING
 
 from kmeans_gui.model.limits import MAX_K
+from kmeans_gui.model.methods.catalogue import method_for
 from kmeans_gui.model.session import edits
 from kmeans_gui.model.session.requests.results import Request, Work
 from kmeans_gui.model.session.requests.runs import SweepRecord
@@ -90,7 +91,9 @@ class ElbowPanel(Panel):
         criteria = {criterion.name: criterion for criterion in verdict.criteria} if verdict else {}
         shown = criteria.get(scene.display.criterion or "")
         k_max = scene.controls.k_max or USUAL_K_MAX
-        self.chart.show_sweep(sweep_record, k_max, scene.setup.cost_name, shown, current, self.store.theme)
+        self.chart.show_sweep(
+            sweep_record, k_max, method_for(scene.setup.metric).cost_name, shown, current, self.store.theme
+        )
         self.verdict.setText(verdict.sentence if verdict else WORKING)
         self.criteria.setEnabled(verdict is not None)
         remarks = []

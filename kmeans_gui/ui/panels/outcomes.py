@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QImage
 
-from kmeans_gui.model.geometry.assignment import assign
+from kmeans_gui.model.methods.catalogue import final_model
 from kmeans_gui.model.session.legend import TaggedCentroids, plain_tags
 from kmeans_gui.model.session.requests.results import Request, Work
 from kmeans_gui.model.session.requests.runs import FeaturesRequest, ManyStartsRequest, PlaneRequest, matched_tags
@@ -34,6 +34,6 @@ class OutcomePicturesRequest(Request[tuple[QImage, ...]]):
         for record in (outcome.record for outcome in outcomes):
             work.progress(len(pictures) / len(outcomes))
             colours = cluster_colours(self.theme, matched_tags(record, like, features), setup, features, record)
-            labels = assign(points, record.centroids, setup.metric)
+            labels = final_model(features.points, record).assign(points)
             pictures.append(scatter_thumbnail(plane, labels, colours, THUMBNAIL))
         return tuple(pictures)

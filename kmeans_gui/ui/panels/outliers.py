@@ -102,7 +102,7 @@ class OutliersPanel(Panel):
             if column == 2:
                 return Cell(tags[cluster].title, colours[cluster])
             if column == 3:
-                odd = table.column(scored.setup.columns[found.columns[point]])
+                odd = table.column(scored.setup.columns[scored.features.owners[found.columns[point]]])
                 return Cell(f"{odd.name}: {cell_text(odd, row)}")
             return Cell(cell_text(naming[column - 4], row))
 

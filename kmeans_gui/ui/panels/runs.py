@@ -9,11 +9,11 @@ from kmeans_gui.model.arrays import Mask
 from kmeans_gui.model.methods.run import RunRecord
 from kmeans_gui.model.session import edits
 from kmeans_gui.model.session.legend import TaggedCentroids
-from kmeans_gui.model.session.playback import counted
 from kmeans_gui.model.session.ranking import excess_words, lowest_cost, settings_words
 from kmeans_gui.model.session.requests.findings import DisagreementRequest
 from kmeans_gui.model.session.requests.runs import ORIGIN_NAMES, Outcome
 from kmeans_gui.model.session.state import KeptRun
+from kmeans_gui.model.words import counted
 from kmeans_gui.ui.core.store import Store
 from kmeans_gui.ui.core.watch import Watch
 from kmeans_gui.ui.look.texts import number
@@ -118,7 +118,7 @@ class RunsPanel(Panel):
             self._pictures.want(None)
             return f"Running {starts.count} random starts…"
         if self.differs("outcomes", outcomes):
-            best, cost = outcomes[0].record.sse, starts.first.setup.cost_name
+            best, cost = outcomes[0].record.sse, starts.first.method.cost_name
             captions = [f"{one.times} of {starts.count}\n{excess_words(one.record.sse, best)}" for one in outcomes]
             self.cards.fill(captions, [f"{cost} {number(one.record.sse, 6)}. Click to show." for one in outcomes])
             self.tally.setText(
@@ -162,7 +162,7 @@ class RunsPanel(Panel):
             return Cell(str(record.iterations) if column == 3 else number(record.sse, 6), ink=ink)
 
         above = Heading("Above best", True, "Against the best found for this k, under the same settings")
-        costs = {kept.request.setup.cost_name for kept in listed}
+        costs = {kept.request.method.cost_name for kept in listed}
         numbers = [Heading(text, True) for text in ("k", "Iterations", costs.pop() if len(costs) == 1 else "Cost")]
         headings = [
             Heading("Name", width=self.store.theme.px(120)),

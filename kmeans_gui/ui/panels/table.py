@@ -94,8 +94,8 @@ class TablePanel(Panel):
             shown = columns[column - FIRST_COLUMN]
             if features and used and features.filled is not None and shown.name in clustered:
                 feature = clustered[shown.name]
-                if features.filled[point, feature] and features.medians is not None:
-                    words = f"({features.medians[feature]:.6g})"
+                if features.filled[point, feature]:
+                    words = f"({features.each[feature].fill:.6g})"
                     return Cell(words, fill=QColor(theme.warning_soft), help="Missing: filled with the median")
             return Cell(cell_text(shown, row), fill=fill)
 

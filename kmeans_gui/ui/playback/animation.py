@@ -11,8 +11,8 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from kmeans_gui.model.files.atomic import replacing
+from kmeans_gui.model.methods.run import Moment, moment_of
 from kmeans_gui.model.session.export.tables import current_run, tags_of
-from kmeans_gui.model.session.playback import Moment, moment_of, sentence
 from kmeans_gui.model.session.requests.results import Work
 from kmeans_gui.model.session.requests.runs import PlaneRequest
 from kmeans_gui.model.session.state import Scene
@@ -52,7 +52,7 @@ def _pictures(scene: Scene, theme: Theme, work: Work) -> Iterator[tuple[QImage, 
             with QPainter(image) as painter:
                 painter.setFont(theme.font(17, bold=True))
                 painter.setPen(QColor(theme.text))
-                words = sentence(record, Moment(position, last), tags)
+                words = run.request.method.describe(record, Moment(position, last), [tag.number for tag in tags])
                 painter.drawText(CAPTION.adjusted(area.left(), 0, 0, 0), Qt.AlignmentFlag.AlignCenter, words)
                 draw_figure(painter, WHOLE, frame, viewport, theme)
                 draw_centroids(painter, frame, viewport, theme)

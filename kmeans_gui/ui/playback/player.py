@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from PySide6.QtCore import QEasingCurve, QElapsedTimer, QObject, Qt, QTimer, Signal
 
-from kmeans_gui.model.analysis.vat.matrix import Ordering
+from kmeans_gui.model.analysis.vat.matrix import Ordering, walk_sentence
 from kmeans_gui.model.arrays import Floats
-from kmeans_gui.model.session.playback import sentence, start_sentence, walk_sentence
+from kmeans_gui.model.methods.centroid import start_sentence
 from kmeans_gui.model.session.requests.findings import OrderingRequest
 from kmeans_gui.model.session.requests.runs import MovedCostRequest
 from kmeans_gui.ui.core.store import Store
@@ -67,16 +67,18 @@ class Player(QObject):
         record, moment, request = store.record.value, store.moment, store.run_request
         if request is None:
             return Timeline("k-means", "Click to place centroids")
+        title = request.method.title
         if record is None or moment is None:
             if request.origin == "placed" and store.scene.view.step == 0 and not self.playing:
-                return Timeline("k-means", start_sentence(request.k))
-            return Timeline("k-means", "Searching for the best fit…" if request.is_best else "Running…")
+                return Timeline(title, start_sentence(request.k))
+            return Timeline(title, "Searching for the best fit…" if request.is_best else "Running…")
         # A run records the cost at each assignment. After a move it is drawn halfway, and measured when shown.
         costs = np.interp(np.arange(moment.last + 1), np.arange(1, moment.last + 1, 2), record.costs)
         cost = self._moved_cost.value if self._moved_cost.request else float(costs[moment.position])
-        reading = f"{request.setup.cost_name} {'…' if cost is None else number(cost, 6)}"
-        subject = "" if moment.at_end else f"Iteration {(moment.position + 1) // 2}" if moment.position else "k-means"
-        return Timeline(subject, sentence(record, moment, store.tags), moment.position, moment.last, costs, reading)
+        reading = f"{request.method.cost_name} {'…' if cost is None else number(cost, 6)}"
+        words = request.method.describe(record, moment, [tag.number for tag in store.tags])
+        subject = "" if moment.at_end else f"Iteration {(moment.position + 1) // 2}" if moment.position else title
+        return Timeline(subject, words, moment.position, moment.last, costs, reading)
 
     def _walk_timeline(self) -> Timeline:
         ordering, features = self.ordering.value, self.store.features.value

@@ -7,7 +7,8 @@ import numpy as np
 
 from kmeans_gui.model.analysis.choose_k.scales import blurred
 from kmeans_gui.model.arrays import Floats, Metric
-from kmeans_gui.model.geometry.sampling import some_rows
+from kmeans_gui.model.geometry.components import principal_components
+from kmeans_gui.model.geometry.sampling import sample_rows
 from kmeans_gui.model.methods.lloyd import lloyd
 from kmeans_gui.model.methods.run import Run
 from kmeans_gui.model.methods.search.best_fit import quick_costs
@@ -47,7 +48,7 @@ def reference_rows(columns: int) -> int:
 
 def gaps(points: Floats, runs: Sequence[Run], seed: int, progress: Progress) -> Gaps:
     rng, metric = np.random.default_rng([seed, 1]), runs[0].metric
-    sample, costs = points[some_rows(len(points), reference_rows(points.shape[1]), rng)], [run.sse for run in runs]
+    sample, costs = points[sample_rows(len(points), reference_rows(points.shape[1]), rng)], [run.sse for run in runs]
     if (smooth := blurred(sample, rng)) is not None:
         sample = smooth
         stage = part(progress, 0, 0)
@@ -59,9 +60,8 @@ def gaps(points: Floats, runs: Sequence[Run], seed: int, progress: Progress) -> 
 
 def _references(sample: Floats, k_max: int, metric: Metric, rng: np.random.Generator, progress: Progress) -> Floats:
     """The `log_costs` of several sets of rows, each uniform in a box round `sample`."""
-    centred = sample - sample.mean(axis=0)
-    axes = np.linalg.svd(centred, full_matrices=False)[2]
-    sides = np.ptp(centred @ axes.T, axis=0)
+    centre, axes, _ = principal_components(sample, sample.shape[1])
+    sides = np.ptp((sample - centre) @ axes.T, axis=0)
 
     def draw(edges: Floats, top: int, report: Progress) -> Floats:
         box = rng.random((len(sample), len(edges))) @ edges

@@ -13,7 +13,7 @@ from kmeans_gui.model.analysis.choose_k.valleys import borders, count_valleys
 from kmeans_gui.model.analysis.profiles.silhouette import sample_size, silhouette_values
 from kmeans_gui.model.arrays import Floats
 from kmeans_gui.model.geometry.points import count_distinct
-from kmeans_gui.model.geometry.sampling import some_rows
+from kmeans_gui.model.geometry.sampling import sample_rows
 from kmeans_gui.model.methods.run import Run
 from kmeans_gui.model.progress import Progress, part
 
@@ -55,7 +55,7 @@ def judge(points: Floats, runs: Sequence[Run], shown: int, seed: int, progress: 
         return Verdict(None, 1, f"No clusters found: {reason}.", ())
     metric, top = runs[0].metric, most_clusters(points, shown)
     costs, runs = np.array([run.sse for run in runs]), runs[:shown]
-    rows = some_rows(len(points), sample_size(points.shape[1]), np.random.default_rng(seed))
+    rows = sample_rows(len(points), sample_size(points.shape[1]), np.random.default_rng(seed))
     sample, labellings = points[rows], [run.assignment[rows] for run in runs]
     size = len(rows) if len(rows) < len(points) else None
 

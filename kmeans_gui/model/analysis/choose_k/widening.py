@@ -8,7 +8,7 @@ from kmeans_gui.model.analysis.choose_k.valleys import borders, mostly_cuts
 from kmeans_gui.model.arrays import Floats
 from kmeans_gui.model.geometry.dataset import Dataset
 from kmeans_gui.model.geometry.points import count_distinct
-from kmeans_gui.model.geometry.sampling import some_rows
+from kmeans_gui.model.geometry.sampling import sample_rows
 from kmeans_gui.model.limits import MAX_K
 from kmeans_gui.model.methods.descent import Until
 from kmeans_gui.model.methods.lloyd import descend
@@ -24,7 +24,7 @@ _LEAST_BEND = 1.45
 def wanted_range(points: Floats, last: Run, seed: int, progress: Progress) -> int:
     """A k a little past the sharpest bend that the cost has beyond `last`, or that run's own k if it has none."""
     rng = np.random.default_rng([seed, 2])
-    rows = points[some_rows(len(points), 2 * reference_rows(points.shape[1]), rng)]
+    rows = points[sample_rows(len(points), 2 * reference_rows(points.shape[1]), rng)]
     ks, most = [last.k], min(count_distinct(rows, 3 * MAX_K) // 3, MAX_K)
     while ks[-1] < most:
         ks.append(min(round(ks[-1] * _GROWTH), most))

@@ -13,7 +13,7 @@ from kmeans_gui.model.geometry.assignment import distances_to, nearest_labels, o
 from kmeans_gui.model.geometry.dataset import Dataset
 from kmeans_gui.model.geometry.pairs import pairwise
 from kmeans_gui.model.geometry.points import as_points
-from kmeans_gui.model.geometry.sampling import rows_by_cluster, some_rows
+from kmeans_gui.model.geometry.sampling import rows_by_cluster, sample_rows
 from kmeans_gui.model.methods.run import RunRecord
 from kmeans_gui.model.progress import Progress, part, silent
 
@@ -79,7 +79,7 @@ def outliers(
     labels, _ = nearest_labels(sample, run.centroids, part(progress, 0, 0.2))
 
     def some_of(rows: Ints, most: int) -> tuple[Floats, Mask]:
-        rows = rows[some_rows(len(rows), min(most, 1_000_000 // sample.columns), rng)]
+        rows = rows[sample_rows(len(rows), min(most, 1_000_000 // sample.columns), rng)]
         return sample.points[rows], mask.take(rows, axis=0, mode="clip")
 
     clusters, groups, small = rows_by_cluster(labels, run.k), [], []

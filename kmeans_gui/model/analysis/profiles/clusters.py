@@ -7,9 +7,10 @@ import numpy as np
 
 from kmeans_gui.model.arrays import Floats, Ints, Labels
 from kmeans_gui.model.engine.parallel import spans
-from kmeans_gui.model.geometry.assignment import nearest_labels, row_costs
+from kmeans_gui.model.geometry.assignment import row_costs
 from kmeans_gui.model.geometry.dataset import Dataset
 from kmeans_gui.model.geometry.sampling import cluster_sizes, rows_by_cluster
+from kmeans_gui.model.methods.catalogue import final_model
 from kmeans_gui.model.methods.run import RunRecord
 from kmeans_gui.model.progress import Progress, part, silent
 
@@ -35,7 +36,7 @@ def profiles(
     from kmeans_gui.model.analysis.profiles.profile_kernels import add_offsets, find_cheapest
 
     sample, centroids = Dataset(points, run.metric), np.array(run.centroids, order="C")
-    labels, _ = nearest_labels(sample, centroids, part(progress, 0, 0.4))
+    labels = final_model(points, run).labels(part(progress, 0, 0.4))
     typical, sums, squares = np.full(run.k, -1), np.zeros_like(centroids), np.zeros_like(centroids)
     find_cheapest(row_costs(sample, centroids, labels, part(progress, 0.4, 0.6)), labels, typical)
     for begin, end in spans(sample.rows, 4_000_000 // sample.columns):

@@ -4,13 +4,12 @@ import numpy as np
 
 from kmeans_gui.model.analysis.profiles.agreement import cross_table
 from kmeans_gui.model.arrays import Floats
-from kmeans_gui.model.geometry.assignment import assign, nearest_labels
 from kmeans_gui.model.geometry.components import leading_components
 from kmeans_gui.model.geometry.dataset import Dataset
 from kmeans_gui.model.geometry.points import count_distinct
 from kmeans_gui.model.geometry.sampling import rows_of_every_cluster
+from kmeans_gui.model.methods.catalogue import final_model, method_of
 from kmeans_gui.model.methods.run import RunRecord
-from kmeans_gui.model.methods.search.best_fit import best_fit
 from kmeans_gui.model.progress import Progress, part, silent
 
 RESAMPLES = 20
@@ -21,7 +20,7 @@ _SPARE_AXES = 32
 def stability(points: Floats, run: RunRecord, *, seed: int = 0, progress: Progress = silent) -> Floats:
     """For each cluster, the share of bootstrap resamples whose best fit has it too."""
     rng = np.random.default_rng(seed)
-    labels, _ = nearest_labels(Dataset(points, run.metric), run.centroids, part(progress, 0, 0.1))
+    labels = final_model(points, run).labels(part(progress, 0, 0.1))
     # Clusters differ along the leading axes, and the rest only cost time. Manhattan distance forbids turning.
     columns = min(points.shape[1], run.k + _SPARE_AXES) if run.metric == "euclidean" else points.shape[1]
     size = max(min(3000, 200_000 // columns, 4_000_000 // points.shape[1]), 30 * run.k)
@@ -31,8 +30,8 @@ def stability(points: Floats, run: RunRecord, *, seed: int = 0, progress: Progre
     for done in range(RESAMPLES):
         report = part(part(progress, 0.1, 1), done / RESAMPLES, (done + 1) / RESAMPLES)
         drawn = sample.points[rng.integers(sample.rows, size=sample.rows)]
-        again = best_fit(drawn, count_distinct(drawn, run.k), seed=seed + done, metric=run.metric, progress=report)
-        shared = cross_table(labels, assign(sample.points, again.centroids, run.metric), run.k, again.k)
+        again = method_of(run).best_fit(drawn, count_distinct(drawn, run.k), seed=seed + done, progress=report)
+        shared = cross_table(labels, final_model(drawn, again).assign(sample.points), run.k, again.k)
         either = shared.sum(axis=1, keepdims=True) + shared.sum(axis=0) - shared
         found += (shared / np.maximum(either, 1)).max(axis=1) >= SAME_CLUSTER
     return found / RESAMPLES

@@ -135,3 +135,12 @@ def _walk(points: Floats, first: int, manhattan: bool, progress: Progress) -> tu
         walk(frozen(points), manhattan, tiles, waiting, lanes, begin, end, order, joins, parents)
         begin = end
     return order, joins if manhattan else np.sqrt(joins), parents
+
+
+def walk_sentence(ordering: Ordering, rows: Ints, position: int) -> str:
+    """`rows` gives each point's row in the table."""
+    if position == 0:
+        first, other = (rows[point] + 1 for point in ordering.farthest)
+        return f"Rows {first} and {other} are farthest apart: start at {first}"
+    row, parent = (rows[ordering.order[at]] + 1 for at in (position, ordering.parents[position]))
+    return f"Row {row} is nearest: {ordering.joins[position]:.3g} from row {parent}"

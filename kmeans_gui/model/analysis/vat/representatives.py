@@ -7,7 +7,7 @@ from kmeans_gui.model.engine.parallel import spans, spread_reporting
 from kmeans_gui.model.geometry.assignment import nearest_labels, row_costs
 from kmeans_gui.model.geometry.dataset import Dataset
 from kmeans_gui.model.geometry.pairs import distances_from, pairwise
-from kmeans_gui.model.geometry.sampling import rows_by_cluster, some_rows
+from kmeans_gui.model.geometry.sampling import rows_by_cluster, sample_rows
 from kmeans_gui.model.progress import Progress, part
 
 _ROUNDS, _PICKS = 4, 32
@@ -27,7 +27,7 @@ def _maximin(points: Floats, reaches: Floats, count: int, metric: Metric, progre
 def representatives(points: Floats, size: int, seed: int, metric: Metric, progress: Progress) -> Ints:
     """About `size` rows: those that maximin picks, so that no far group is lost, and the rest in proportion."""
     sample, rng = Dataset(points, metric), np.random.default_rng(seed)
-    chosen = [some_rows(sample.rows, size - _ROUNDS * _PICKS, rng)]
+    chosen = [sample_rows(sample.rows, size - _ROUNDS * _PICKS, rng)]
     picks, costs = rng.choice(chosen[0], _PICKS, replace=False), np.full(sample.rows, np.inf)
     # A pass over all the rows serves many picks, which are made among the rows that are farthest so far.
     for done in range(_ROUNDS):

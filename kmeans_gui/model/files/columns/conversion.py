@@ -11,9 +11,10 @@ from kmeans_gui.model.files.columns.numbers import Kind, Survey, parse, without_
 from kmeans_gui.model.files.layout.rows import Body
 from kmeans_gui.model.files.layout.skipped import data_rows
 from kmeans_gui.model.files.options import AmbiguousTable
-from kmeans_gui.model.files.state import Reading, listed, picked, quoted, spaced, stacked
+from kmeans_gui.model.files.state import Reading, picked, quoted, spaced, stacked
 from kmeans_gui.model.limits import check_size
 from kmeans_gui.model.tables.table import Column, Decimal
+from kmeans_gui.model.words import listed
 
 _UNIT = (
     r"^\s*[-+−]?[0-9][0-9.,]*"
@@ -194,7 +195,7 @@ def read_columns(body: Body, reading: Reading) -> list[Column]:
         columns.append(Column(name, parsed, typed, reason))
     reading.notes += [_unread_note(*column, rows, reading) for column in unclean[:_MOST_NOTES]]
     if others := unclean[_MOST_NOTES:]:
-        names = listed([quoted(name) for name, _, _ in others[:20]], len(others))
+        names = listed([quoted(name) for name, _, _ in others], 20)
         total = sum(len(failed) for _, _, failed in others)
         reading.notes.append(f"{total:,} more cells are not numbers and count as missing, in {names}.")
     return columns

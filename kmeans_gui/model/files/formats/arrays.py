@@ -12,9 +12,10 @@ from kmeans_gui.model.files.columns.conversion import read_columns, unique_names
 from kmeans_gui.model.files.columns.numbers import parse
 from kmeans_gui.model.files.formats.isolation import isolated
 from kmeans_gui.model.files.layout.rows import Body
-from kmeans_gui.model.files.state import START_ROWS, Reading, listed, quoted
+from kmeans_gui.model.files.state import START_ROWS, Reading, quoted
 from kmeans_gui.model.limits import check_size
 from kmeans_gui.model.tables.table import Column
+from kmeans_gui.model.words import listed
 
 
 def _numeric_column(name: str, values: NDArray[Any], reading: Reading, cells: pl.Series | None = None) -> Column:
@@ -69,7 +70,7 @@ def read_parquet(path: Path, reading: Reading) -> list[Column]:
         raise failure
     names = unique_names([" ".join(name.split()) for name in names])
     if others := [quoted(names[index]) for index in sorted(set(range(len(names))) - set(plain))]:
-        reading.notes.append(f"Skipped what holds neither numbers nor text: {listed(others[:12], len(others))}.")
+        reading.notes.append(f"Skipped what holds neither numbers nor text: {listed(others)}.")
     return _columns(pl.concat(frames), [names[index] for index in plain], reading)
 
 

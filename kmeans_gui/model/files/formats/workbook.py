@@ -8,14 +8,15 @@ from kmeans_gui.model.files.formats.dialect import Dialect
 from kmeans_gui.model.files.formats.isolation import isolated
 from kmeans_gui.model.files.formats.text import check_grid_size, split_blocks
 from kmeans_gui.model.files.options import AmbiguousTable
-from kmeans_gui.model.files.state import START_ROWS, Reading, Sheet, listed, quoted
+from kmeans_gui.model.files.state import START_ROWS, Reading, Sheet, quoted
 from kmeans_gui.model.limits import MAX_CELLS, MAX_COLUMNS
+from kmeans_gui.model.words import listed
 
 
 def _size(names: list[str], chosen: str | None, height: int, width: int, *, reading: Reading) -> tuple[int, int]:
     """Takes in what the decoder says of the workbook, and gives the size of the sheet."""
     reading.sheets = tuple(names)
-    sheets = listed([quoted(name) for name in names[:12]], len(names)) if names else "none"
+    sheets = listed([quoted(name) for name in names]) if names else "none"
     if chosen is None and reading.options.sheet:
         wanted = quoted(reading.options.sheet)
         raise AmbiguousTable(f"{reading.name} has no sheet named {wanted}. Its sheets are {sheets}.", "sheet")

@@ -6,18 +6,12 @@ from typing import Any
 import numpy as np
 
 from kmeans_gui.model.session.export.tables import current_run, scores_request, tags_of, threshold_of
-from kmeans_gui.model.session.playback import counted
 from kmeans_gui.model.session.requests.findings import AgreementRequest, ProfilesRequest
 from kmeans_gui.model.session.requests.results import Work
 from kmeans_gui.model.session.requests.runs import FeaturesRequest
 from kmeans_gui.model.session.state import Scene
 from kmeans_gui.model.tables.features import Features, Setup
-
-MOST_NAMES_LISTED = 12
-
-
-def listed(names: list[str] | tuple[str, ...], most: int = MOST_NAMES_LISTED) -> str:
-    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
+from kmeans_gui.model.words import counted, listed
 
 
 def gap_notes(features: Features) -> list[str]:
@@ -28,8 +22,8 @@ def gap_notes(features: Features) -> list[str]:
 
 def _data_notes(setup: Setup, features: Features) -> list[str]:
     """What was done to the rows on their way to becoming points."""
-    notes = [] if setup.codes_are_missing else ["Markers for missing are taken as numbers, as asked."]
-    if features.dominant:
+    notes = [] if setup.codes_are_missing else ["Missing-value codes are taken as numbers, as asked."]
+    if setup.scaling == "none" and features.dominant:
         notes.append(f"Unscaled, {features.dominant} decides nearly everything. Scale the columns.")
     return [*setup.table.notes, *notes, *gap_notes(features)]
 
@@ -42,7 +36,7 @@ def _odd_rows(scene: Scene, work: Work, count: int, *, new_data: bool) -> dict[s
             "row": int(scored.features.rows[point]) + 1,
             "cluster": tags[scored.labels[point]].number,
             "score": float(found.scores[point]),
-            "column": scored.setup.columns[found.columns[point]],
+            "column": scored.setup.columns[scored.features.owners[found.columns[point]]],
         }
         for point in found.ranking[:count]
     ]
@@ -113,7 +107,8 @@ def report_text(scene: Scene, work: Work, *, outliers: int = 0) -> str:
     if found["unused"]:
         lines.append("Not used: " + listed([f"{name} ({why})" for name, why in found["unused"].items()]))
     lines += [f"Note: {note}" for note in found["notes"]]
-    lines += ["", *filter(None, [found.get("verdict")]), f"k = {found['k']}, {setup.cost_name} {_plain(found['sse'])}"]
+    cost = f"{current_run(scene).request.method.cost_name} {_plain(found['sse'])}"
+    lines += ["", *filter(None, [found.get("verdict")]), f"k = {found['k']}, {cost}"]
     portraits = work.get(ProfilesRequest(current_run(scene).request))
     for name, size, centre, portrait in zip(found["names"], found["sizes"], found["centroids"], portraits, strict=True):
         lines.append(f"  {name}: {counted(size, 'row')}; {portrait.profile.description}")

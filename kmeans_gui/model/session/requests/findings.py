@@ -12,7 +12,6 @@ from kmeans_gui.model.analysis.profiles.stability import stability
 from kmeans_gui.model.analysis.vat.matrix import Ordering, Vat, vat
 from kmeans_gui.model.arrays import Floats, Ints, Labels, Mask
 from kmeans_gui.model.errors import KMeansError
-from kmeans_gui.model.geometry.assignment import assign
 from kmeans_gui.model.session.legend import TaggedCentroids, plain_tags
 from kmeans_gui.model.session.requests.results import Request, Work
 from kmeans_gui.model.session.requests.runs import FeaturesRequest, LabelsRequest, RunRequest, points_of
@@ -99,13 +98,13 @@ class ProfilesRequest(Request[tuple[Profile, ...]]):
             codes, words = column.categories
             for cluster, (code, share) in enumerate(commonest(codes[features.rows], labels, self.run.k)):
                 usual[cluster][column.name] = (words[code], share) if code >= 0 else ("", 0.0)
-        scaled = profiles(features.points, work.get(self.run), setup.columns, progress=work.progress)
+        scaled = profiles(features.points, work.get(self.run), features.dimensions, progress=work.progress)
         return tuple(Profile(_in_units(one, features), words) for one, words in zip(scaled, usual, strict=True))
 
 
 def _in_units(profile: ClusterProfile, features: Features) -> ClusterProfile:
     row = None if profile.typical_row is None else int(features.rows[profile.typical_row])
-    centre, spread = features.to_units(profile.centre), profile.spread * features.scale
+    centre, spread = features.to_units(profile.centre), features.spread_to_units(profile.centre, profile.spread)
     return replace(profile, centre=centre, spread=spread, typical_row=row)
 
 
@@ -193,5 +192,5 @@ class ScoresRequest(Request[Scored]):
         setup = matched_setup(setup, self.table)
         fitted = work.get(replace(self, table=None))
         new = build_features(setup, like=fitted.features, progress=work.progress)
-        labels = assign(new.points, record.centroids, setup.metric)
+        labels = self.run.model(work).assign(new.points)
         return Scored(setup, new, labels, fitted.outliers.judge(new.points, new.filled))

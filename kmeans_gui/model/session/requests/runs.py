@@ -12,18 +12,17 @@ from kmeans_gui.model.analysis.choose_k.verdict import Verdict
 from kmeans_gui.model.analysis.profiles.agreement import cross_table, match_clusters
 from kmeans_gui.model.arrays import Floats, Labels, Metric
 from kmeans_gui.model.errors import KMeansError
-from kmeans_gui.model.geometry.assignment import assign, row_costs
-from kmeans_gui.model.geometry.dataset import Dataset
-from kmeans_gui.model.methods.lloyd import lloyd
+from kmeans_gui.model.geometry.assignment import assign
+from kmeans_gui.model.geometry.sampling import sample_rows
+from kmeans_gui.model.methods.catalogue import final_model, method_for
+from kmeans_gui.model.methods.method import Method, Model
 from kmeans_gui.model.methods.run import Run, RunRecord
-from kmeans_gui.model.methods.search.best_fit import best_fit
 from kmeans_gui.model.methods.seeding import choose_start
 from kmeans_gui.model.progress import part
 from kmeans_gui.model.session.legend import Centroids, TaggedCentroids, Tags, as_array, inherited_tags
 from kmeans_gui.model.session.requests.results import Request, Work
 from kmeans_gui.model.tables.features import Features, Setup, build_features
 from kmeans_gui.model.tables.projection import Plane, build_plane
-from kmeans_gui.model.tables.rowsets import even_sample
 
 Origin = Literal["placed", "kmeans++", "random_rows", "random_positions", "farthest", "best", "sweep"]
 ORIGIN_NAMES: dict[Origin, str] = {
@@ -53,7 +52,7 @@ class PlaneRequest(Request[Plane]):
     shown: tuple[str, ...]
 
     def compute(self, work: Work) -> Plane:
-        return build_plane(work.get(FeaturesRequest(self.setup)), self.setup.columns, self.shown)
+        return build_plane(work.get(FeaturesRequest(self.setup)), self.shown)
 
 
 def points_of(setup: Setup, work: Work) -> Floats:
@@ -66,10 +65,10 @@ def points_of(setup: Setup, work: Work) -> Floats:
 def _sample(points: Floats) -> Floats:
     """Enough rows for a quick, close answer."""
     most = max(3000, SAMPLE_CELLS // points.shape[1])
-    return points if len(points) <= most else points[even_sample(len(points), most)]
+    return points if len(points) <= most else points[sample_rows(len(points), most)]
 
 
-def scaled_start(start: Centroids, features: Features, metric: Metric) -> Floats:
+def scaled_centroids(start: Centroids, features: Features, metric: Metric) -> Floats:
     """Centroids in the scaled space. A coordinate that is not known yet takes its members' mean."""
     scaled = features.from_units(as_array(start))
     unknown = np.isnan(scaled)
@@ -125,43 +124,48 @@ class RunRequest(Request[RunRecord]):
     def is_best(self) -> bool:
         return self.origin in ("best", "sweep")
 
+    @property
+    def method(self) -> Method:
+        return method_for(self.setup.metric)
+
     def compute(self, work: Work) -> RunRecord:
-        points, metric = points_of(self.setup, work), self.setup.metric
+        points, method = points_of(self.setup, work), self.method
         if self.origin == "sweep":
             records = work.get(SweepRequest(self.setup, self.k_max, self.seed)).records
             if self.k <= len(records):
                 return records[self.k - 1]
         if self.origin == "best" or self.origin == "sweep":
-            return best_fit(points, self.k, seed=self.seed, metric=metric, progress=work.progress).record
+            return method.best_fit(points, self.k, seed=self.seed, progress=work.progress).record
         if self.origin == "placed":
-            start = scaled_start(self.start, work.get(FeaturesRequest(self.setup)), metric)
-        else:
-            start = choose_start(points, self.k, self.origin, seed=self.seed, metric=metric, progress=work.progress)
+            return self.run_from(self.scaled_start(work), points, work)
+        start = choose_start(points, self.k, self.origin, seed=self.seed, metric=method.metric, progress=work.progress)
         return self.run_from(start, points, work)
 
+    def scaled_start(self, work: Work) -> Floats:
+        return scaled_centroids(self.start, work.get(FeaturesRequest(self.setup)), self.method.metric)
+
     def run_from(self, start: Floats, points: Floats, work: Work) -> RunRecord:
-        metric, progress = self.setup.metric, work.progress
-        return lloyd(
-            points, start, max_iter=self.max_iter, epsilon=self.epsilon, metric=metric, progress=progress
-        ).record
+        progress = work.progress
+        return self.method.run(points, start, max_iter=self.max_iter, epsilon=self.epsilon, progress=progress).record
+
+    def model(self, work: Work, step: float = -1) -> Model:
+        """What the run has learnt at `step`. -1 is the last, and a fraction lies between two steps."""
+        points = work.get(FeaturesRequest(self.setup)).points
+        if step == 0 and self.origin == "placed":  # with no wait for the run, so that a drag recolours at once
+            return self.method.start_model(points, self.scaled_start(work))
+        return self.method.model(points, work.get(self), step)
 
 
 @dataclass(frozen=True)
 class LabelsRequest(Request[Labels]):
-    """Each point's cluster against the centroids of one step of a run; -1 is the last."""
+    """Each point's cluster at one step of a run; -1 is the last."""
 
     run: RunRequest
     step: int = -1
     keep = 6
 
     def compute(self, work: Work) -> Labels:
-        run, points = self.run, points_of(self.run.setup, work)
-        if self.step == 0 and run.origin == "placed":
-            # No need to wait for the run, so a drag recolours at once.
-            centroids = scaled_start(run.start, work.get(FeaturesRequest(run.setup)), run.setup.metric)
-        else:
-            centroids = work.get(run).history[self.step]
-        return assign(points, centroids, run.setup.metric)
+        return self.run.model(work, self.step).labels()
 
 
 @dataclass(frozen=True)
@@ -173,16 +177,15 @@ class MovedCostRequest(Request[float]):
     keep = 64
 
     def compute(self, work: Work) -> float:
-        points, metric = points_of(self.run.setup, work), self.run.setup.metric
-        labels = work.get(LabelsRequest(self.run, self.step - 1))
-        return float(row_costs(Dataset(points, metric), work.get(self.run).history[self.step], labels).sum())
+        run, labels = self.run, work.get(LabelsRequest(self.run, self.step - 1))
+        return run.method.moved_cost(points_of(run.setup, work), work.get(run), self.step, labels)
 
 
 def matched_tags(record: RunRecord, before: TaggedCentroids, features: Features) -> Tags:
     """A run's tags, matched by overlap to the clusters that were on screen before it."""
     points = _sample(features.points)
-    now = assign(points, record.centroids, record.metric)
-    then = assign(points, scaled_start(before.centroids, features, record.metric), record.metric)
+    now = final_model(features.points, record).assign(points)
+    then = assign(points, scaled_centroids(before.centroids, features, record.metric), record.metric)
     overlap = cross_table(now, then, record.k, len(before.tags))
     matches = match_clusters(overlap)
     shared = overlap[np.arange(record.k), matches]
@@ -217,7 +220,7 @@ class ConvergenceRequest(Request[Convergence]):
     def compute(self, work: Work) -> Convergence:
         points = points_of(self.run.setup, work)
         sample = _sample(points)
-        start = scaled_start(self.run.start, work.get(FeaturesRequest(self.run.setup)), self.run.setup.metric)
+        start = self.run.scaled_start(work)
         record = self.run.run_from(start, sample, work)
         return Convergence(start, record.centroids, record.sse * len(points) / len(sample), len(sample) < len(points))
 

@@ -8,8 +8,8 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
 from kmeans_gui.model.analysis.vat.matrix import Ordering
 from kmeans_gui.model.arrays import Floats
+from kmeans_gui.model.geometry.sampling import sample_rows
 from kmeans_gui.model.session.legend import Tag
-from kmeans_gui.model.tables.rowsets import even_sample
 from kmeans_gui.ui.canvas.drawing.marks import shape_path
 from kmeans_gui.ui.canvas.drawing.points import point_radius
 from kmeans_gui.ui.canvas.drawing.strokes import near, round_pen
@@ -103,7 +103,7 @@ def draw_walk(
         painter.drawLine(first, other)
         ring(first)
         return
-    older = even_sample(position - 1, MOST_EDGES) + 1
+    older = sample_rows(position - 1, MOST_EDGES) + 1
     ends = [viewport.to_pixels(plane.x[at], plane.y[at]) for at in (order[older], order[ordering.parents[older]])]
     painter.setPen(round_pen(theme.accent, 2.4 * theme.scale if len(order) <= 200 else 1))
     painter.drawLines([QLineF(*line) for line in np.column_stack([*ends[0], *ends[1]]).tolist()])

@@ -7,8 +7,8 @@ from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
 from kmeans_gui.model.arrays import Floats, Labels
+from kmeans_gui.model.geometry.sampling import sample_rows
 from kmeans_gui.model.tables.projection import Plane
-from kmeans_gui.model.tables.rowsets import even_sample
 from kmeans_gui.ui.canvas.viewport import Viewport
 from kmeans_gui.ui.look.theme import Theme, faded
 
@@ -31,7 +31,7 @@ def near(viewport: Viewport, at: Floats) -> QPointF:
 def draw_lines(
     painter: QPainter, plane: Plane, labels: Labels, centroids: Floats, colours: Sequence[QColor], viewport: Viewport
 ) -> None:
-    some = even_sample(len(labels), MOST_LINES)
+    some = sample_rows(len(labels), MOST_LINES)
     starts = np.column_stack(viewport.to_pixels(plane.x[some], plane.y[some]))
     for cluster, colour in enumerate(colours):
         end = viewport.point(*centroids[cluster])

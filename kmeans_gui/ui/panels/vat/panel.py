@@ -8,11 +8,11 @@ from kmeans_gui.model.analysis.vat.matrix import Vat
 from kmeans_gui.model.arrays import Labels
 from kmeans_gui.model.progress import Progress
 from kmeans_gui.model.session import edits
-from kmeans_gui.model.session.playback import counted
 from kmeans_gui.model.session.requests.findings import Blocks, BlocksRequest, VatRequest
 from kmeans_gui.model.session.requests.runs import FeaturesRequest
 from kmeans_gui.model.session.state import Scene
 from kmeans_gui.model.tables import rowsets
+from kmeans_gui.model.words import counted
 from kmeans_gui.ui.core.store import Store
 from kmeans_gui.ui.core.tasks import Tasks
 from kmeans_gui.ui.core.watch import Watch

@@ -1,0 +1,21 @@
+"""The methods that there are, and the way from a request or a record to its own."""
+
+from kmeans_gui.model.arrays import Floats, Metric
+from kmeans_gui.model.methods.centroid import K_MEANS, K_MEDIANS
+from kmeans_gui.model.methods.method import Method, Model
+from kmeans_gui.model.methods.run import RunRecord
+
+_METHODS: dict[Metric, Method] = {method.metric: method for method in (K_MEANS, K_MEDIANS)}
+
+
+def method_for(metric: Metric) -> Method:
+    return _METHODS[metric]
+
+
+def method_of(record: RunRecord) -> Method:
+    return method_for(record.metric)
+
+
+def final_model(points: Floats, record: RunRecord) -> Model:
+    """The model at the end of a run on `points`, (rows, d)."""
+    return method_of(record).model(points, record)
