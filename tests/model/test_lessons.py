@@ -332,7 +332,7 @@ def better_than_chance(page):
 @checks("A table of distances")
 def table_of_distances(page):
     table = cdist(page.points, page.points)
-    page.says(f"{len(table)} × {len(table)}", f"is {table.record():g} from itself")
+    page.says(f"{len(table)} × {len(table)}", f"is {table.trace():g} from itself")
     page.says(*(f"{i + 1} and {j + 1} are {table[i, j]:g} apart" for i, j in combinations(range(3), 2)))
 
 

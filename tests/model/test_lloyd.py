@@ -221,7 +221,7 @@ def test_distinct_rows_are_counted_up_to_a_bound():
 
 
 def test_importing_the_engine_leaves_numba_alone():
-    modules = ", ".join(f"kmeans_gui.model.clustering.{name}" for name in ("search", "seeding", "warm"))
+    modules = ", ".join(f"kmeans_gui.model.methods.{name}" for name in ("catalogue", "seeding", "warm"))
     assert (
         subprocess.run([sys.executable, "-c", f"import sys, {modules}; exit('numba' in sys.modules)"]).returncode == 0
     )

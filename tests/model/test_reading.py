@@ -286,6 +286,8 @@ def test_progress_can_cancel(tmp_path):
 
 
 def test_importing_loads_no_reader():
-    modules = ", ".join(f"kmeans_gui.model.data.{name}" for name in ("reading", "writing", "storage"))
+    modules = ", ".join(
+        f"kmeans_gui.model.{name}" for name in ("files.reading", "files.writing", "session.file.tables")
+    )
     heavy = "{'polars', 'clevercsv', 'python_calamine', 'xlsxwriter', 'charset_normalizer'}"
     subprocess.run([sys.executable, "-c", f"import sys, {modules}; assert not {heavy} & set(sys.modules)"], check=True)

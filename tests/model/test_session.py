@@ -69,7 +69,7 @@ def test_the_default_plane_is_that_of_the_principal_components(d):
         rng.normal(size=(400, d)) * np.geomspace(9, 0.1, d) @ np.linalg.qr(rng.normal(size=(d, d)))[0], "none"
     )
     plane, oracle = (
-        build_plane(features, tuple(f"c{j}" for j in range(d)), ()),
+        build_plane(features, ()),
         PCA(2, svd_solver="full").fit(features.points),
     )
     assert np.allclose(np.abs(plane.basis @ oracle.components_.T), np.eye(2), atol=1e-6)

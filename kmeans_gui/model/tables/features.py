@@ -77,8 +77,10 @@ class Features:
         return values if scaled.ndim == 2 else values[0]
 
     def from_units(self, values: Floats) -> Floats:
-        """(rows, columns) in the file's units, as (rows, d) in the scaled space."""
-        return np.hstack([feature.from_units(column) for feature, column in zip(self.each, values.T, strict=True)])
+        """The way back from `to_units`."""
+        columns = zip(self.each, np.atleast_2d(values).T, strict=True)
+        scaled = np.hstack([feature.from_units(column) for feature, column in columns])
+        return scaled if np.ndim(values) == 2 else scaled[0]
 
     def spread_to_units(self, centre: Floats, spread: Floats) -> Floats:
         """Standard deviations about a centre, both (d,) in the scaled space, as (columns,) in the file's units."""
