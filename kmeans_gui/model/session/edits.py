@@ -79,21 +79,25 @@ def place(scene: Scene, tagged: TaggedCentroids, step: int | None = 0, how: str 
     """Start from these centroids. Successive placements are one start."""
     if len(tagged.tags) > MAX_K:
         raise KMeansError(f"The limit is {MAX_K} centroids. Remove one first.")
+    inherited = scene.run.inherited if scene.run else "nothing"
     scene = _without_unplayed(scene)
     if not tagged.tags:
         return with_view(replace(scene, current=None), step=0, walk=None, placing=False)
     scene = _start(scene, placed_request(scene, tagged), step, tags=tagged.tags)
-    return with_view(_with_kept_run(scene, scene.current, how=how), placing=step == 0)
+    return with_view(_with_kept_run(scene, scene.current, how=how, inherited=inherited), placing=step == 0)
 
 
 def show_run(scene: Scene, tagged: TaggedCentroids, request: RunRequest, step: int | None = None) -> Scene:
-    """Make `fit` the current run, with colours that follow the clusters on screen."""
+    """Make `request` the current run, with colours that follow the clusters on screen."""
     same = next((kept for kept in scene.runs if kept.request == request), None)
     if same and (same.name or same.id == scene.current):
         return with_view(restore_run(scene, same.id), step=step)
+    # With no current run, the centroids come from one under another setup.
+    inherits = tagged.tags and (scene.run is None or scene.run.inherited != "nothing")
     if same:
         scene = delete_run(scene, same.id)
-    return _start(scene, request, step, before=tagged if tagged.tags else None)
+    scene = _start(scene, request, step, before=tagged if tagged.tags else None)
+    return _with_kept_run(scene, scene.current, inherited="colours") if inherits else scene
 
 
 def _seeded_request(scene: Scene, origin: Origin) -> RunRequest:
@@ -153,8 +157,10 @@ def change_setup(scene: Scene, tagged: TaggedCentroids, **changes: Any) -> Scene
     setup = replace(scene.setup, **changes)
     if setup == scene.setup:
         return scene
-    step = 0 if scene.view.step == 0 else None
-    return place(_under(scene, setup), tagged.carried(scene.setup.columns, setup.columns), step, "Carried over")
+    old, step = scene.setup, 0 if scene.view.step == 0 else None
+    scene = place(_under(scene, setup), tagged.carried(old.columns, setup.columns), step, "Carried over")
+    leaves_out = not set(old.columns) <= set(setup.columns) or union(old.erased, setup.erased) != old.erased
+    return _with_kept_run(scene, scene.current, inherited="start") if leaves_out else scene
 
 
 def choose_labels(scene: Scene, tagged: TaggedCentroids, name: str | None) -> Scene:

@@ -17,6 +17,8 @@ from kmeans_gui.model.tables.rowsets import RowSet
 from kmeans_gui.model.tables.table import Table
 
 Matrix = Literal["given", "shuffled", "vat", "ivat"]
+# What a run has from one on rows or columns that were since left out. A shared copy must not give those away.
+Inherited = Literal["nothing", "colours", "start"]
 Rectangle = tuple[float, float, float, float]  # left, right, bottom, top
 
 
@@ -75,7 +77,8 @@ class KeptRun:
     tags: Tags = ()  # none while they are still to be matched to `before`
     before: TaggedCentroids | None = None
     name: str = ""
-    how: str = ""  # the start came about, where its origin does not say
+    how: str = ""  # how its start came about, where the origin does not say
+    inherited: Inherited = "nothing"
 
     @property
     def matching(self) -> TagsRequest | None:

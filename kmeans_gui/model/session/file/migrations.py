@@ -12,6 +12,17 @@ def _renamed(node: Any, keys: Mapping[str, str]) -> Any:
     return [_renamed(value, keys) for value in node] if isinstance(node, list) else node
 
 
+def _assume_inheritance(scene: Json) -> None:
+    """Format 1 does not say what a run has from earlier ones, so any sign that it may counts."""
+    runs = scene["runs"]
+    carried = any(run.get("how") == "Carried over" for run in runs)
+    columns = {name for run in runs for name in run["request"]["setup"]["columns"]}
+    for run in runs:
+        setup = run["request"]["setup"]
+        if carried or setup["erased"] or columns.difference(setup["columns"]):
+            run["inherited"] = "start" if run["request"]["origin"] == "placed" else "colours"
+
+
 def _from_1_to_2(document: Json) -> Json:
     keys = {
         "fit": "request",
@@ -20,7 +31,11 @@ def _from_1_to_2(document: Json) -> Json:
         "marker": "missing_code",
         "markers_are_missing": "codes_are_missing",
     }
-    return _renamed(document, keys)
+    document = _renamed(document, keys)
+    for page in document["session"]["pages"]:
+        for scene in filter(None, (page["scene"], page["stored"])):
+            _assume_inheritance(scene)
+    return document
 
 
 # The first takes format 1 to 2, the next 2 to 3, and so on. A released one is never changed.

@@ -114,6 +114,7 @@ class KeptRun(Stored):
     before: TaggedCentroids | None
     name: str
     how: str = ""
+    inherited: Literal["nothing", "colours", "start"] = "nothing"
 
 
 @_stores(state.Controls)
