@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
+from kmeans_gui.model.session.pages import write_page
 from kmeans_gui.ui.core.store import Store
 from kmeans_gui.ui.dialogs.dialog import Dialog
 from kmeans_gui.ui.dialogs.messages import Button, ask
@@ -25,12 +26,21 @@ class PageDialog(Dialog):
         self.title.setFocus()
         self.title.selectAll()
 
-    def reject(self) -> None:
+    def accept(self) -> None:
+        """Makes the edit itself, so that a logout can keep the note while the dialog's event loop still runs."""
+        title, note = self.title.text(), self.text.toPlainText()
+        self.store.edit_session("Edit note", lambda session: write_page(session, title, note))
+        super().accept()
+
+    @property
+    def edited(self) -> bool:
         page = self.store.session.page
-        if (self.title.text(), self.text.toPlainText()) == (page.title, page.note):
+        return (self.title.text(), self.text.toPlainText()) != (page.title, page.note)
+
+    def reject(self) -> None:
+        question, buttons = "Keep the changes to this note?", Button.Save | Button.Discard | Button.Cancel
+        answer = ask(self, "Edit note", question, buttons, Button.Save) if self.edited else Button.Discard
+        if answer == Button.Save:
+            self.accept()
+        elif answer == Button.Discard:
             super().reject()
-            return
-        buttons = Button.Save | Button.Discard | Button.Cancel
-        answer = ask(self, "Edit note", "Keep the changes to this note?", buttons, Button.Save)
-        if answer != Button.Cancel:
-            self.done(int(answer == Button.Save))

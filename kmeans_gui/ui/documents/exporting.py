@@ -11,6 +11,7 @@ from kmeans_gui.model.files.atomic import replacing, same_file
 from kmeans_gui.model.files.pictures import save_picture
 from kmeans_gui.model.session.export.tables import current_run, export_rows, export_summary
 from kmeans_gui.model.session.file.sharing import save_shared_copy, shared_columns
+from kmeans_gui.model.session.requests.listing import ListingRequest
 from kmeans_gui.model.session.requests.recolouring import recoloured
 from kmeans_gui.model.session.requests.results import Work
 from kmeans_gui.model.session.state import Scene
@@ -20,6 +21,7 @@ from kmeans_gui.ui.dialogs.messages import Button, ask
 from kmeans_gui.ui.documents.documents import SESSIONS, Documents
 from kmeans_gui.ui.documents.figures import figure_image, figure_svg, png_bytes
 from kmeans_gui.ui.playback.animation import export_gif
+from kmeans_gui.ui.playback.player import Player
 
 TABLES = {"CSV": [".csv"], "Excel workbook": [".xlsx"], "Tab-separated": [".tsv"]}
 FIGURES = {"PNG picture": [".png"], "SVG drawing": [".svg"]}
@@ -27,11 +29,12 @@ PICTURES = {"PNG picture": [".png"], "JPEG picture": [".jpg", ".jpeg"]}
 
 
 class Exporter:
-    def __init__(self, documents: Documents) -> None:
-        self._documents, self._store = documents, documents.store
+    def __init__(self, documents: Documents, player: Player) -> None:
+        self._documents, self._store, self._player = documents, documents.store, player
 
     def _choose(self, title: str, ending: str, kinds: Kinds) -> Path | None:
         store = self._store
+        self._player.pause()  # otherwise the playhead would move on behind the dialog
         path = file_to_write(self._documents.window, title, self._documents.suggested(ending), kinds)
         if path and any(same_file(path, own) for own in (*store.inputs, store.path) if own):
             store.refuse(f"{path.name} is this session's own input, which is never overwritten. Choose another name.")
@@ -51,14 +54,18 @@ class Exporter:
         if path := self._choose(title, ending, kinds):
             self._write(path, partial(write, path, self._store.scene))
 
-    def rows(self) -> None:
-        self._export("Export the rows with their clusters", " clustered", TABLES, export_rows)
+    def _table(self, title: str, ending: str, write: Callable[..., None]) -> None:
+        self._export(title, ending, TABLES, lambda path, scene, work: write(path, scene, work, step=scene.view.step))
+
+    def rows(self, listing: ListingRequest | None = None) -> None:
+        """All the rows in the file's order, or those of `listing` in its order."""
+        self._table("Export the rows with their clusters", " clustered", partial(export_rows, listing=listing))
 
     def new_data(self) -> None:
-        self._export("Export the checked data", " checked", TABLES, partial(export_rows, new_data=True))
+        self._table("Export the checked data", " checked", partial(export_rows, new_data=True))
 
     def summary(self) -> None:
-        self._export("Export the cluster summary", " summary", TABLES, export_summary)
+        self._table("Export the cluster summary", " summary", export_summary)
 
     def animation(self) -> None:
         theme = self._store.theme

@@ -1,8 +1,8 @@
 """The table panel: every row as typed, with its cluster."""
 
 import numpy as np
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QAction, QColor
 from PySide6.QtWidgets import QAbstractItemView
 
 from kmeans_gui.model.arrays import Ints, Labels
@@ -23,6 +23,7 @@ ROW, CLUSTER, FIRST_COLUMN = range(3)
 
 class TablePanel(Panel):
     key, title = "table", "Table"
+    export_asked = Signal(object)  # the ListingRequest of the rows on show
 
     def __init__(self, store: Store, actions: Actions) -> None:
         super().__init__(store)
@@ -35,7 +36,11 @@ class TablePanel(Panel):
         self.grid.allow_sorting(self.follow)
         self.only = check("Selected only", lambda _: self.follow())
         self.count = label(role="muted")
-        for control in self.count, self.only, tool_button(actions["export_rows"], text=True):
+        export = QAction("Export rows", self, toolTip="Export the rows that are listed here, in this order")
+        export.setProperty("icon_name", "export")
+        export.triggered.connect(lambda: self.export_asked.emit(self._request()))
+        self.export = tool_button(export, text=True)
+        for control in self.count, self.only, self.export:
             self.extras.addWidget(control)
         self.assemble(column(self.grid))
 
@@ -59,6 +64,7 @@ class TablePanel(Panel):
         store, scene = self.store, self.store.scene
         selection, features = scene.view.selection, store.features.value
         rows, labels = self._listing.want(self._request()), self._labels.want(store.labels_at_playhead)
+        self.export.defaultAction().setEnabled(bool(store.finished_request and rows is not None and len(rows)))
         if rows is None:
             return None if self.grid.rows else "Listing the rows…"
         if self.differs("rows", rows, labels, features, store.tags, selection):

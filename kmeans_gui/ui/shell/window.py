@@ -9,7 +9,6 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplicat
 from PySide6.QtWidgets import QMainWindow, QMenu
 
 from kmeans_gui.model.samples.generators import generate
-from kmeans_gui.model.session import pages
 from kmeans_gui.model.session.legend import TaggedCentroids
 from kmeans_gui.model.session.state import Scene, new_session
 from kmeans_gui.ui.core.awaiting import Awaiting
@@ -63,14 +62,14 @@ class Window(QMainWindow):
         self.player, self.tasks = Player(store), Tasks(store)
         self.awaiting = Awaiting(store, self.tasks.said.emit)
         self.documents = Documents(self, store, self.tasks, self.preferences)
-        self.sources, self.exporter = Sources(self.documents), Exporter(self.documents)
+        self.sources, self.exporter = Sources(self.documents), Exporter(self.documents, self.player)
         self.commands = Commands(self, menus(self))
         actions = self.commands.actions
         self.stage: Stage = Stage(store, self.player, self.tasks, actions)
         self.setCentralWidget(self.stage)
-        with_actions = (
-            kind(store, actions) for kind in (LessonPanel, PicturePanel, RunsPanel, OutliersPanel, TablePanel)
-        )
+        with_actions = (kind(store, actions) for kind in (LessonPanel, PicturePanel, RunsPanel, OutliersPanel))
+        table = TablePanel(store, actions)
+        table.export_asked.connect(self.exporter.rows)
         panels = [
             DataPanel(store),
             StartPanel(store, actions),
@@ -78,7 +77,7 @@ class Window(QMainWindow):
             VatPanel(store, self.tasks, actions),
             ClustersPanel(store),
         ]
-        self.docks: Docks = Docks(self, store, [*panels, *with_actions], self._figure_menu)
+        self.docks: Docks = Docks(self, store, [*panels, *with_actions, table], self._figure_menu)
         self.autosave = Autosave(self.documents, self.stage.notices.offer)
         for menu in self.commands.menus:
             self.menuBar().addMenu(menu)
@@ -166,10 +165,7 @@ class Window(QMainWindow):
         self.store.edit(label, change, self.store.shown_centroids)
 
     def write_page(self) -> None:
-        dialog = PageDialog(self, self.store)
-        if dialog.ask():
-            title, note = dialog.title.text(), dialog.text.toPlainText()
-            self.store.edit_session("Edit note", lambda session: pages.write_page(session, title, note))
+        PageDialog(self, self.store).ask()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):

@@ -1,19 +1,23 @@
 """A run's results as tables: the user's rows with their clusters, and a summary of the clusters."""
 
-from dataclasses import replace
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
 
 import numpy as np
 
-from kmeans_gui.model.arrays import Floats
+from kmeans_gui.model.arrays import Floats, Ints, Labels
 from kmeans_gui.model.errors import KMeansError
 from kmeans_gui.model.files.writing import text_column, write_table
+from kmeans_gui.model.geometry.assignment import distances_to
+from kmeans_gui.model.geometry.sampling import cluster_sizes, rows_by_cluster
+from kmeans_gui.model.methods.run import RunRecord, moment_of
 from kmeans_gui.model.progress import part
 from kmeans_gui.model.session.legend import Tags
 from kmeans_gui.model.session.requests.findings import ProfilesRequest, Scored, ScoresRequest, StabilityRequest
+from kmeans_gui.model.session.requests.listing import ListingRequest
 from kmeans_gui.model.session.requests.results import Work
+from kmeans_gui.model.session.requests.runs import FeaturesRequest, LabelsRequest, RunRequest
 from kmeans_gui.model.session.state import KeptRun, Scene
-from kmeans_gui.model.tables.rowsets import as_mask
 from kmeans_gui.model.tables.table import Column, Table
 
 
@@ -35,6 +39,43 @@ def threshold_of(scene: Scene, scored: Scored) -> float:
     return scored.outliers.threshold if scene.display.threshold is None else scene.display.threshold
 
 
+@dataclass(frozen=True, kw_only=True)
+class _RunSoFar(RunRequest):
+    """`whole` as if it had ended at step `until`, so that whatever describes a run can describe that step."""
+
+    whole: RunRequest
+    until: int
+    keep = 2
+
+    def compute(self, work: Work) -> RunRecord:
+        record, steps = work.get(self.whole), slice(self.until + 1)
+        sizes = cluster_sizes(work.get(LabelsRequest(self.whole, self.until)), record.k)
+        return replace(
+            record, history=record.history[steps], costs=record.costs[steps], changed=record.changed[steps], sizes=sizes
+        )
+
+
+def _at_playhead(run: RunRequest, step: int | None, work: Work) -> tuple[RunRequest, RunRequest]:
+    """The run up to the clusters on screen, and up to the centroids on screen. They differ after a move."""
+    record = work.get(run)
+    moment, same = moment_of(record, step), {field.name: getattr(run, field.name) for field in fields(run)}
+
+    def until(last: int) -> RunRequest:
+        return run if last == record.iterations else _RunSoFar(**same, whole=run, until=last)
+
+    return until(moment.label_step), until(moment.centroid_step)
+
+
+def _after_move(scored: Scored, assigned: RunRequest, moved: RunRequest, work: Work) -> Scored:
+    """`scored` is by the moved centroids. Its rows go back to the clusters that they keep until the next assignment."""
+    points, found = scored.features.points, scored.outliers
+    labels = assigned.model(work).assign(points)
+    distances = distances_to(points, work.get(moved).centroids, labels, moved.setup.metric)
+    is_distance = (labels != scored.labels) & (found.norm.method == "distance")
+    found = replace(found, distances=distances, scores=np.where(is_distance, distances, found.scores))
+    return replace(scored, labels=labels, outliers=found)
+
+
 def _with_free_names(added: list[Column], table: Table) -> list[Column]:
     """The user's own columns keep their names, so a second export adds `cluster_2`."""
     taken = {column.name.casefold() for column in table.columns}
@@ -43,10 +84,24 @@ def _with_free_names(added: list[Column], table: Table) -> list[Column]:
     return [replace(column, name=column.name + suffix) for column in added]
 
 
-def export_rows(path: Path, scene: Scene, work: Work, *, new_data: bool = False) -> None:
-    """Every row that was not erased, as typed and in order. Rows that were left out get empty cells."""
-    tags = tags_of(current_run(scene), work)
-    scored = work.results.get(scores_request(scene, new_data=new_data), part(work.progress, 0, 0.4))
+def export_rows(
+    path: Path,
+    scene: Scene,
+    work: Work,
+    *,
+    new_data: bool = False,
+    step: int | None = None,
+    listing: ListingRequest | None = None,
+) -> None:
+    """The rows as typed, with their clusters at the half-step `step` of the run, or at its end.
+
+    Without a `listing`, they are all that were not erased, in order. Rows that were left out get empty cells.
+    """
+    run, scoring = current_run(scene), Work(work.results, part(work.progress, 0, 0.4))
+    tags, (assigned, moved) = tags_of(run, scoring), _at_playhead(run.request, step, scoring)
+    scored = scoring.get(replace(scores_request(scene, new_data=new_data), run=moved))
+    if assigned != moved:
+        scored = _after_move(scored, assigned, moved, scoring)
     table, rows = scored.setup.table, scored.features.rows
 
     def spread_out(values: Floats) -> Floats:
@@ -65,7 +120,7 @@ def export_rows(path: Path, scene: Scene, work: Work, *, new_data: bool = False)
     ]
     if scored.features.filled is not None:
         added.append(Column("filled_cells", spread_out(scored.features.filled.sum(axis=1, dtype=float))))
-    kept = np.flatnonzero(~as_mask(scored.setup.erased, table.n_rows)) if scored.setup.erased else None
+    kept = (listing or ListingRequest(scored.setup)).compute(scoring) if listing or scored.setup.erased else None
     columns = [*table.columns, *_with_free_names(added, table)]
     write_table(path, columns, kept, like=table, progress=part(work.progress, 0.4, 1))
 
@@ -76,11 +131,25 @@ def _rounded(values: Floats) -> Floats:
     return np.round(values, max(6 - int(np.floor(np.log10(typical))), 0)) if 1e-14 < typical < 1e14 else values
 
 
-def export_summary(path: Path, scene: Scene, work: Work) -> None:
-    """One row a cluster."""
+def _nearest_members(distances: Floats, labels: Labels, rows: Ints, k: int) -> list[int | None]:
+    return [int(rows[own[distances[own].argmin()]]) if len(own) else None for own in rows_by_cluster(labels, k)]
+
+
+def export_summary(path: Path, scene: Scene, work: Work, *, step: int | None = None) -> None:
+    """One row a cluster, at the half-step `step` of the run, or at its end."""
     run = current_run(scene)
-    tags, portraits = tags_of(run, work), work.get(ProfilesRequest(run.request))
-    profiles = [portrait.profile for portrait in portraits]
+    assigned, moved = _at_playhead(run.request, step, work)
+    tags, described = tags_of(run, work), work.get(ProfilesRequest(assigned))
+    profiles = [one.profile for one in described]
+    if assigned != moved:
+        features, labels = work.get(FeaturesRequest(scene.setup)), work.get(LabelsRequest(assigned))
+        centroids = work.get(moved).centroids
+        distances = distances_to(features.points, centroids, labels, moved.setup.metric)
+        typical = _nearest_members(distances, labels, features.rows, len(centroids))
+        profiles = [
+            replace(profile, centre=centre, typical_row=row)
+            for profile, centre, row in zip(profiles, features.to_units(centroids), typical, strict=True)
+        ]
 
     def numbers(name: str, values: object) -> Column:
         return Column(name, np.array([float(f"{value:.10g}") for value in np.array(values, dtype=float)]))
@@ -93,12 +162,12 @@ def export_summary(path: Path, scene: Scene, work: Work) -> None:
         words("cluster_name", [tag.title for tag in tags]),
         numbers("size", [profile.size for profile in profiles]),
         words("description", [profile.description for profile in profiles]),
-        numbers("stability", work.get(StabilityRequest(run.request))),
+        numbers("stability", work.get(StabilityRequest(assigned))),
         numbers("typical_row", [None if one.typical_row is None else one.typical_row + 1 for one in profiles]),
     ]
     for index, name in enumerate(scene.setup.columns):
         columns.append(numbers(f"{name} centre", [profile.centre[index] for profile in profiles]))
         columns.append(numbers(f"{name} spread", [profile.spread[index] for profile in profiles]))
-    for name in portraits[0].commonest:
-        columns.append(words(f"{name} commonest", [portrait.commonest[name][0] for portrait in portraits]))
+    for name in described[0].commonest:
+        columns.append(words(f"{name} commonest", [one.commonest[name][0] for one in described]))
     write_table(path, columns, like=scene.setup.table, progress=work.progress)
