@@ -3,14 +3,12 @@
 from collections.abc import Callable
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QPainter
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor, QPainter
 
 from kmeans_gui.model.arrays import Mask
 from kmeans_gui.model.geometry.sampling import sample_rows
-from kmeans_gui.model.methods.catalogue import method_for
 from kmeans_gui.model.session.export.tables import scores_request, threshold_of
-from kmeans_gui.model.session.legend import Tags
 from kmeans_gui.model.session.requests.findings import DisagreementRequest, Scored, ScoresRequest
 from kmeans_gui.model.session.requests.runs import Convergence, ConvergenceRequest, RunRequest
 from kmeans_gui.ui.canvas.drawing import overlays
@@ -31,7 +29,8 @@ class Annotations:
         self._new_rows: Watch[Scored] = store.watch(on_change)
         self._disagreement: Watch[Mask] = store.watch(on_change)
         self.ending: Watch[Convergence] = store.watch(on_change, preview=True)
-        self._ghost_tags: Tags = ()
+        self._foreseen: RunRequest | None = None
+        self._adding = False
 
     def emphasis(self) -> Emphasis:
         store, scene = self._store, self._store.scene
@@ -51,8 +50,9 @@ class Annotations:
             threshold_of(scene, scored) if scored and rings else None,
         )
 
-    def foresee(self, request: RunRequest | None, tags: Tags = ()) -> None:
-        self._ghost_tags = tags
+    def foresee(self, request: RunRequest | None, *, adding: bool) -> None:
+        """Preview the end of `request`. With `adding`, its last centroid is the one that a click would place."""
+        self._foreseen, self._adding = request, adding
         self.ending.want(ConvergenceRequest(request) if request else None)
 
     def draw(self, painter: QPainter, frame: Frame, viewport: Viewport) -> None:
@@ -62,11 +62,17 @@ class Annotations:
             some = np.union1d(sample_rows(len(found.scores), MOST_NEW_ROWS), found.ranking[:100])
             flagged = found.scores[some] > threshold_of(self._store.scene, checked)
             overlays.draw_new_rows(painter, plane.project(checked.features.points[some]), flagged, viewport, theme)
-        ending = self.ending.last
-        if ending and ending.centroids.shape == (len(self._ghost_tags), len(plane.origin)):
-            colours = [theme.cluster(tag.colour) for tag in self._ghost_tags]
-            starts, ends = plane.project(ending.start), plane.project(ending.centroids)
-            overlays.draw_ghosts(painter, starts, ends, colours, viewport, theme)
-            words = f"Would end at {method_for(frame.setup.metric).cost_name} {'≈ ' * ending.estimated}{number(ending.cost, 5)}"
-            area = QRectF(0, 0, viewport.width, viewport.height).adjusted(4, 4, -4, -4)
-            overlays.draw_caption(painter, [words], QPointF(area.bottomRight()), area, theme)
+
+    def draw_preview(self, painter: QPainter, frame: Frame, viewport: Viewport) -> None:
+        """Ghosts where the foreseen run would end, and a caption that says which run that is."""
+        theme, plane, ending, request = self._store.theme, frame.plane, self.ending.last, self._foreseen
+        colours = [*frame.colours, *[QColor(theme.text)] * self._adding]  # one not yet placed has no colour
+        if not (request and ending and ending.centroids.shape == (len(colours), len(plane.origin))):
+            return
+        starts, ends = plane.project(ending.start), plane.project(ending.centroids)
+        overlays.draw_ghosts(painter, starts, ends, colours, viewport, theme)
+        added = "one more centroid" if frame.colours else "a centroid"
+        condition = f"With {added} here (k = {request.k})" if self._adding else "From here"
+        cost = f"{request.method.cost_name} {'≈ ' * ending.estimated}{number(ending.cost, 5)}"
+        area = QRectF(0, 0, viewport.width, viewport.height).adjusted(4, 4, -4, -4)
+        overlays.draw_caption(painter, [f"{condition}, it would end at {cost}"], area.bottomRight(), area, theme)

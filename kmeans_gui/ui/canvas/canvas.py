@@ -131,7 +131,7 @@ class Canvas(QWidget):
     def _foresee(self) -> None:
         """Ghosts, for a centroid that is being dragged or that a click here would place."""
         store, at = self.store, self.gestures.pointer
-        request, tags = None, store.tags
+        request = None
         if store.scene.display.ghosts and store.tool == "centroids" and store.run_request and not self.player.walking:
             aiming = (
                 at is not None
@@ -143,9 +143,8 @@ class Canvas(QWidget):
             elif at is not None and aiming and not self.player.playing and self.centroid_at(at) is None:
                 tagged, centroid = store.shown_centroids, self.in_units(at)
                 if centroid and len(tagged.tags) < MAX_K and self.kept_inside(at) == at:
-                    tagged = tagged.added(centroid)
-                    request, tags = edits.placed_request(store.scene, tagged), tagged.tags
-        self.annotations.foresee(request, tags)
+                    request = edits.placed_request(store.scene, tagged.added(centroid))
+        self.annotations.foresee(request, adding=not self.gestures.held)
 
     def kept_inside(self, at: QPointF) -> QPointF:
         return QPointF(min(max(at.x(), 0), self.area.width()), min(max(at.y(), 0), self.area.height()))
@@ -292,7 +291,12 @@ class Canvas(QWidget):
             grown = 1.0 if self.player.came_from is None else self.player.blend
             overlays.draw_walk(painter, frame, ordering, self.player.timeline().position, grown, viewport, store.theme)
         self.annotations.draw(painter, frame, viewport)
+        if ratio is None:
+            self.annotations.draw_preview(painter, frame, viewport)
         overlays.draw_centroids(painter, frame, viewport, store.theme, self.gestures.held)
+
+    def draw_figure(self, painter: QPainter, ratio: float) -> None:
+        self.draw_still(painter, ratio=ratio)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         frame, theme, at = self.frame, self.store.theme, self.gestures.pointer

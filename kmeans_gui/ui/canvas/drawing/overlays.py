@@ -60,16 +60,18 @@ def draw_centroids(
 def draw_ghosts(
     painter: QPainter, starts: Floats, ends: Floats, colours: Sequence[QColor], viewport: Viewport, theme: Theme
 ) -> None:
-    radius = centroid_radius(len(ends), theme) * 0.8
-    for start, end, colour in zip(starts, ends, colours, strict=False):
-        painter.setPen(round_pen(faded(colour, 0.8), 1.3, Qt.PenStyle.DotLine))
-        painter.drawLine(near(viewport, start), near(viewport, end))
-        painter.setBrush(faded(theme.surface, 0.75))
-        painter.setPen(round_pen(theme.text, 1.3, Qt.PenStyle.DashLine))
-        painter.drawEllipse(near(viewport, end), radius, radius)
-        painter.setPen(NO_PEN)
-        painter.setBrush(colour)
-        painter.drawEllipse(near(viewport, end), radius * 0.45, radius * 0.45)
+    """Hollow rings at `ends`. A centroid often ends on a point, and a filled ghost would seem to recolour it."""
+    radius = centroid_radius(len(ends), theme) * 0.9
+    painter.setBrush(NO_BRUSH)
+    for start, end, colour in zip(starts, ends, colours, strict=True):
+        way = QLineF(near(viewport, start), centre := near(viewport, end))
+        if way.length() > radius:
+            way.setLength(way.length() - radius)
+            painter.setPen(round_pen(faded(colour, 0.8), 1.3, Qt.PenStyle.DotLine))
+            painter.drawLine(way)
+        for pen in round_pen(faded(theme.surface, 0.9), 4.5), round_pen(colour, 2, Qt.PenStyle.DotLine):
+            painter.setPen(pen)
+            painter.drawEllipse(centre, radius, radius)
 
 
 def draw_row_numbers(painter: QPainter, frame: Frame, viewport: Viewport, theme: Theme) -> None:
