@@ -12,10 +12,11 @@ from kmeans_gui.model.analysis.profiles.stability import stability
 from kmeans_gui.model.analysis.vat.matrix import Ordering, Vat, vat
 from kmeans_gui.model.arrays import Floats, Ints, Labels, Mask
 from kmeans_gui.model.errors import KMeansError
+from kmeans_gui.model.files.matching import matched_setup
 from kmeans_gui.model.session.legend import TaggedCentroids, plain_tags
 from kmeans_gui.model.session.requests.results import Request, Work
 from kmeans_gui.model.session.requests.runs import FeaturesRequest, LabelsRequest, RunRequest, points_of
-from kmeans_gui.model.tables.features import Features, Setup, build_features, matched_setup
+from kmeans_gui.model.tables.features import Features, Setup, build_features
 from kmeans_gui.model.tables.summaries import Summary, summarise
 from kmeans_gui.model.tables.table import Table
 
