@@ -77,6 +77,11 @@ class Store(QObject):
         return self.run_request if self.record.value and settled else None
 
     @property
+    def ended_run(self) -> RunRequest | None:
+        """The current run while the playhead is at its end. What describes the end would contradict an earlier step."""
+        return self.finished_request if self.moment and self.moment.at_end else None
+
+    @property
     def moment(self) -> Moment | None:
         return moment_of(self.record.value, self.scene.view.step) if self.record.value else None
 

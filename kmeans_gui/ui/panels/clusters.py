@@ -71,7 +71,7 @@ class ClustersPanel(Panel):
             self.store.look(selection=rowsets.pack(features.rows[labels == spans[0].start]))
 
     def refresh(self) -> str | None:
-        store, request = self.store, self.ended_run()
+        store, request = self.store, self.store.ended_run
         view, known = store.scene.view.cluster_view, store.scene.display.known_labels
         self.views.show_value(view)
         if request is None:

@@ -58,7 +58,7 @@ class OutliersPanel(Panel):
             self.store.look(selection=rowsets.pack(scored.features.rows[scored.outliers.ranking[[spans[0].start]]]))
 
     def refresh(self) -> str | None:
-        scene, request = self.store.scene, self.ended_run()
+        scene, request = self.store.scene, self.store.ended_run
         self.back.setVisible(scene.new_data is not None)
         self._side.setFixedWidth(self.store.theme.px(196))
         if request is None:

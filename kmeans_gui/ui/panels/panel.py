@@ -8,7 +8,6 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QLayout, QStackedLayout, QWidget
 
-from kmeans_gui.model.session.requests.runs import RunRequest
 from kmeans_gui.ui.core.store import Store
 from kmeans_gui.ui.core.watch import Watch
 from kmeans_gui.ui.widgets.busy import Busy
@@ -76,10 +75,6 @@ class Panel(QWidget):
         before, now = self._seen.get(what, ()), (*inputs, self.store.theme)
         self._seen[what] = now
         return len(before) != len(now) or not all(map(_same, before, now))
-
-    def ended_run(self) -> RunRequest | None:
-        """The current run, for panels that describe its end and so would contradict an earlier step."""
-        return self.store.finished_request if self.store.moment and self.store.moment.at_end else None
 
     def without_run(self, subject: str) -> str:
         for watch in self._watches:

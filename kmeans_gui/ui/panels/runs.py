@@ -97,7 +97,7 @@ class RunsPanel(Panel):
         return None if scene.runs else "Each run is kept here. Click on the canvas, or choose New start or Best fit."
 
     def _refresh_comparison(self) -> None:
-        scene, request = self.store.scene, self.ended_run()
+        scene, request = self.store.scene, self.store.ended_run
         if self.differs("comparison", scene.runs, scene.current, scene.compared):
             others = {kept.id: f"vs {kept.title}" for kept in reversed(scene.runs) if kept.id != scene.current}
             self.compare.offer({None: "Compare with…" if scene.compared is None else "Stop comparing"} | others)

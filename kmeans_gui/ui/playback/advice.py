@@ -24,8 +24,8 @@ class Advice(Notice):
 
     def _refresh(self) -> None:
         store = self._store
-        request, record, moment = store.finished_request, store.record.value, store.moment
-        ended = record and record.stop == "converged" and moment and moment.at_end and store.scene.view.walk is None
+        request, record = store.ended_run, store.record.value
+        ended = record and record.stop == "converged" and store.scene.view.walk is None
         better = edits.best_fit_request(store.scene, request.k) if request and ended and not request.is_best else None
         best = self._best.want(better)
         if best and record and record.sse > best.sse * (1 + WORTH_SAYING):
