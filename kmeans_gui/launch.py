@@ -1,10 +1,11 @@
 """The `kmeans-gui` command: starts the window, or says why Qt cannot."""
 
-import argparse
 import gc
 import os
 import sys
 from pathlib import Path
+
+from kmeans_gui.terminal import Parser, answer, remark
 
 
 def _version() -> str:
@@ -23,7 +24,7 @@ def _explain(cause: str, remedy: str) -> None:
     if missing := missing_libraries():
         cause = f"Qt needs the system libraries {', '.join(missing)}"
         remedy = f"On Debian or Ubuntu, run: sudo apt-get install {' '.join(missing.values())}"
-    print(f"K-Means Lab cannot start: {cause}. {remedy}", file=sys.stderr, flush=True)
+    remark(f"K-Means Lab cannot start: {cause}. {remedy}")
 
 
 def _explain_no_window() -> None:
@@ -54,20 +55,19 @@ def _explain_instead_of_aborting() -> None:
     def release() -> None:
         qInstallMessageHandler(None)
         for message in held:
-            print(message, file=sys.stderr, flush=True)
+            remark(message)
 
     qInstallMessageHandler(hold)
     QTimer.singleShot(0, release)
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(prog="kmeans-gui", description="See k-means work, and trust what it finds.")
+    parser = Parser(prog="kmeans-gui", description="See k-means work, and trust what it finds.")
     parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a table, a picture or a .kmeans session")
     parser.add_argument("--version", action="store_true", help="show the version and exit")
     arguments = parser.parse_args()
     if arguments.version:
-        print(_version())
-        return 0
+        return answer(parser.prog, _version())
     gc.disable()  # importing makes little garbage, and the application collects from a timer of its own
     try:
         import PySide6.QtWidgets  # noqa: F401

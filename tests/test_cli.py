@@ -2,15 +2,26 @@
 
 import csv
 import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
 
 import numpy as np
 import pytest
 from sklearn.cluster import KMeans
 from sklearn.preprocessing import scale
 
+from kmeans_gui.cli import command
 from kmeans_gui.cli.command import run as kmeans_cli
 from kmeans_gui.model.session.file.document import load_session
 
+PROGRAM = [sys.executable, "-c", "from kmeans_gui.cli.command import main; raise SystemExit(main())"]
+ENVIRONMENT = os.environ | {"PYTHONPATH": str(Path(__file__).parents[1])}
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's links, devices and signals")
 CENTRES = np.array([(0, 100), (8, 100), (4, 900)])
 VALUES = (CENTRES[np.arange(90) % 3] + np.random.default_rng(0).normal(size=(90, 2)) * (0.5, 40)).round(2)
 
@@ -101,7 +112,78 @@ def test_a_refusal_is_one_line_and_writes_nothing(table, capsys, arguments, caus
     assert list(table.parent.iterdir()) == [table]
 
 
-def test_a_checked_file_has_the_same_missing_markers(run, table):
+def test_a_checked_file_has_the_same_missing_value_codes(run, table):
     table.with_name("new.csv").write_text('x,"y, far"\n0.1,100.5\n4.2,77\n')
     found = run("in.csv", "--seed", 5, "--missing", 77, "--check", "new.csv")
     assert found["new_data"]["rows_scored"] == 1 and found["suggested_k"] == 3
+
+
+def test_a_session_that_changed_meanwhile_is_not_overwritten(run, table, monkeypatch, capsys):
+    run("in.csv", "-k", 4, "--save", "theirs.kmeans")
+    run("in.csv", "-k", 2, "--save", "s.kmeans")
+    report = command.report_text
+    monkeypatch.setattr(
+        command, "report_text", lambda *a, **k: (shutil.copy("theirs.kmeans", "s.kmeans"), report(*a, **k))[1]
+    )
+    assert kmeans_cli(["s.kmeans", "-k", "3", "--save", "s.kmeans", "--out", "out.csv"]) == 2
+    assert "changed by another" in capsys.readouterr().err
+    assert run("s.kmeans")["k"] == 4 and not table.with_name("out.csv").exists()
+
+
+@linux_only
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        *(f"loop.{suffix}" for suffix in ("csv", "xlsx", "png", "kmeans")),
+        "loop.csv --out a.csv",
+        "in.csv --check loop.csv",
+        "in.csv --out loop.csv",
+        "in.csv --out loop.csv/a.csv",
+        "in.csv --save loop.kmeans",
+        f"in.csv --out {'n' * 300}.csv",
+        f"{'n' * 300}.csv --out a.csv",
+    ],
+    ids=lambda arguments: arguments[:40],
+)
+def test_a_name_that_the_system_refuses(table, capsys, arguments):
+    for suffix in "csv", "xlsx", "png", "kmeans":
+        Path(f"loop.{suffix}").symlink_to(f"loop.{suffix}")
+    assert kmeans_cli(arguments.split()) == 2
+    (line,) = capsys.readouterr().err.splitlines()
+    assert "symbolic links" in line or "too long" in line
+
+
+@linux_only
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [("in.csv -k 2 >/dev/full", "No space"), ("--help >/dev/full", "No space"), ("in.csv -k 2 >&-", "closed")],
+)
+def test_a_standard_output_that_takes_nothing(table, words, cause):
+    done = subprocess.run(
+        ["sh", "-c", f'"$@" {words}', "sh", *PROGRAM], env=ENVIRONMENT, capture_output=True, text=True
+    )
+    (line,) = done.stderr.splitlines()
+    assert done.returncode == 2 and "standard output" in line and cause in line
+
+
+@linux_only
+@pytest.mark.parametrize("redirection", ["2>/dev/full", "2>&-"])
+def test_a_standard_error_that_takes_nothing(table, redirection):
+    done = subprocess.run(
+        ["sh", "-c", f'"$@" absent.csv {redirection}', "sh", *PROGRAM], env=ENVIRONMENT, capture_output=True
+    )
+    assert (done.returncode, done.stdout) == (2, b"")
+
+
+@linux_only
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
+def test_a_signal_leaves_no_scratch_file(tmp_path, number):
+    np.save(source := tmp_path / "in.npy", np.random.default_rng(0).random((300_000, 2)))
+    (scratch := tmp_path / "scratch").mkdir()
+    arguments = [*PROGRAM, source, "-k", "1", "--out", scratch / "out.xlsx"]
+    with subprocess.Popen(arguments, env=ENVIRONMENT | {"TMPDIR": str(scratch)}, stderr=subprocess.PIPE) as process:
+        while process.poll() is None and not list(scratch.glob("*/*")):
+            time.sleep(0.02)
+        process.send_signal(number)
+        assert not process.communicate()[1]
+    assert process.returncode == 128 + number and not list(scratch.iterdir())

@@ -68,6 +68,14 @@ def test_help_and_version_need_nothing_installed(option, words):
     assert done.returncode == 0 and words in done.stdout
 
 
+@linux_only
+@pytest.mark.parametrize("option", ["--help", "--version"])
+def test_a_full_standard_output_is_one_line(option):
+    with Path("/dev/full").open("w") as full:
+        done = subprocess.run([sys.executable, CHECKOUT / "main.py", option], stdout=full, stderr=subprocess.PIPE)
+    assert done.returncode == 2 and done.stderr.count(b"\n") == 1 and b"No space" in done.stderr
+
+
 def test_resources_are_found_in_a_checkout_that_is_not_installed(tmp_path):
     for folder in "kmeans_gui", "resources":
         shutil.copytree(CHECKOUT / folder, tmp_path / folder, ignore=shutil.ignore_patterns("__pycache__"))

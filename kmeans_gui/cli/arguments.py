@@ -9,16 +9,18 @@ from typing import NoReturn, get_args
 from kmeans_gui.model.analysis.outliers.scores import Score
 from kmeans_gui.model.arrays import Metric, Scaling
 from kmeans_gui.model.errors import KMeansError
-from kmeans_gui.model.files.atomic import same_file
+from kmeans_gui.model.files.atomic import check_writable, same_file
 from kmeans_gui.model.files.writing import check_writable_suffix
 from kmeans_gui.model.limits import LARGEST_COUNT, MAX_K
 from kmeans_gui.model.session.file.document import SUFFIX
 from kmeans_gui.model.session.opening import is_session
+from kmeans_gui.terminal import Parser
 
+PROGRAM = "kmeans-cli"
 SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "blanks": " ", "comma": ",", "semicolon": ";"}
 
 
-class _Parser(argparse.ArgumentParser):
+class _Parser(Parser):
     def error(self, message: str) -> NoReturn:
         raise KMeansError(f"{message}. See kmeans-cli --help.")
 
@@ -33,7 +35,7 @@ def _whole(low: int, high: int = LARGEST_COUNT) -> Callable[[str], int]:
 
 
 def _parser() -> _Parser:
-    parser = _Parser(prog="kmeans-cli", description="Cluster a table, a picture or a saved session with k-means.")
+    parser = _Parser(prog=PROGRAM, description="Cluster a table, a picture or a saved session with k-means.")
     parser.add_argument("file", type=Path, metavar="FILE", help="a table, a picture or a .kmeans session")
     add = parser.add_argument_group("clustering").add_argument
     add("-k", type=_whole(1, MAX_K), metavar="N", help="clusters (default: the suggested k, or a session's run)")
@@ -42,7 +44,7 @@ def _parser() -> _Parser:
     add("--metric", choices=get_args(Metric), help="manhattan gives k-medians")
     add("--seed", type=_whole(0), metavar="N", help="of the search for the best fit (default: 0)")
     add("--fill-missing", action="store_true", default=None, help="fill gaps with the median; keep their rows")
-    add("--keep-markers", action="store_true", help="take markers such as -999 as real numbers")
+    add("--keep-markers", action="store_true", help="take missing-value codes such as -999 as real numbers")
     add("--names", metavar="A,B", help="names for the clusters, in order")
     add("--labels", metavar="COLUMN", help="known labels to compare the clusters with")
     add("--outliers", type=_whole(0), default=0, metavar="N", help="list the N oddest rows")
@@ -60,7 +62,7 @@ def _parser() -> _Parser:
     add("--decimal", choices=[".", ","], metavar="MARK", help="a point or a comma")
     add("--header-row", type=_whole(0), metavar="N", help="counted from 1; 0 for no header")
     add("--sheet", metavar="NAME")
-    add("--missing", action="append", default=[], metavar="TEXT", help="a further marker for missing; repeatable")
+    add("--missing", action="append", default=[], metavar="TEXT", help="a further missing-value code; repeatable")
     return parser
 
 
@@ -70,8 +72,7 @@ def _check_outputs(args: argparse.Namespace) -> None:
         for source in filter(None, (args.file, args.check)):
             if same_file(output, source) and not (output is args.save and is_session(source)):
                 raise KMeansError(f"{output.name} is the input, which is never overwritten. Choose another name.")
-        if not output.parent.is_dir():
-            raise KMeansError(f"Cannot write {output.name}: the folder {output.parent} does not exist.")
+        check_writable(output)
     if any(same_file(a, b) for a, b in combinations(outputs, 2)):
         raise KMeansError("Two outputs have the same name. Give each its own.")
     for table in filter(None, (args.out, args.summary)):

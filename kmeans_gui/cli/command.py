@@ -5,15 +5,15 @@ import csv
 import gc
 import io
 import json
-import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
-from kmeans_gui.cli.arguments import parse_arguments
+from kmeans_gui.cli.arguments import PROGRAM, parse_arguments
 from kmeans_gui.model.errors import KMeansError
+from kmeans_gui.model.files.atomic import check_unchanged, describe, fingerprint, same_file
 from kmeans_gui.model.files.options import ReadOptions
 from kmeans_gui.model.session import edits
 from kmeans_gui.model.session.export.report import report, report_text
@@ -27,6 +27,7 @@ from kmeans_gui.model.session.requests.runs import FeaturesRequest, RunRequest
 from kmeans_gui.model.session.state import Scene
 from kmeans_gui.model.tables.table import Table
 from kmeans_gui.model.words import listed
+from kmeans_gui.terminal import SIGNALLED, answer, on_stop_signals, refuse, remark
 
 
 def _split(text: str) -> list[str]:
@@ -90,7 +91,7 @@ def _clustered(opened: Scene, args: argparse.Namespace, work: Work) -> Scene:
 @contextmanager
 def _stage(title: str) -> Iterator[Callable[[float], None]]:
     """A progress bar, shown on a terminal once the stage has taken a while."""
-    if not sys.stderr.isatty():
+    if not (sys.stderr and sys.stderr.isatty()):
         yield lambda done: None
         return
     from tqdm import tqdm
@@ -103,8 +104,10 @@ def _stage(title: str) -> Iterator[Callable[[float], None]]:
         yield show
 
 
-def _answer(args: argparse.Namespace) -> str:
+def _carry_out(args: argparse.Namespace) -> str:
     options = ReadOptions(args.encoding, args.separator, args.decimal, args.header_row, args.sheet, tuple(args.missing))
+    updates_input = args.save and same_file(args.save, args.file)
+    as_read = fingerprint(args.file) if updates_input else None
     with _stage("Reading") as progress:
         session, results = open_any(args.file, options, progress=progress)
         new_data = args.check and read_data(
@@ -120,15 +123,17 @@ def _answer(args: argparse.Namespace) -> str:
         else:
             text = report_text(scene, work, outliers=args.outliers)
     with _stage("Writing") as progress:
+        if updates_input:
+            check_unchanged(args.save, as_read)
+        if args.save:
+            save_session(args.save, session, results, progress=progress)
         if args.out:
             export_rows(args.out, scene, Work(results, progress), new_data=bool(new_data))
         if args.summary:
             export_summary(args.summary, scene, Work(results, progress))
-        if args.save:
-            save_session(args.save, session, results, progress=progress)
         if args.share:
             save_shared_copy(args.share, session, results, progress=progress)
-            print(f"The shared copy holds: {listed(shared_columns(session), 50)}", file=sys.stderr)
+            remark(f"The shared copy holds: {listed(shared_columns(session), 50)}")
     return text
 
 
@@ -136,20 +141,23 @@ def run(arguments: Sequence[str]) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     try:
-        print(_answer(parse_arguments(arguments)), flush=True)
-    except (KMeansError, MemoryError) as error:
-        cause = str(error) if isinstance(error, KMeansError) else "There is not enough memory. Use a part of the data."
-        print("kmeans-cli:", " ".join(cause.split()), file=sys.stderr)
-        return 2
-    except BrokenPipeError:
-        # The reader has left; without this, Python complains again as it flushes on exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    except KeyboardInterrupt:
-        return 130
-    return 0
+        return answer(PROGRAM, _carry_out(parse_arguments(arguments)))
+    except KMeansError as error:
+        return refuse(PROGRAM, str(error))
+    except MemoryError:
+        return refuse(PROGRAM, "There is not enough memory. Use a part of the data.")
+    except OSError as error:
+        return refuse(PROGRAM, describe(error))
+
+
+def _stop(number: int, frame: object) -> None:
+    """Exits by an exception, so that drafts and scratch files are removed. A second signal lets that finish."""
+    if not isinstance(sys.exception(), SystemExit):
+        sys.exit(SIGNALLED + number)
 
 
 def main() -> int:
+    on_stop_signals(_stop)
     # On a small file, walking the libraries' objects as they load and again on exit would be a third of the time.
     gc.set_threshold(1_000_000)
     status = run(sys.argv[1:])

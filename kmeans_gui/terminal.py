@@ -1,0 +1,57 @@
+"""What both commands need of the process: standard streams that may be full or closed, and the signals to stop."""
+
+import argparse
+import os
+import signal
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, TextIO
+
+REFUSED = 2  # an exit status
+SIGNALLED = 128  # plus the signal's number, as shells report it
+
+
+def _write(stream: TextIO | None, text: str) -> str:
+    """Returns the cause if the line could not be written."""
+    if stream is None:
+        return "it is closed"
+    try:
+        print(text, file=stream, flush=True)
+    except OSError as error:
+        # Otherwise Python flushes the same bytes again as it exits, and reports that with a traceback.
+        with suppress(OSError):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        return error.strerror or str(error)
+    return ""
+
+
+def remark(text: str) -> None:
+    """Prints to standard error, if there is one."""
+    _write(sys.stderr, text)
+
+
+def refuse(program: str, cause: str) -> int:
+    """Prints one line to standard error, and returns the exit status."""
+    remark(f"{program}: {' '.join(cause.split())}")
+    return REFUSED
+
+
+def answer(program: str, text: str) -> int:
+    """Prints to standard output, and returns the exit status."""
+    if cause := _write(sys.stdout, text):
+        return refuse(program, f"Cannot write to standard output: {cause}. Send it somewhere else.")
+    return 0
+
+
+class Parser(argparse.ArgumentParser):
+    def print_help(self, file: Any = None) -> None:
+        sys.exit(answer(self.prog, self.format_help().rstrip()))
+
+
+def on_stop_signals(handler: Callable[[int, Any], None] | signal.Handlers) -> None:
+    """Handles Ctrl+C, SIGTERM and SIGHUP. Under nohup, SIGHUP stays ignored."""
+    signal.signal(signal.SIGINT, handler)
+    signal.signal(signal.SIGTERM, handler)
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+        signal.signal(signal.SIGHUP, handler)
