@@ -16,6 +16,7 @@ from typing import Any
 from PySide6.QtCore import QObject, Qt, Signal
 
 from kmeans_gui.model.errors import Cancelled, KMeansError
+from kmeans_gui.model.files.atomic import describe
 from kmeans_gui.model.methods.warm import warm_up
 
 log = logging.getLogger(__name__)
@@ -28,6 +29,8 @@ def explain(error: BaseException) -> str:
         return str(error)
     if isinstance(error, MemoryError):
         return "There is not enough memory. Close other programs, or use a part of the data."
+    if isinstance(error, OSError) and error.filename:
+        return describe(error)
     log.error("Unexpected error", exc_info=error)
     return f"Something went wrong ({type(error).__name__}: {error}). Your work can still be saved. See Help > Log."
 
@@ -48,6 +51,7 @@ class Job:
         self.work, self.on_end, self.on_progress = work, on_end, on_progress
         self.post: Callable[[Callable[[], None]], None] = lambda call: call()
         self.cancelled = False
+        self.worked = threading.Event()  # set once `work` has returned or raised
         self.done: float | None = None  # stays None for work too quick to be worth a progress bar
         self.partial: Any = None
         self.value: Any = None
@@ -100,9 +104,12 @@ class Jobs(QObject):
 
     def _run(self, job: Job) -> None:
         try:
+            if job.cancelled:
+                raise Cancelled
             job.value = job.work(job)
         except BaseException as error:
             job.error = error
+        job.worked.set()
         self._posted.emit(partial(self._finish, job))
 
     def _finish(self, job: Job) -> None:

@@ -1,5 +1,7 @@
 """What is remembered between launches, and where the program keeps its own files."""
 
+import os
+from contextlib import suppress
 from pathlib import Path
 
 from PySide6.QtCore import QSettings, QStandardPaths, Qt
@@ -12,10 +14,14 @@ MOST_RECENT = 8
 
 
 def state_folder() -> Path:
-    """For the log and autosaves; only its owner may look inside."""
-    folder = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericStateLocation)) / NAME
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    return folder
+    """Where the log and the autosaves go. It may not exist yet."""
+    return Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericStateLocation)) / NAME
+
+
+def make_state_folder() -> Path:
+    """Only its owner may look inside. Raises OSError in a read-only home."""
+    state_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+    return state_folder()
 
 
 def log_path() -> Path:
@@ -50,8 +56,12 @@ class Preferences:
     @property
     def folder(self) -> Path:
         """Where a file dialog starts."""
-        return next((path.parent for path in self.recent if path.parent.is_dir()), Path.cwd())
+        for folder in *(path.parent for path in self.recent), Path():
+            with suppress(OSError):  # a folder may have become forbidden, and the current one may be gone
+                if folder.is_dir():
+                    return folder.absolute()
+        return Path.home()
 
     def remember(self, path: Path) -> None:
-        paths = list(dict.fromkeys([path.resolve(), *self.recent]))[:MOST_RECENT]
+        paths = list(dict.fromkeys([Path(os.path.realpath(path)), *self.recent]))[:MOST_RECENT]
         self.set("recent", "\n".join(map(str, paths)))

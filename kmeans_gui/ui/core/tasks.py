@@ -53,3 +53,12 @@ class Tasks(QObject):
     def cancel(self) -> None:
         if self._queue:
             self._queue[0][1].cancelled = True
+
+    def cancel_all(self) -> None:
+        for _, job in self._queue:
+            job.cancelled = True
+
+    def wait(self, seconds: float) -> None:
+        """Blocks until the running task has ended, and so has removed its scratch files."""
+        if self._queue:
+            self._queue[0][1].worked.wait(seconds)

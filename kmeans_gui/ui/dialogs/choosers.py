@@ -1,5 +1,6 @@
 """Asking for a file's name."""
 
+import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -44,6 +45,6 @@ def file_to_write(parent: QWidget, title: str, suggested: Path, kinds: Kinds) ->
     question = f"{path.name} exists. Replace it?"
     return (
         None
-        if path.exists() and ask(parent, title, question, Button.Yes | Button.No, Button.No) != Button.Yes
+        if os.path.lexists(path) and ask(parent, title, question, Button.Yes | Button.No, Button.No) != Button.Yes
         else path
     )

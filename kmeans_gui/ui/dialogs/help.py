@@ -5,13 +5,14 @@ from collections.abc import Iterable
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QWidget
 
-from kmeans_gui.ui.core.preferences import log_path
+from kmeans_gui.ui.core.preferences import log_path, make_state_folder
 from kmeans_gui.ui.core.store import Store
 from kmeans_gui.ui.dialogs.dialog import Button, Dialog
 from kmeans_gui.ui.dialogs.messages import tell
 from kmeans_gui.ui.widgets.grid import Cell, Grid, Heading
 from kmeans_gui.ui.widgets.layouts import column
 
+LOG_LINES = 16
 GESTURES = (
     ("Click", "Place a centroid"),
     ("Drag", "Move a centroid; elsewhere, pan"),
@@ -47,8 +48,15 @@ class KeysDialog(Dialog):
 
 def show_log(parent: QWidget) -> None:
     path = log_path()
-    lines = path.read_text(encoding="utf-8", errors="replace").splitlines()[-16:] if path.exists() else []
-    tell(parent, "Log", f"Unexpected errors are written to {path}\n\n" + ("\n".join(lines) or "There have been none."))
+    try:
+        make_state_folder()
+        with path.open("a+", encoding="utf-8", errors="replace") as file:  # for writing too, to see that it can be kept
+            file.seek(0)
+            latest = "".join(file.readlines()[-LOG_LINES:]).rstrip() or "There have been none."
+        words = f"Unexpected errors are written to {path}\n\n{latest}"
+    except OSError as error:
+        words = f"No log can be kept in {path.parent}: {error.strerror}.\n\nStart from a terminal to see errors there."
+    tell(parent, "Log", words)
 
 
 def show_about(parent: QWidget) -> None:

@@ -65,7 +65,7 @@ class ImportDialog(Dialog):
             choice.chosen.connect(lambda value, key=key: self._set(**{key: value}))
         self.header = spin("Header row; 0 for none", AUTOMATIC_HEADER, 10_000, self._set_header)
         self.missing = QLineEdit("; ".join(options.missing), placeholderText="such as: -99; unknown")
-        self.missing.setAccessibleName("More markers for missing, with semicolons between them")
+        self.missing.setAccessibleName("More missing-value codes, with semicolons between them")
         self.missing.textEdited.connect(
             lambda text: self._set(missing=tuple(filter(None, map(str.strip, text.split(";")))))
         )

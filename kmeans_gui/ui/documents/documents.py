@@ -1,12 +1,15 @@
 """Opening and saving, and the question before unsaved work is discarded."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
+from kmeans_gui.model.files.atomic import ChangedOnDisk, Fingerprint, check_unchanged, fingerprint, same_file
 from kmeans_gui.model.files.pictures import PICTURE_SUFFIXES
 from kmeans_gui.model.files.reading import SUFFIXES
+from kmeans_gui.model.progress import Progress
 from kmeans_gui.model.session.file.document import SUFFIX, load_session, save_session
 from kmeans_gui.model.session.history import History
 from kmeans_gui.model.session.requests.results import Results
@@ -20,19 +23,36 @@ from kmeans_gui.ui.dialogs.messages import Button, ask
 
 SESSIONS = {"K-Means Lab sessions": [SUFFIX]}
 DATA = {"Tables and pictures": [*SUFFIXES, *PICTURE_SUFFIXES]}
+LONGEST_NAME = 255  # bytes, on the usual file systems
+
+
+def shortened(name: str, size: int) -> str:
+    """As many whole characters as fit in `size` bytes."""
+    return name.encode(errors="ignore")[:size].decode(errors="ignore")
+
+
+@dataclass
+class _SessionFile:
+    """A file that Save writes, as this window last read or wrote it."""
+
+    path: Path
+    seen: Fingerprint
+    questions: int = 0  # how often the user has been asked about a change to it
 
 
 class Documents:
     def __init__(self, window: QWidget, store: Store, tasks: Tasks, preferences: Preferences) -> None:
         self.window, self.store, self.tasks, self.preferences = window, store, tasks, preferences
-        self._saving_to: tuple[History, Path] | None = None
+        self._file: _SessionFile | None = None
+        self._saving_to: tuple[History, _SessionFile] | None = None
 
     def suggested(self, ending: str = "") -> Path:
         """A name for something made from this document, with no suffix."""
         name = self.store.name
         stem = Path(name).stem if Path(name).suffix.lower() in (SUFFIX, *SUFFIXES, *PICTURE_SUFFIXES) else name
         folder = self.store.path.parent if self.store.path else self.preferences.folder
-        return folder / ("".join(c for c in stem if c not in '/\\:*?"<>|') + ending)
+        legal = "".join(c for c in stem if c not in '/\\:*?"<>|' and c >= " ")
+        return folder / (shortened(legal, LONGEST_NAME - len((ending + SUFFIX).encode())) + ending)
 
     def after_asking(self, proceed: Callable[[], object]) -> None:
         """Go on once the current work is safe or given up. If saving fails, nothing goes on."""
@@ -47,10 +67,19 @@ class Documents:
             proceed()
 
     def take(
-        self, session: Session, results: Results, name: str, *, path: Path | None = None, source: Path | None = None
+        self,
+        session: Session,
+        results: Results,
+        name: str,
+        *,
+        file: _SessionFile | None = None,
+        source: Path | None = None,
     ) -> None:
+        """Replaces the document, once the current one is safe. `source` is the table that it was read from."""
+
         def replace() -> None:
-            self.store.replace(session, results, name, path)
+            self._file = file
+            self.store.replace(session, results, name, file.path if file else None)
             self.store.inputs = {source} if source else set()
 
         self.after_asking(replace)
@@ -58,50 +87,90 @@ class Documents:
     def open_session(self, path: Path, *, copy_named: str = "") -> None:
         """The current work is not touched until the other session has been read whole."""
 
-        def opened(loaded: tuple[Session, Results]) -> None:
+        def read(progress: Progress) -> tuple[_SessionFile, Session, Results]:
+            # The fingerprint comes first, so that a change during the reading counts as a change.
+            return _SessionFile(path.absolute(), fingerprint(path)), *load_session(path, progress=progress)
+
+        def opened(loaded: tuple[_SessionFile, Session, Results]) -> None:
+            file, session, results = loaded
             if not copy_named:
                 self.preferences.remember(path)
-            self.take(*loaded, copy_named or path.name, path=None if copy_named else path.absolute())
+            self.take(session, results, copy_named or path.name, file=None if copy_named else file)
 
-        self.tasks.run(
-            f"Opening {copy_named or path.name}", lambda progress: load_session(path, progress=progress), opened
-        )
+        self.tasks.run(f"Opening {copy_named or path.name}", read, opened)
+
+    def _pending(self) -> _SessionFile | None:
+        """The file of a save of this document that has not ended yet."""
+        pending = self._saving_to if self.tasks.current else None
+        return pending[1] if pending and pending[0] is self.store.history else None
+
+    def _file_at(self, path: Path) -> _SessionFile:
+        """What this window knows of the file. One that it never read or wrote is taken as it is now."""
+        for known in self._pending(), self._file:
+            if known and same_file(known.path, path):
+                known.path = path
+                return known
+        return _SessionFile(path, fingerprint(path))
 
     def save(self, then: Callable[[], object] = lambda: None) -> None:
-        # While a Save As is under way, its file is the one meant, not the one that it leaves behind.
-        pending = self._saving_to if self.tasks.current else None
-        if path := pending[1] if pending and pending[0] is self.store.history else self.store.path:
-            self._write(path, then)
+        # While a Save As is under way, Save means the new file and not the old one.
+        if path := pending.path if (pending := self._pending()) else self.store.path:
+            self._write(self._file_at(path), then)
         else:
             self.save_as(then)
 
-    def save_as(self, then: Callable[[], object] = lambda: None) -> None:
-        if path := file_to_write(self.window, "Save session", self.suggested(), SESSIONS):
-            self._write(path, then)
+    def save_as(self, then: Callable[[], object] = lambda: None, ending: str = "") -> None:
+        if path := file_to_write(self.window, "Save session", self.suggested(ending), SESSIONS):
+            self._write(self._file_at(path), then)
 
-    def _write(self, path: Path, then: Callable[[], object]) -> None:
-        store = self.store
+    def _write(self, file: _SessionFile, then: Callable[[], object]) -> None:
+        store, path, questions = self.store, file.path, file.questions
         history, results = store.history, store.results
         session, revision = history.session, history.revision
+        self._saving_to = history, file
 
-        self._saving_to = history, path
+        def write(progress: Progress) -> None:
+            # In the task, so that a queued save knows what the one before it wrote.
+            check_unchanged(path, file.seen)
+            save_session(path, session, results, progress=progress)
+            file.seen = fingerprint(path)
 
         def failed(error: BaseException) -> None:
+            if file.questions != questions:  # one answer does for all the saves that were queued before it
+                return
             self._saving_to = None
             store.refuse(explain(error))
+            if isinstance(error, ChangedOnDisk) and store.history is history:
+                self._ask_about_change(file, error, then)
 
         def saved(_: None) -> None:
             self.preferences.remember(path)
             self._saving_to = self._saving_to if self.tasks.current else None
             if store.history is history:
-                store.path, store.name, store.saved_revision = path, path.name, revision
+                self._file, store.path, store.name, store.saved_revision = file, path, path.name, revision
                 store.refuse("")
             self.tasks.said.emit(f"Saved {path.name}.")
             then()
 
-        self.tasks.run(
-            f"Saving {path.name}",
-            lambda progress: save_session(path, session, results, progress=progress),
-            saved,
-            failed,
-        )
+        self.tasks.run(f"Saving {path.name}", write, saved, failed)
+
+    def _ask_about_change(self, file: _SessionFile, change: ChangedOnDisk, then: Callable[[], object]) -> None:
+        file.questions += 1
+        history, name = self.store.history, file.path.name
+        if change.found:
+            words = (
+                f"{name} has been changed by another window or program since it was opened or saved here.\n\n"
+                "Save under another name to keep both. Replacing it loses those changes."
+            )
+        else:
+            words = f"{name} has been deleted or moved since it was opened or saved here."
+        names = {Button.Save: "Save &as…", Button.Yes: "&Replace it" if change.found else "Save it &there again"}
+        buttons = Button.Save | Button.Yes | Button.Cancel
+        answer = ask(self.window, "The file has changed", words, buttons, Button.Save, names)
+        if self.store.history is not history:  # another file finished opening behind the question
+            return
+        if answer == Button.Save:
+            self.save_as(then, " copy")
+        elif answer == Button.Yes:
+            file.seen = change.found
+            self._write(file, then)

@@ -57,7 +57,7 @@ class Sources:
         self._store.edit("Check new data", edits.check_new_data, table)
 
     def _read(self, source: Source, options: ReadOptions, receive: Receiver) -> None:
-        path = source.absolute() if isinstance(source, Path) else None
+        path = source if isinstance(source, Path) else None
 
         def work(progress: Progress) -> Table:
             return (
@@ -74,7 +74,7 @@ class Sources:
 
         def read(table: Table) -> None:
             self._options[table] = options
-            receive(table, path)
+            receive(table, path and path.absolute())
 
         title = f"Reading {path.name}" if path else "Reading"
         self._documents.tasks.run(title, work, read, failed)

@@ -3,33 +3,54 @@
 import ctypes
 import gc
 import logging
+import os
 import signal
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from itertools import count
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QSocketNotifier, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
+from kmeans_gui.terminal import SIGNALLED, on_stop_signals
 from kmeans_gui.ui.core.jobs import explain
-from kmeans_gui.ui.core.preferences import log_path
+from kmeans_gui.ui.core.preferences import log_path, make_state_folder
+from kmeans_gui.ui.dialogs.page import PageDialog
+from kmeans_gui.ui.shell.focus import finish_typing
 from kmeans_gui.ui.shell.window import Window
 
 # How long a worker may keep the GUI thread waiting each time that it wants to run Python.
 SWITCH_INTERVAL = 0.0002
 FIRST_PAINT_MS = 80
 COLLECT_EVERY_MS, WHOLE_EVERY = 1000, 60
-M_ARENA_MAX = -8
+M_ARENA_MAX = -8  # a parameter of glibc's mallopt
+CLEAN_UP_SECONDS = 5  # how long a logout waits for a cancelled export
 
 
 def report_errors(window: Window) -> None:
     """An unexpected exception is shown and logged, and the program goes on."""
+    logging.raiseExceptions = False  # a log that cannot be written is no reason for a traceback
     with suppress(OSError):
+        make_state_folder()
         handler = RotatingFileHandler(log_path(), maxBytes=500_000, backupCount=1, encoding="utf-8", delay=True)
         logging.basicConfig(handlers=[handler, logging.StreamHandler()], format="%(asctime)s %(message)s")
     sys.excepthook = lambda kind, error, trace: window.stage.notices.problem.say(explain(error))
+
+
+def keep_work(window: Window) -> None:
+    """Prepares for the end of the process, with no question. The window goes on if the end does not come."""
+    if window.jobs.closed:
+        return
+    window.tasks.cancel_all()
+    finish_typing()
+    for dialog in window.findChildren(PageDialog):
+        if dialog.isVisible() and dialog.edited:
+            dialog.accept()
+    window.autosave.flush()
+    window.tasks.wait(CLEAN_UP_SECONDS)
 
 
 class Application(QApplication):
@@ -39,7 +60,6 @@ class Application(QApplication):
         sys.setswitchinterval(SWITCH_INTERVAL)
         with suppress(OSError):  # glibc gives each job's thread a heap of its own, and none reuses another's
             ctypes.CDLL("libc.so.6").mallopt(M_ARENA_MAX, 1)
-        signal.signal(signal.SIGINT, signal.SIG_DFL)
         # Left to itself, Python would collect on any thread, and Qt's objects may die only on this one.
         gc.disable()
         self._turns = count(1)
@@ -50,10 +70,28 @@ class Application(QApplication):
     def _collect(self) -> None:
         gc.collect(0 if next(self._turns) % WHOLE_EVERY else 2)
 
+    def _on_signal(self, stop: Callable[[int], None]) -> None:
+        """Calls `stop` with the signal's number from the event loop, and so never in the middle of an edit."""
+        on_stop_signals(lambda number, frame: QTimer.singleShot(0, self, lambda: stop(number)))
+        # A handler waits until Python next runs, so the signal wakes Qt. On Windows the collector's timer does.
+        if sys.platform != "win32":
+            read_end, write_end = os.pipe()
+            os.set_blocking(write_end, False)
+            signal.set_wakeup_fd(write_end)
+            QSocketNotifier(read_end, QSocketNotifier.Type.Read, self).activated.connect(lambda: os.read(read_end, 1))
+
     def open_window(self, path: Path | None) -> Window:
         window = Window(path)
         report_errors(window)
         window.closed.connect(self.exit)
+
+        def stop(number: int) -> None:
+            keep_work(window)
+            on_stop_signals(signal.SIG_DFL)  # the work is safe, so a second signal need not wait for the jobs
+            self.exit(SIGNALLED + number)
+
+        self._on_signal(stop)
+        self.commitDataRequest.connect(lambda: keep_work(window), Qt.ConnectionType.DirectConnection)
         # What the libraries have built by now is permanent; walking it would stall every full collection.
         window.jobs.warmed.connect(gc.freeze)
         window.show()
