@@ -125,7 +125,7 @@ def test_the_longest_legal_name(tmp_path, monkeypatch, name, unnamed):
         ("absent/a.csv", "absent does not exist"),
         ("old.csv/a.csv", "Not a directory"),
         ("locked", "it is a folder"),
-        ("locked/a.csv", "you may not make files in"),
+        ("locked/a.csv", "you may not make files there"),
         ("hidden/a.csv", "Permission denied"),
         ("old.csv", "it is read-only"),
     ],

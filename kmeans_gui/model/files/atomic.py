@@ -42,7 +42,7 @@ class ChangedOnDisk(WriteError):
     def __init__(self, path: Path) -> None:
         self.found = fingerprint(path)
         cause = f"it has been {'changed' if self.found else 'deleted or moved'} by another window or program"
-        super().__init__(path, cause, "Try again, or choose another name")
+        super().__init__(path, cause, "Choose another name")
 
 
 def fingerprint(path: Path) -> Fingerprint:
@@ -111,7 +111,7 @@ def check_writable(path: Path) -> Path:
         if not folder.is_dir():
             raise WriteError(path, f"the folder {folder} does not exist", "Make it, or choose another")
         if not may_write(folder):
-            raise WriteError(path, f"you may not make files in {folder}", "Choose another folder")
+            raise WriteError(path, "you may not make files there", f"Choose a folder other than {folder}")
         if old and not may_write(target):
             raise WriteError(path, "it is read-only", "Make it writable, or choose another name")
     return target

@@ -150,7 +150,7 @@ class Autosave(QObject):
             log.warning(self._store.problem)
 
     def offer_recovery(self) -> None:
-        self._offered += abandoned_slots()
+        self._offered = self._offered or abandoned_slots()
         self._show_offer()
 
     def _show_offer(self) -> None:
