@@ -18,7 +18,7 @@ def _version() -> str:
 
 
 def _explain(cause: str, remedy: str) -> None:
-    """Missing libraries come first: they are behind most failures, and Qt names one at most."""
+    """Missing system libraries replace `cause`, as they explain most failures and Qt names one at most."""
     from kmeans_gui.system_libraries import missing_libraries
 
     if missing := missing_libraries():
@@ -38,7 +38,7 @@ def _explain_no_window() -> None:
 
 
 def _explain_instead_of_aborting() -> None:
-    """Qt aborts the process when it cannot open a display. Its last message is the only chance to step in."""
+    """Qt aborts the process when it cannot open a display. Only a message handler runs before that."""
     from PySide6.QtCore import QMessageLogContext, QTimer, QtMsgType, qInstallMessageHandler
 
     held: list[str] = []

@@ -158,7 +158,7 @@ def _stop(number: int, frame: object) -> None:
 
 def main() -> int:
     on_stop_signals(_stop)
-    # On a small file, walking the libraries' objects as they load and again on exit would be a third of the time.
+    # On a small file, garbage collection during the imports and at exit would take a third of the time.
     gc.set_threshold(1_000_000)
     status = run(sys.argv[1:])
     gc.freeze()

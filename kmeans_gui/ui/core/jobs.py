@@ -21,10 +21,11 @@ from kmeans_gui.model.methods.warm import warm_up
 
 log = logging.getLogger(__name__)
 REPORT_EVERY = 0.1  # seconds
+THREADS = 48  # more than there are watches, each of which runs one job at most, so that no job waits for a thread
 
 
 def explain(error: BaseException) -> str:
-    """A line for the user. What is not a refusal is a fault, and is logged."""
+    """One line for the user. An unexpected error is also logged, with its traceback."""
     if isinstance(error, KMeansError):
         return str(error)
     if isinstance(error, MemoryError):
@@ -35,8 +36,8 @@ def explain(error: BaseException) -> str:
     return f"Something went wrong ({type(error).__name__}: {error}). Your work can still be saved. See Help > Log."
 
 
-def _give_way() -> None:
-    """Several jobs on few cores would crowd out the GUI thread. Only on Linux has a thread a niceness of its own."""
+def _lower_priority() -> None:
+    """Keeps the GUI thread responsive when jobs fill the cores. Only Linux sets niceness for each thread."""
     if sys.platform == "linux":
         with suppress(OSError):
             os.nice(10)
@@ -76,8 +77,7 @@ class Jobs(QObject):
     def __init__(self) -> None:
         super().__init__()
         self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
-        # Each watch runs one job at most, so this many threads means that none waits behind another.
-        self._pool = ThreadPoolExecutor(48, thread_name_prefix="job", initializer=_give_way)
+        self._pool = ThreadPoolExecutor(THREADS, thread_name_prefix="job", initializer=_lower_priority)
         self._running: set[Job] = set()
         self.closed = False
         self.warm = threading.Event()
@@ -87,7 +87,7 @@ class Jobs(QObject):
         return not self._running
 
     def warm_up(self) -> None:
-        """Get the kernels of the first click ready. Other work waits, as numba compiles one thing at a time."""
+        """Compiles or loads the kernels that the first click needs. Other jobs wait, as numba compiles serially."""
 
         def finished(job: Job) -> None:
             self.warm.set()
@@ -115,7 +115,7 @@ class Jobs(QObject):
     def _finish(self, job: Job) -> None:
         self._running.discard(job)
         job.on_end(job)
-        # The collector runs seldom here, and a result may be large.
+        # Break the reference cycles now: the garbage collector runs seldom, and a result may be large.
         job.value = job.partial = job.error = None
         job.work = job.on_end = lambda job: None
 
@@ -124,6 +124,7 @@ class Jobs(QObject):
             call()
 
     def close(self) -> None:
+        """Cancels every job and waits for it. No `on_end` is called after this."""
         self.closed = True
         for job in self._running:
             job.cancelled = True

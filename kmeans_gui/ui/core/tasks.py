@@ -15,7 +15,7 @@ class Tasks(QObject):
     """One at a time and in order, so that two saves never race."""
 
     changed = Signal()
-    said = Signal(str)  # something is done
+    said = Signal(str)  # a passing message, such as "Saved work.kmeans."
 
     def __init__(self, store: Store) -> None:
         super().__init__()
@@ -33,6 +33,8 @@ class Tasks(QObject):
         then: Callable[[Any], object] = lambda value: None,
         failed: Callable[[BaseException], object] | None = None,
     ) -> None:
+        """Queues `work` for a worker thread. `then` gets its result and `failed` its error, on the GUI thread."""
+
         def ended(job: Job) -> None:
             self._queue.pop(0)
             if self._queue:

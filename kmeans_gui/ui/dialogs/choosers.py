@@ -40,7 +40,7 @@ def file_to_write(parent: QWidget, title: str, suggested: Path, kinds: Kinds) ->
     path = _run(dialog)
     if path is None or any(path.suffix.lower() in suffixes for suffixes in kinds.values()):
         return path
-    # A name such as "survey.v2" looks to Qt as if it had its suffix, so its question about replacing missed.
+    # Qt takes the ".v2" of "survey.v2" for a suffix, so it has not asked about replacing the file with the real one.
     path = path.with_name(f"{path.name}.{dialog.defaultSuffix()}")
     question = f"{path.name} exists. Replace it?"
     return (

@@ -47,7 +47,7 @@ class Documents:
         self._saving_to: tuple[History, _SessionFile] | None = None
 
     def suggested(self, ending: str = "") -> Path:
-        """A name for something made from this document, with no suffix."""
+        """The path to suggest for a save or an export: the document's name, then `ending`, with no suffix."""
         name = self.store.name
         stem = Path(name).stem if Path(name).suffix.lower() in (SUFFIX, *SUFFIXES, *PICTURE_SUFFIXES) else name
         folder = self.store.path.parent if self.store.path else self.preferences.folder
@@ -55,7 +55,7 @@ class Documents:
         return folder / (shortened(legal, LONGEST_NAME - len((ending + SUFFIX).encode())) + ending)
 
     def after_asking(self, proceed: Callable[[], object]) -> None:
-        """Go on once the current work is safe or given up. If saving fails, nothing goes on."""
+        """Calls `proceed` once unsaved work has been saved or discarded, and not if the save fails or is cancelled."""
         if not self.store.modified:
             proceed()
             return

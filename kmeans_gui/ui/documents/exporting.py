@@ -1,4 +1,4 @@
-"""The ways in which results go out."""
+"""Exporting tables, figures, animations and shared copies."""
 
 from collections.abc import Callable
 from functools import partial

@@ -1,4 +1,4 @@
-"""The ways in which data comes in: files, the clipboard, samples and generators."""
+"""Loading data from files, the clipboard, samples and generators."""
 
 from collections.abc import Callable
 from functools import partial

@@ -22,7 +22,7 @@ from kmeans_gui.ui.dialogs.page import PageDialog
 from kmeans_gui.ui.shell.focus import finish_typing
 from kmeans_gui.ui.shell.window import Window
 
-# How long a worker may keep the GUI thread waiting each time that it wants to run Python.
+# Seconds for which a worker may hold the GIL while the GUI thread waits. Python's own 5 ms would drop frames.
 SWITCH_INTERVAL = 0.0002
 FIRST_PAINT_MS = 80
 COLLECT_EVERY_MS, WHOLE_EVERY = 1000, 60
@@ -58,9 +58,9 @@ class Application(QApplication):
         super().__init__(sys.argv[:1])
         self.setApplicationName("K-Means Lab")
         sys.setswitchinterval(SWITCH_INTERVAL)
-        with suppress(OSError):  # glibc gives each job's thread a heap of its own, and none reuses another's
+        with suppress(OSError):  # one malloc arena: by default, memory that one thread frees is no use to another
             ctypes.CDLL("libc.so.6").mallopt(M_ARENA_MAX, 1)
-        # Left to itself, Python would collect on any thread, and Qt's objects may die only on this one.
+        # Automatic collection can run on any thread, but Qt objects must be destroyed on this one. So a timer collects.
         gc.disable()
         self._turns = count(1)
         collector = QTimer(self, interval=COLLECT_EVERY_MS)
@@ -92,7 +92,7 @@ class Application(QApplication):
 
         self._on_signal(stop)
         self.commitDataRequest.connect(lambda: keep_work(window), Qt.ConnectionType.DirectConnection)
-        # What the libraries have built by now is permanent; walking it would stall every full collection.
+        # The libraries' objects live until exit. Freezing them keeps full collections short.
         window.jobs.warmed.connect(gc.freeze)
         window.show()
         QTimer.singleShot(FIRST_PAINT_MS, window, window.begin)
@@ -103,5 +103,5 @@ def run(path: Path | None = None) -> int:
     app = Application()
     window = app.open_window(path)
     status = app.exec()
-    window.shut_down(keep_unsaved=True)  # when something other than the user ended the loop
+    window.shut_down(keep_unsaved=True)  # does nothing if the user has closed the window
     return status

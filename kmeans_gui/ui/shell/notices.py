@@ -12,7 +12,7 @@ SLOW_START_MS = 1500
 
 
 class Notices:
-    """They lie over the canvas and not beside it, so that the points never move under the pointer."""
+    """Laid over the canvas, so that showing one does not resize it and move the points under the pointer."""
 
     def __init__(self, canvas: QWidget, store: Store, tasks: Tasks) -> None:
         self._store, self._tasks = store, tasks

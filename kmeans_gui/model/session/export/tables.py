@@ -28,6 +28,7 @@ def current_run(scene: Scene) -> KeptRun:
 
 
 def tags_of(kept: KeptRun, work: Work) -> Tags:
+    """The number, name and colour of each of the run's clusters."""
     return work.get(kept.matching) if kept.matching else kept.own_tags
 
 
@@ -36,6 +37,7 @@ def scores_request(scene: Scene, *, new_data: bool = False) -> ScoresRequest:
 
 
 def threshold_of(scene: Scene, scored: Scored) -> float:
+    """The score above which a row is flagged: the user's own, or else the automatic one."""
     return scored.outliers.threshold if scene.display.threshold is None else scene.display.threshold
 
 
@@ -105,6 +107,7 @@ def export_rows(
     table, rows = scored.setup.table, scored.features.rows
 
     def spread_out(values: Floats) -> Floats:
+        """From one value a point to one a row of the table."""
         whole = np.full(table.n_rows, np.nan)
         whole[rows] = values
         return whole

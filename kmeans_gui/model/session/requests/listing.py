@@ -13,7 +13,10 @@ from kmeans_gui.model.tables.rowsets import RowSet, as_mask
 
 @dataclass(frozen=True)
 class ListingRequest(Request[Ints]):
-    """The rows that were not erased, or of those `only` some, sorted by a column or by cluster. Gaps come last."""
+    """Indices of the table's rows, sorted by a column or by cluster, with missing values last.
+
+    Erased rows are left out, and so are those outside `only`, if it is given.
+    """
 
     setup: Setup
     by: str | LabelsRequest | None = None
