@@ -7,6 +7,7 @@ from PIL import ExifTags, Image
 
 from kmeans_gui.model.errors import Cancelled, KMeansError
 from kmeans_gui.model.files.pictures import paint_picture, read_picture, save_picture
+from kmeans_gui.model.session.state import new_scene
 from kmeans_gui.model.tables.table import Picture
 
 NOISE = np.random.default_rng(0).integers(0, 256, (30, 41, 4), np.uint8)
@@ -70,6 +71,19 @@ def test_white_is_white_in_every_mode(saved, mode, white, options):
 def test_deep_grey_is_scaled_not_clipped(saved):
     path = saved(np.array([[0, 300, 100 * 257, 65535]], np.uint16), transparency=300)
     assert colours(read_picture(path)).tolist() == [[0] * 3, [100] * 3, [255] * 3]
+
+
+def test_deep_grey_keeps_its_low_byte(saved):
+    deep = np.array([[256, 257, 300, 511]], np.uint16)
+    assert (colours(read_picture(saved(deep)))[:, 0] * 257).round().tolist() == deep[0].tolist()
+
+
+@pytest.mark.parametrize(("shades", "k"), [(1, 1), (3, 3), (8, 8), (40, 8)])
+def test_a_picture_opens_with_no_more_clusters_than_colours(saved, shades, k):
+    pixels = np.zeros((200, 200, 3), np.uint8)
+    pixels[7, :shades, 2] = np.arange(shades)
+    scene = new_scene(read_picture(saved(pixels)))
+    assert scene.controls.k == scene.run.request.k == k
 
 
 def test_a_palette_with_a_transparent_entry(saved):

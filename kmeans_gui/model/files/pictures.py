@@ -6,8 +6,9 @@ import io
 import struct
 import warnings
 from contextlib import suppress
+from functools import reduce
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -28,6 +29,7 @@ Pixels = NDArray[np.uint8]
 PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg")
 _FORMATS = ("PNG", "JPEG")
 _LONGEST_JPEG_SIDE = 65_500
+_COLOUR_SAMPLE = 10_000  # pixels
 
 _pixel_rows: WeakKeyDictionary[Picture, NDArray[np.int32]] = WeakKeyDictionary()
 
@@ -45,27 +47,30 @@ class _ReportingFile(io.BufferedReader):
         return super().read(size)
 
 
-def _decode(path: Path, progress: Progress) -> Image:
-    """The picture, upright."""
+def _decode(path: Path, progress: Progress) -> tuple[Image, list[str]]:
+    """The picture, upright, and notes on what of it is not read."""
     from PIL import Image, ImageOps
 
     with Image.open(path, formats=_FORMATS) as header:
         if header.width * header.height > MAX_PIXELS:
             raise Image.DecompressionBombError
+        notes = []
+        if header.mode != "I;16" and any(";16" in str(tile.args) for tile in header.tile):
+            notes.append("Its colours have 16 bits, of which the top 8 are read.")
         header.verify()  # Decoding alone does not look at a PNG's checksums.
     with _ReportingFile(path, progress) as file:
         image = Image.open(file, formats=_FORMATS)
         image.load()
     with suppress(SyntaxError, TypeError, ValueError, struct.error):  # Broken metadata does not spoil the pixels.
         ImageOps.exif_transpose(image, in_place=True)
-    return image
+    return image, notes
 
 
-def _channels(image: Image) -> list[Pixels]:
-    """Red, green, blue and, if the picture has it, alpha."""
+def _channels(image: Image) -> list[NDArray[Any]]:
+    """Red, green, blue and, if the picture has it, alpha, from 0 to 255. 16-bit grey keeps its depth as fractions."""
     if image.mode == "I;16":  # Pillow would clip 16-bit grey to 255, not scale it.
         deep = np.asarray(image)
-        grey = (deep >> 8).astype(np.uint8)
+        grey = deep / np.float32(65535 / 255)
         alpha = [(deep != image.info["transparency"]) * np.uint8(255)] if image.has_transparency_data else []
         return [grey, grey, grey, *alpha]
     mode = "RGBA" if image.has_transparency_data else "RGB"
@@ -78,7 +83,8 @@ def read_picture(path: Path, progress: Progress = silent) -> Table:
 
     try:
         with warnings.catch_warnings(action="ignore"):  # of sizes that are refused here, and of metadata
-            channels = _channels(_decode(path, progress))
+            image, notes = _decode(path, progress)
+            channels = _channels(image)
     except DecompressionBombError as error:
         raise KMeansError(f"{path.name} has more than the limit of {MAX_PIXELS:,} pixels. Scale it down.") from error
     except (OSError, SyntaxError, ValueError) as error:
@@ -93,7 +99,21 @@ def read_picture(path: Path, progress: Progress = silent) -> Table:
         for name, channel in zip(("red", "green", "blue"), channels, strict=False)
     ]
     height, width = channels[0].shape
-    return Table(path.name, columns, scaling="none", picture=Picture(height, width, alpha))
+    return Table(path.name, columns, notes=notes, scaling="none", picture=Picture(height, width, alpha))
+
+
+def count_colours(table: Table, at_most: int) -> int:
+    """How many colours a picture's table has, or `at_most` if it has that many."""
+    channels = [np.asarray(column.values) for column in table.columns]
+    for step in (table.n_rows // _COLOUR_SAMPLE + 1, 1):  # A sample settles it for a photograph.
+        some = [channel[::step] for channel in channels]
+        unseen, count = np.ones(len(some[0]), np.bool_), 0
+        while count < at_most and unseen[first := int(unseen.argmax())]:
+            unseen &= reduce(np.logical_or, (channel != channel[first] for channel in some))
+            count += 1
+        if count == at_most:
+            break
+    return count
 
 
 def pixel_rows(picture: Picture, step: int = 1) -> NDArray[np.int32]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from kmeans_gui.model.analysis.outliers.scores import Score
+from kmeans_gui.model.files.pictures import count_colours
 from kmeans_gui.model.methods.seeding import Seeding
 from kmeans_gui.model.session.legend import TaggedCentroids, Tags, plain_tags
 from kmeans_gui.model.session.requests.findings import OrderingRequest
@@ -181,8 +182,9 @@ def new_scene(table: Table) -> Scene:
     scene = Scene(default_setup(table), display=Display(known_labels=labels[0] if table.tile and labels else None))
     if table.picture is None:
         return scene
-    kept = KeptRun(1, RunRequest(scene.setup, "best", PICTURE_COLOURS))
-    return replace(scene, controls=Controls(k=PICTURE_COLOURS), view=View(step=None), runs=(kept,), current=1)
+    k = count_colours(table, PICTURE_COLOURS)
+    kept = KeptRun(1, RunRequest(scene.setup, "best", k))
+    return replace(scene, controls=Controls(k=k), view=View(step=None), runs=(kept,), current=1)
 
 
 def new_session(table: Table) -> Session:
