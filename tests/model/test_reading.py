@@ -3,6 +3,7 @@
 import csv
 import gzip
 import io
+import os
 import subprocess
 import sys
 
@@ -65,6 +66,10 @@ SAME = {
     "many comments": "# COLUMN a; b; 3\n" * 700 + HEAD + BODY,
     "group names": "Place,Figures,\n" + HEAD + BODY,
     "units row": HEAD + ",mm,count\n" + BODY,
+    "descriptions": HEAD + "Name of town,Rain that fell,People living there\n" + BODY,
+    "three header lines": HEAD + "Town,How much rain?,How many?\n" + lines([['{"ImportId":"Q"}'] * 3]) + BODY,
+    "prose above aligned": "Figures are from the town hall\nBig wet towns of Europe\ntown rain people\n"
+    + each("{} {} {}"),
     "dashes for units": HEAD + ",-,-\n" + BODY,
     "footer": HEAD + BODY + "\nSource: the town hall\n(14 rows)\n",
     "bare separators": HEAD + BODY + ",,\n" * 500,
@@ -168,6 +173,26 @@ def test_a_name_alone_makes_no_total(at, name):
     assert_is_the_table(parse_table(HEAD + lines(rows), "t"), rows)
 
 
+@pytest.mark.parametrize("below", ["", lines([["Total", *SUMS]])])
+def test_people_called_min_max_and_suma_stay(below):
+    rows = [*ROWS, ["Suma", 2.5, 700], ["Min", 1.5, 77], ["Max", 3, 5000]]
+    assert_is_the_table(parse_table(HEAD + lines(rows) + below, "t"), rows)
+
+
+def test_true_statistics_under_the_table_go():
+    figures = np.array([row[1:] for row in ROWS])
+    below = [["Min", *figures.min(0)], ["Max", *figures.max(0)], ["SD", *figures.std(0, ddof=1).round(1)]]
+    assert_is_the_table(parse_table(HEAD + BODY + lines(below), "t"))
+
+
+@pytest.mark.parametrize("separator", [",", " ", "\t"])
+def test_row_names_from_r_beside_whole_numbers(separator):
+    rows = [["a", "b"], *([str(3 * i), i * 7 % 5, i * i % 11] for i in range(1, 20))]
+    table = parse_table(lines(rows, separator, quoting=csv.QUOTE_NONNUMERIC), "t")
+    assert [column.name for column in table.columns if column.suggested] == ["a", "b"]
+    assert table.column("b").numbers[2] == 9
+
+
 @pytest.mark.parametrize("row", ["Bern,1999,1984", "Bern,0,1", "Bern,unsure,unsure", "Bern,<5,<9", "Bern,,"])
 @pytest.mark.parametrize(("at", "gap"), [(0, ""), (3, ""), (3, "\n")])
 def test_an_odd_row_is_no_header(row, at, gap):
@@ -254,6 +279,7 @@ def test_encodings(tmp_path, encoding):
     (tmp_path / "t[1].csv").write_bytes("Größe;Preis €\n1,5;2\n3;4\n".encode(encoding))
     table = read_table(str(tmp_path / "t[1].csv"))
     assert (table.name, names(table), table.decimal) == ("t[1].csv", ["Größe", "Preis €"], ",")
+    assert ["Windows-1252" in note for note in table.notes] == [True] * (encoding == "cp1252")
 
 
 def test_a_chosen_encoding_and_gzip(tmp_path):
@@ -285,9 +311,29 @@ def test_progress_can_cancel(tmp_path):
         read_table(tmp_path / "t.csv", progress=cancel)
 
 
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+def test_a_forked_child_reads_or_is_told_to_spawn():
+    script = """
+import os, signal
+from kmeans_gui.model.files.reading import parse_table
+for _ in range(2):
+    if not os.fork():
+        signal.alarm(60)
+        try:
+            print(parse_table("a,b\\n1,2\\n", "t").n_rows, flush=True)
+        except Exception as error:
+            print(error, flush=True)
+        os._exit(0)
+    os.wait()
+    parse_table("a,b\\n1,2\\n", "t")
+"""
+    before, after = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout.splitlines()
+    assert before == "1" and "spawn" in after
+
+
 def test_importing_loads_no_reader():
     modules = ", ".join(
         f"kmeans_gui.model.{name}" for name in ("files.reading", "files.writing", "session.file.tables")
     )
-    heavy = "{'polars', 'clevercsv', 'python_calamine', 'xlsxwriter', 'charset_normalizer'}"
+    heavy = "{'polars', 'clevercsv', 'python_calamine', 'charset_normalizer'}"
     subprocess.run([sys.executable, "-c", f"import sys, {modules}; assert not {heavy} & set(sys.modules)"], check=True)

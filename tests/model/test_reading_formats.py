@@ -9,7 +9,7 @@ import polars as pl
 import pytest
 from numpy.testing import assert_array_equal
 
-from kmeans_gui.model.errors import Cancelled
+from kmeans_gui.model.errors import Cancelled, KMeansError
 from kmeans_gui.model.files.options import AmbiguousTable, ReadOptions
 from kmeans_gui.model.files.reading import parse_table, preview, read_table
 
@@ -65,21 +65,76 @@ def test_reading_a_workbook_can_be_cancelled(workbook):
         read_table(workbook, progress=cancel)
 
 
-def test_ods(tmp_path):
-    def row(*cells):
-        kinds = ['"string"' if isinstance(cell, str) else f'"float" office:value="{cell}"' for cell in cells]
-        tags = (
-            f"<table:table-cell office:value-type={kind}><text:p>{cell}</text:p></table:table-cell>"
-            for kind, cell in zip(kinds, cells, strict=True)
-        )
-        return f"<table:table-row>{''.join(tags)}</table:table-row>"
-
-    with zipfile.ZipFile(tmp_path / "t.ods", "w") as book:
+def saved_ods(path, rows):
+    with zipfile.ZipFile(path, "w") as book:
         book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
         book.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
-        rows = row("a", "b") + row(1.5, 2) + row(3, 4)
         book.writestr("content.xml", f'<office:body><table:table table:name="S">{rows}</table:table></office:body>')
-    assert [column.numbers.tolist() for column in read_table(tmp_path / "t.ods").columns] == [[1.5, 3], [2, 4]]
+    return path
+
+
+def ods_row(*cells, kind="float", visibility="visible"):
+    kinds = ['"string"' if isinstance(cell, str) else f'"{kind}" office:value="{cell}"' for cell in cells]
+    tags = (
+        f"<table:table-cell office:value-type={kind}><text:p>{cell}</text:p></table:table-cell>"
+        for kind, cell in zip(kinds, cells, strict=True)
+    )
+    return f'<table:table-row table:visibility="{visibility}">{"".join(tags)}</table:table-row>'
+
+
+def test_ods(tmp_path):
+    table = read_table(saved_ods(tmp_path / "t.ods", ods_row("a", "b") + ods_row(1.5, 2) + ods_row(3, 4)))
+    assert [column.numbers.tolist() for column in table.columns] == [[1.5, 3], [2, 4]] and not table.notes
+
+
+def test_percentages_and_hidden_rows_in_ods(tmp_path):
+    rows = ods_row("a") + ods_row(0.07, kind="percentage") + ods_row(0.3, kind="percentage", visibility="filter")
+    table = read_table(saved_ods(tmp_path / "t.ods", rows))
+    assert table.column("a").numbers.tolist() == [7, 30] and "1 row" in table.notes[0]
+
+
+def formatted(path, values, formats, change=lambda sheet: None):
+    book = openpyxl.Workbook()
+    book.active["B2"], book.active["C2"] = "x", "y"
+    for row, (value, code) in enumerate(zip(values, formats, strict=True), 3):
+        book.active.cell(row, 2, row * row)
+        book.active.cell(row, 3, value).number_format = code
+    change(book.active)
+    book.save(path / "t.xlsx")
+    return read_table(path / "t.xlsx")
+
+
+@pytest.mark.parametrize(
+    ("formats", "numbers", "unit"),
+    [
+        (["0%", "0.00%", "0.0%;[Red]-0.0%"], [7, 12.5, 100], "%"),
+        (["0%", "General", "0%"], [7, 12.5, 100], "%"),
+        (['0.0"%"'] * 3, [0.07, 0.125, 1], "%"),
+        (["[$€-407]#,##0.00", '_-* #,##0\\ "€"_-', "General"], [0.07, 0.125, 1], "€"),
+        (['"$"0.00', "[$¥-411]0", "0"], [0.07, 0.125, 1], "$ and ¥"),
+        (['0.0"e"', '0.0"p"', "[Red]0.0"], [0.07, 0.125, 1], ""),
+    ],
+)
+def test_number_formats_give_units(tmp_path, formats, numbers, unit):
+    column = formatted(tmp_path, [0.07, 0.125, 1], formats).column("y")
+    assert (column.numbers.tolist(), column.unit, column.suggested) == (numbers, unit, " and " not in unit)
+
+
+def test_what_a_sheet_hides_or_has_not_worked_out_is_noted(tmp_path):
+    def hide(sheet):
+        sheet.row_dimensions[3].hidden = sheet.row_dimensions[4].hidden = sheet.column_dimensions["B"].hidden = True
+
+    table = formatted(tmp_path, [1.5, "=B4*2", 7], ["General"] * 3, hide)
+    assert table.n_rows == 3
+    assert all(words in note for words, note in zip(("2 rows", "columns", "1 formula"), table.notes, strict=True))
+
+
+def test_a_broken_library_is_logged_and_not_called_a_damaged_file(workbook, tmp_path, monkeypatch, caplog):
+    (tmp_path / "python_calamine.py").write_text("")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    with pytest.raises(KMeansError, match="does not work"):
+        read_table(workbook)
+    assert "Traceback" in caplog.text and "python_calamine" in caplog.text
 
 
 def test_parquet(tmp_path):
@@ -137,6 +192,12 @@ def test_arff():
     assert_array_equal([table.column(name).numbers for name in ticked(table)], [[1.5, np.nan, 0], [2, 4, 9]])
     assert table.column("k").cells.to_list() == ["a, b", "7", "7"]
     assert ticked(parse_table(head + "1.5,2,7\n3,5,7\n", "t")) == ["dry mass", "n"]
+
+
+def test_comments_after_values_in_arff():
+    head = "@relation r\n@attribute s string\n@attribute a real % in m\n@data\n"
+    table = parse_table(head + "'5 % off',2 % note, long\nb,3%note\n{1 4} % c\n", "t")
+    assert table.column("a").numbers.tolist() == [2, 3, 4] and table.column("s").text(0) == "5 % off"
 
 
 @pytest.mark.parametrize(

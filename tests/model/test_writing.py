@@ -1,4 +1,8 @@
 import csv
+import os
+import signal
+import subprocess
+import sys
 
 import numpy as np
 import openpyxl
@@ -109,14 +113,29 @@ def test_cancelling_leaves_the_old_file(tmp_path, suffix, after):
     assert path.read_text() == "old" and list(tmp_path.iterdir()) == [path]
 
 
-def test_packing_a_workbook_can_be_cancelled(tmp_path):
-    calls = []
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere the draft of any export has a name")
+def test_a_killed_export_leaves_nothing(tmp_path):
+    script = (
+        "import os, signal, numpy as np; from kmeans_gui.model.files.writing import Column, write_table\n"
+        "def kill(done): done > 0.5 and os.kill(os.getpid(), signal.SIGKILL)\n"
+        "write_table('t.xlsx', [Column('x', np.arange(30_000.0))], progress=kill)"
+    )
+    done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, env={**os.environ, "TMPDIR": str(tmp_path)})
+    assert done.returncode == -signal.SIGKILL and not list(tmp_path.iterdir())
 
-    def cancel(done):
-        calls.append(done)
-        if calls.count(0.9) == 2:
-            raise Cancelled
 
-    with pytest.raises(Cancelled):
-        write_table(tmp_path / "t.xlsx", [Column("x", np.random.default_rng(0).random(5000))], progress=cancel)
-    assert not list(tmp_path.iterdir())
+def test_any_text_and_width_reads_back_from_xlsx(tmp_path):
+    texts = [" a & <b> ", "bell\x07", "_x0041_", "two\nlines", 'é "表"']
+    columns = [words("<n>", texts), *(Column(f"x{i}", np.arange(5.0) ** 2 + i) for i in range(30))]
+    write_table(tmp_path / "t.xlsx", columns)
+    table = read_table(tmp_path / "t.xlsx")
+    assert table.column("<n>").cells.to_list() == texts and table.column("x29").numbers[2] == 33
+    sheet = openpyxl.load_workbook(tmp_path / "t.xlsx").active
+    assert (sheet.freeze_panes, sheet["AE1"].value, sheet["AE1"].font.b) == ("A2", "x29", True)
+
+
+def test_units_read_back_from_xlsx(tmp_path):
+    table = parse_table("a,b,c\n7%,$3.50,2 kg\n12.5%,$9,3.5 kg\n", "t")
+    write_table(tmp_path / "t.xlsx", table.columns)
+    again = [(column.unit, column.numbers.tolist()) for column in read_table(tmp_path / "t.xlsx").columns]
+    assert again == [("%", [7, 12.5]), ("$", [3.5, 9]), ("kg", [2, 3.5])]

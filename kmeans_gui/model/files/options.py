@@ -16,6 +16,7 @@ class ReadOptions:
     header_row: int | None = None  # line or sheet row, counted from 1; 0 for no header
     sheet: str | None = None
     missing: tuple[str, ...] = ()  # beside the usual words
+    is_checked: bool = False  # against a fitted table, which then settles cells such as 1.234
 
 
 class AmbiguousTable(KMeansError):

@@ -1,5 +1,7 @@
 """Reading tables from files and from pasted text. The readers themselves are imported on first use."""
 
+import os
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,6 +16,28 @@ SUFFIXES = (
 )
 PREVIEW_ROWS = 100
 
+_forked_with_polars = False
+
+
+def _note_fork() -> None:
+    global _forked_with_polars
+    _forked_with_polars = "polars" in sys.modules
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_note_fork)
+
+
+def _read(source: Path | str, name: str, options: ReadOptions | None, progress: Progress = silent) -> Table:
+    if _forked_with_polars:  # Its threads do not survive a fork, and it would wait for them for ever.
+        raise KMeansError(
+            "Tables cannot be read in a process that was forked after polars was loaded. "
+            'Start it with multiprocessing.get_context("spawn").'
+        )
+    from kmeans_gui.model.files.sources import Reading, read
+
+    return read(source, Reading(name, options or ReadOptions(), progress))
+
 
 @dataclass(frozen=True)
 class Preview:
@@ -25,15 +49,11 @@ class Preview:
 
 
 def read_table(path: str | Path, options: ReadOptions | None = None, *, progress: Progress = silent) -> Table:
-    from kmeans_gui.model.files.sources import Reading, read
-
-    return read(Path(path), Reading(Path(path).name, options or ReadOptions(), progress))
+    return _read(Path(path), Path(path).name, options, progress)
 
 
 def parse_table(text: str, name: str, options: ReadOptions | None = None) -> Table:
-    from kmeans_gui.model.files.sources import Reading, read
-
-    return read(text, Reading(name, options or ReadOptions()))
+    return _read(text, name, options)
 
 
 def preview(source: Path | str, options: ReadOptions | None = None) -> Preview:

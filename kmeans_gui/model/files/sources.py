@@ -15,16 +15,16 @@ import polars as pl
 from kmeans_gui.model.arrays import Scaling
 from kmeans_gui.model.errors import KMeansError
 from kmeans_gui.model.files.columns.conversion import read_columns
+from kmeans_gui.model.files.columns.missing_codes import code_notes, with_missing_codes
 from kmeans_gui.model.files.columns.roles import with_roles
 from kmeans_gui.model.files.formats.arrays import read_npy, read_parquet
 from kmeans_gui.model.files.formats.declared import is_arff, read_arff, read_orange, with_orange_prefixes
 from kmeans_gui.model.files.formats.text import Text
 from kmeans_gui.model.files.formats.workbook import read_sheet
 from kmeans_gui.model.files.layout.rows import find_body
-from kmeans_gui.model.files.state import Reading, Sheet, quoted
+from kmeans_gui.model.files.state import Reading, Sheet
 from kmeans_gui.model.progress import part
 from kmeans_gui.model.tables.table import Column, Table
-from kmeans_gui.model.words import listed
 
 __all__ = ["Reading", "read"]
 
@@ -83,13 +83,19 @@ def _table(columns: list[Column], tile: tuple[int, int] | None, reading: Reading
         others = iter(with_roles([column for column in columns if column not in plain], progress))
         columns = [plain.get(column) or _unticked(next(others)) for column in columns]
     else:
-        columns = with_roles(columns, progress)
-    for missing_code in sorted({column.missing_code for column in columns if column.missing_code is not None}):
-        names = [quoted(column.name) for column in columns if column.missing_code == missing_code]
-        reading.notes.append(f'{missing_code:g} is taken to mean "missing" in {listed(names, 6)}.')
+        columns = with_roles(with_missing_codes(columns), progress)
+    reading.notes += code_notes(columns)
     decimal = reading.options.decimal if reading.is_text else None
     scaling: Scaling = "none" if tile else "zscore"
-    return Table(reading.name, columns, notes=reading.notes, scaling=scaling, tile=tile, decimal=decimal or ".")
+    return Table(
+        reading.name,
+        columns,
+        notes=reading.notes,
+        scaling=scaling,
+        tile=tile,
+        decimal=decimal or ".",
+        missing=reading.options.missing,
+    )
 
 
 def _unticked(column: Column) -> Column:

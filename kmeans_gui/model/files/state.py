@@ -52,6 +52,8 @@ class Sheet:
 
     cells: pl.DataFrame
     fields: tuple[int, ...] = ()  # how many cells each of the first lines of a text file has
+    quotes_first_cell: bool = False  # whether each of those lines starts with a quote
+    units: dict[int, list[str]] = field(default_factory=dict)  # by column, from a workbook's number formats
 
 
 def quoted(text: str) -> str:

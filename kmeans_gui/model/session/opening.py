@@ -18,7 +18,7 @@ def is_session(path: Path) -> bool:
 
 def for_second_file(options: ReadOptions) -> ReadOptions:
     """What was said about the numbers holds for a file that is checked against them; its layout is its own."""
-    return ReadOptions(decimal=options.decimal, missing=options.missing)
+    return ReadOptions(decimal=options.decimal, missing=options.missing, is_checked=True)
 
 
 def read_data(path: Path, options: ReadOptions | None = None, *, progress: Progress = silent) -> Table:

@@ -35,8 +35,13 @@ class Column:
     reason: str = ""  # why it starts unticked, in a few words; empty when it starts ticked
     is_label: bool = False  # offered as known labels
     missing_code: float | None = None  # a far-off number that stands for "missing"
-    unit: str | None = None  # as its cells write it, such as "%" or "kg"; None where that is not known
+    unit: str | None = None  # as its cells write it, such as "%" or "kg"; empty for none, None if not known
     hint: str = ""  # a doubt about a column that starts ticked, in a few words
+    other_codes: tuple[float, ...] = ()  # more missing-value codes, such as 98 beside 99; NaN in `values`
+
+    @property
+    def missing_codes(self) -> tuple[float, ...]:
+        return () if self.missing_code is None else (self.missing_code, *self.other_codes)
 
     @property
     def marker(self) -> float | None:
@@ -107,6 +112,7 @@ class Table:
         picture: Picture | None = None,
         tile: tuple[int, int] | None = None,
         decimal: Decimal = ".",
+        missing: Iterable[str] = (),
     ) -> None:
         self.name = name.encode(errors="replace").decode()  # a file's name may not be valid Unicode
         self.columns = tuple(columns)  # names are unique
@@ -115,6 +121,7 @@ class Table:
         self.picture = picture
         self.tile = tile  # (height, width) when each row's suggested columns are a small grey image
         self.decimal: Decimal = decimal  # the mark that its owner writes
+        self.missing = tuple(missing)  # what its owner named as meaning "missing", beside the usual words
         self.n_rows = len(self.columns[0]) if self.columns else 0
         self._by_name = {column.name: column for column in self.columns}
 
@@ -124,7 +131,7 @@ class Table:
             raise KMeansError(f"{self.name} has no column named {name!r}. Its columns include: {names}.")
         return self._by_name[name]
 
-    def with_columns(self, columns: Iterable[Column]) -> Table:
+    def with_columns(self, columns: Iterable[Column], notes: Iterable[str] | None = None) -> Table:
         """It stays a picture only with as many rows, and a stack of small images only with as many ticked columns."""
         columns = tuple(columns)
         same_rows = bool(columns) and len(columns[0]) == self.n_rows
@@ -132,11 +139,12 @@ class Table:
         return Table(
             self.name,
             columns,
-            notes=self.notes,
+            notes=self.notes if notes is None else notes,
             scaling=self.scaling,
             picture=self.picture if same_rows else None,
             tile=self.tile if same_ticks else None,
             decimal=self.decimal,
+            missing=self.missing,
         )
 
     def with_rows_added(self, numbers: Mapping[str, Floats]) -> Table:

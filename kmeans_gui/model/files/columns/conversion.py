@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
-from kmeans_gui.model.arrays import Floats, Ints, Mask
+from kmeans_gui.model.arrays import Ints, Mask
 from kmeans_gui.model.engine.parallel import spans, spread
-from kmeans_gui.model.files.columns.numbers import Kind, Survey, parse, without_flags
+from kmeans_gui.model.files.columns.numbers import Kind, Parsed, Survey, parse, without_flags
+from kmeans_gui.model.files.columns.units import shared_word, with_unit
 from kmeans_gui.model.files.layout.rows import Body
 from kmeans_gui.model.files.layout.skipped import data_rows
 from kmeans_gui.model.files.options import AmbiguousTable
@@ -16,10 +17,6 @@ from kmeans_gui.model.limits import check_size
 from kmeans_gui.model.tables.table import Column, Decimal
 from kmeans_gui.model.words import listed
 
-_UNIT = (
-    r"^\s*[-+−]?[0-9][0-9.,]*"
-    r"( +[\p{L}°][\p{L}/²³.]{0,11}|[kcm]?[mgl]|°[CF]?|km/h|lbs?|[KMG]B|k?Hz|m?s|cc|[kM]?W)\s*$"
-)
 _MOST_NOTES = 12
 _CELLS_AT_ONCE = 100_000
 
@@ -37,19 +34,12 @@ def unique_names(names: Sequence[str]) -> list[str]:
     return list(result)
 
 
-def _without_units(cells: pl.DataFrame, sample: Ints, survey: Survey) -> pl.DataFrame | None:
-    """The cells less a unit that all of a column have, as in "12 kg". None if there is no such column."""
+def _unit_words(cells: pl.DataFrame, survey: Survey) -> dict[int, str]:
+    """By column, the unit that all its cells have, as in "12 kg"."""
     words = survey.kinds == Kind.TEXT
-    candidates = words.any(axis=0) & ~(survey.kinds == Kind.NUMBER).any(axis=0)
-    if not candidates.any():
-        return None
-    stripped = []
-    for index in np.flatnonzero(candidates & (survey.matches(_UNIT) | ~words).all(axis=0)).tolist():
-        column = cells.to_series(index)
-        units = column.gather(sample).str.extract(_UNIT).drop_nulls().str.strip_chars().unique()
-        if len(units) == 1:
-            stripped.append(column.str.strip_chars().str.strip_suffix(units[0]))
-    return cells.with_columns(stripped) if stripped else None
+    candidates = np.flatnonzero(words.any(axis=0) & ~(survey.kinds == Kind.NUMBER).any(axis=0)).tolist()
+    units = {index: shared_word(cells.to_series(index).filter(words[:, index])) for index in candidates}
+    return {index: unit for index, unit in units.items() if unit}
 
 
 def _marked_rows(cells: pl.DataFrame) -> Ints:
@@ -104,6 +94,8 @@ def _decimal_marks(
             mark = "." if lead.sum() >= 0 else ","
         else:
             mark = _usual_mark(cells, either, survey, reading)
+    if mark is None and reading.options.is_checked:
+        mark = "."
     if mark is None:
         row, column = (int(index[0]) for index in np.nonzero(either))
         typed = cells[int(sample[row]), column].strip()
@@ -117,9 +109,9 @@ def _decimal_marks(
     return [own[index] or mark for index in numeric.tolist()]
 
 
-def _parsed(cells: pl.DataFrame, numeric: Ints, marks: Sequence[Decimal], reading: Reading) -> tuple[Floats, Mask]:
+def _parsed(cells: pl.DataFrame, numeric: Ints, marks: Sequence[Decimal], reading: Reading) -> Parsed:
     values = np.empty((len(numeric), cells.height))
-    unread = np.zeros(values.shape, np.bool_)
+    unread, adorned = np.zeros((2, *values.shape), np.bool_)
     columns = cells.get_columns()
     whole = cells.height <= _CELLS_AT_ONCE
     pieces = [
@@ -134,13 +126,12 @@ def _parsed(cells: pl.DataFrame, numeric: Ints, marks: Sequence[Decimal], readin
         reading.progress(0.5 + 0.4 * index / len(pieces))
         mark, some, begin, end = pieces[index]
         stack = stacked([column if whole else column[begin:end] for column in (columns[numeric[at]] for at in some)])
-        numbers, failed = parse(stack, mark, reading.options.missing)
-        values[some, begin:end] = numbers.reshape(len(some), -1)
-        if failed.any():
-            unread[some, begin:end] = failed.reshape(len(some), -1)
+        for target, part in zip((values, unread, adorned), parse(stack, mark, reading.options.missing), strict=True):
+            if target is values or part.any():
+                target[some, begin:end] = part.reshape(len(some), -1)
 
     spread(work, range(len(pieces)))
-    return values, unread
+    return Parsed(values, unread, adorned)
 
 
 def _unread_note(name: str, cells: pl.Series, rows: Ints, body_rows: Ints, reading: Reading) -> str:
@@ -156,11 +147,13 @@ def read_columns(body: Body, reading: Reading) -> list[Column]:
     readable = cells if unflagged is body.cells else picked(unflagged, body.rows)
     sample = spaced(cells.height, cells.width)
     survey = Survey(picked(readable, sample), reading.options.missing)
-    if (bare := _without_units(readable, sample, survey)) is not None:
-        readable, survey = bare, Survey(bare[sample], reading.options.missing)
+    if suffixes := _unit_words(picked(readable, sample), survey):
+        bare = (pl.nth(index).str.strip_chars().str.strip_suffix(unit) for index, unit in suffixes.items())
+        readable = readable.with_columns(bare)
+        survey = Survey(readable[sample], reading.options.missing)
     numbers, words = ((survey.kinds == kind).sum(axis=0) for kind in (Kind.NUMBER, Kind.TEXT))
     numeric = np.flatnonzero(3 * numbers + 1 >= words)  # Generous: all the cells decide below.
-    values, unread = _parsed(
+    values, unread, adorned = _parsed(
         readable, numeric, _decimal_marks(readable, survey, sample, numeric, body, reading), reading
     )
     shifted = np.searchsorted(body.rows, body.shifted)
@@ -171,7 +164,8 @@ def read_columns(body: Body, reading: Reading) -> list[Column]:
     if not kept.all():
         chosen = np.flatnonzero(kept)
         cells, rows = picked(cells, chosen), rows[chosen]
-        values, unread = np.compress(kept, values, axis=1), np.compress(kept, unread, axis=1)
+        values = np.compress(kept, values, axis=1)
+        unread, adorned = np.compress(kept, unread, axis=1), np.compress(kept, adorned, axis=1)
 
     texts = cells.get_columns()
     present = [
@@ -192,7 +186,11 @@ def read_columns(body: Body, reading: Reading) -> list[Column]:
             else:
                 unclean.append((name, typed, np.flatnonzero(unread[at])))
                 reason = reason or ("partly text" if failed > max(2, read // 5) else "")
-        columns.append(Column(name, parsed, typed, reason))
+        column = Column(name, parsed, typed, reason)
+        if at is not None and parsed is not None:
+            stated = [suffixes[index]] if index in suffixes else body.units.get(index, ())
+            column = with_unit(column, adorned[at], stated, reading)
+        columns.append(column)
     reading.notes += [_unread_note(*column, rows, reading) for column in unclean[:_MOST_NOTES]]
     if others := unclean[_MOST_NOTES:]:
         names = listed([quoted(name) for name, _, _ in others], 20)

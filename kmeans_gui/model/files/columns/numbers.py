@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from enum import IntEnum
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -33,13 +34,13 @@ _MISSING = (
 _LOOKALIKES = {"−": "-", "–": "-", "\uff0d": "-", "\uff0e": ".", "\uff0c": ",", "\uff05": "%", "’": "'"}
 _LOOKALIKES |= {chr(0xFF10 + digit): str(digit) for digit in range(10)}
 _LOOKALIKES |= dict.fromkeys("\u00a0\u2007\u2009\u202f", " ")
-_CURRENCY = (
+CURRENCY = (
     r"(?:(?:US|AU|CA|NZ|HK|[ACRS])?\p{Sc}|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|BRL|SEK|NOK|DKK|PLN|CZK|"
     r"kr\.?|zł|Kč|Ft|Rs\.?|Fr\.|円|元)"
 )
 # Signs of money and shares, footnotes and intervals, and what keeps a number as text in a spreadsheet.
-_BEFORE = rf"""^(?:'|=")?([-+(]?) *(?:{_CURRENCY} *)?"""
-_AFTER = rf"""(?:[.,]-)? *(?:{_CURRENCY}|%|\*+|†|\[(?:\w{{1,3}}|[-–<\d., ]+)\]|\([bdepu]{{1,3}}\)|")(\)?)$"""
+_BEFORE = rf"""^(?:'|=")?([-+(]?) *(?:{CURRENCY} *)?"""
+_AFTER = rf"""(?:[.,]-)? *(?:{CURRENCY}|%|\*+|[†#]|\[(?:\w{{1,3}}|[-–<\d., ]+)\]|\([bdepu]{{1,3}}\)|")(\)?)$"""
 _OTHER: dict[Decimal, Decimal] = {".": ",", ",": "."}
 
 
@@ -80,14 +81,19 @@ def _with_mark(bare: pl.Series, mark: Decimal) -> Floats:
     return np.where(bare.str.contains(_grammar(mark)).fill_null(False).to_numpy(), _plainly(digits), np.nan)
 
 
-def _is_missing(cells: pl.Series, missing_codes: Sequence[str]) -> Mask:
-    return ((cells == "") | cells.str.contains(_MISSING) | cells.is_in(list(missing_codes))).to_numpy()
+def _is_missing(cells: pl.Series, missing: Sequence[str]) -> Mask:
+    return ((cells == "") | cells.str.contains(_MISSING) | cells.is_in(list(missing))).to_numpy()
 
 
-def parse(cells: pl.Series, mark: Decimal, missing_codes: Sequence[str] = ()) -> tuple[Floats, Mask]:
-    """The numbers, and which cells are neither a number nor missing. `mark` decides only cells such as 1,234."""
+class Parsed(NamedTuple):
+    values: Floats  # NaN where there is no number
+    unread: Mask  # neither a number nor missing
+    adorned: Mask  # a number with more than its digits, such as $12 or 1,200
 
-    values, unread = _plainly(cells, mark), np.zeros(len(cells), np.bool_)
+
+def parse(cells: pl.Series, mark: Decimal, missing: Sequence[str] = ()) -> Parsed:
+    """The numbers in a series of text. `mark` decides only cells such as 1,234."""
+    values, (unread, adorned) = _plainly(cells, mark), np.zeros((2, len(cells)), np.bool_)
     known = np.isfinite(values)
     if len(cells) - np.count_nonzero(known) > cells.null_count():
         values = values.copy()
@@ -95,25 +101,26 @@ def parse(cells: pl.Series, mark: Decimal, missing_codes: Sequence[str] = ()) ->
         rest = cells.gather(rows).str.strip_chars(_BLANKS)
         values[rows] = _plainly(rest, mark)
         left = ~np.isfinite(values[rows])
-        left[left] = ~_is_missing(rest.filter(left), missing_codes)
+        left[left] = ~_is_missing(rest.filter(left), missing)
         rows, rest = rows[left], _bare(rest.filter(left))
+        adorned[rows] = True
         for reading in (mark, _OTHER[mark]):
             values[rows] = _with_mark(rest, reading)
             left = ~np.isfinite(values[rows])
             rows, rest = rows[left], rest.filter(left)
-        values[rows], unread[rows] = np.nan, True
-    if missing_codes:
-        values = np.where(np.isin(values, parse(pl.Series(list(missing_codes)), mark)[0]), np.nan, values)
-    return values, unread
+        values[rows], unread[rows], adorned[rows] = np.nan, True, False
+    if missing:
+        values = np.where(np.isin(values, parse(pl.Series(list(missing)), mark).values), np.nan, values)
+    return Parsed(values, unread, adorned)
 
 
 class Survey:
     """What each cell of some rows is, by row and column."""
 
-    def __init__(self, cells: pl.DataFrame, missing_codes: Sequence[str] = ()) -> None:
+    def __init__(self, cells: pl.DataFrame, missing: Sequence[str] = ()) -> None:
         self._stack = stacked(cells.get_columns())
         self._shape = cells.width, cells.height
-        values, unread = parse(self._stack, ".", missing_codes)
+        values, unread, _ = parse(self._stack, ".", missing)
         empty = (self._stack.str.strip_chars(_BLANKS).fill_null("") == "").to_numpy()
         kinds = np.select([empty, unread, np.isnan(values)], [Kind.EMPTY, Kind.TEXT, Kind.MISSING], Kind.NUMBER)
         self.kinds: Kinds = kinds.astype(np.int8).reshape(self._shape).T

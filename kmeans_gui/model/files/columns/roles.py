@@ -1,19 +1,52 @@
-"""Deciding what each column is, and so which start ticked."""
+"""Which columns start ticked. Only sure evidence unticks one; a guess becomes a hint beside it."""
 
 import re
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from kmeans_gui.model.files.columns.missing_codes import find_markers
-from kmeans_gui.model.files.columns.traits import CODES, DATES, IDENTIFIER, MOST_CATEGORIES, Traits
+from kmeans_gui.model.files.columns import traits
+from kmeans_gui.model.files.columns.traits import MOST_CATEGORIES, Traits
 from kmeans_gui.model.files.state import spaced
 from kmeans_gui.model.progress import Progress
 from kmeans_gui.model.tables.table import Column
 
-_USABLE_SHARE = 0.7
+IDENTIFIER, COUNTER, DATES, CODES = "an identifier", "a counter", "dates or times", "category codes"
+_FLAG, _RESULT, _MOSTLY_EMPTY = "yes or no", "an earlier result", "mostly empty"
+_CODE_DIGITS, _PHONE_DIGITS, _ACCOUNT_DIGITS = 4, 7, 9
+_MOST_CODES = 6
+_KEY_SCALE = 100  # times the size of the measurements
+_USABLE_SHARE = 0.7  # of the rows, which the ticked columns must leave whole
+_FEWEST_GAPPY_ROWS = 20
+
+Rule = tuple[str, Callable[[Traits], object]]
+
+# The first rule that holds gives the reason.
+_UNTICKED: tuple[Rule, ...] = (
+    ("empty", lambda c: not len(c.known)),
+    (IDENTIFIER, lambda c: (c.is_whole and c.named(traits.ID)) or (c.words == "id" and c.is_distinct)),
+    (IDENTIFIER, lambda c: c.is_whole and c.named(traits.KEY) and (c.is_distinct or c.has_digits(_CODE_DIGITS))),
+    (IDENTIFIER, lambda c: c.named(traits.PHONE) and c.has_digits(_PHONE_DIGITS)),
+    (IDENTIFIER, Traits.has_leading_zeros),
+    ("constant", lambda c: c.low == c.high),
+    (CODES, lambda c: c.named(traits.CLASS) and c.is_categorical),
+    (DATES, lambda c: c.named(traits.YEAR) and c.within(*traits.YEARS)),
+    (DATES, lambda c: c.named(traits.DATE) and (c.within(*traits.DAY_NUMBERS) or c.within(*traits.YEARS))),
+    (DATES, lambda c: c.named(traits.TIME) and c.tells_time()),
+    (DATES, lambda c: c.named(r"\b(?:date|datum|timestamp)$") or c.is_part_of_date() or c.is_yyyymmdd()),
+    (COUNTER, Traits.counts_rows),
+    (_FLAG, lambda c: c.is_flag),
+    (_MOSTLY_EMPTY, lambda c: 2 * len(c.known) < len(c.absent)),
+)
+_HINTED: tuple[Rule, ...] = (
+    ("may be years", lambda c: c.within(*traits.RECENT_YEARS)),
+    ("may be dates", lambda c: c.within(*traits.RECENT_DAY_NUMBERS)),
+    ("may be an identifier", lambda c: c.has_digits(_ACCOUNT_DIGITS)),
+    ("may be category codes", lambda c: c.is_numbered and c.levels <= _MOST_CODES),
+)
+
+_RESULT_NAME = re.compile(r"(?:cluster|distance|outlier_score|outlier|filled_cells)(_\d+|)")
 _MONTHS = "jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz]"
 _DATE_TEXT = (
     r"(?i)^\s*(?:\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}|\d{1,2}:\d\d|\d{4}[-/ ]?[qmw]\d|\d{4}-\d\d\s*$|"
@@ -21,106 +54,86 @@ _DATE_TEXT = (
 )
 
 
+def _first_that_holds(rules: Sequence[Rule], column: Traits) -> str:
+    return next((words for words, holds in rules if holds(column)), "")
+
+
 def _text_role(column: Column) -> Column:
     assert column.cells is not None
     sample = column.cells.gather(spaced(len(column), 1)).drop_nulls()
-    if len(sample) and 5 * sample.str.contains(_DATE_TEXT).sum() >= 4 * len(sample):
+    if 2 * sample.str.contains(_DATE_TEXT).sum() > len(sample):
         return replace(column, reason=DATES)
     most = min(MOST_CATEGORIES, max(len(column) // 2, 2))
-    is_label = sample.n_unique() <= 2 * most and 2 <= column.cells.drop_nulls().n_unique() <= most
+    is_label = sample.n_unique() <= 2 * most and 1 < column.cells.drop_nulls().n_unique() <= most
     return replace(column, reason="text", is_label=is_label)
 
 
-def _unnamed_key(columns: Sequence[Traits]) -> list[Traits]:
-    """A nameless first column of distinct whole numbers: beside named columns, or much smaller measurements."""
-    if len(columns) < 2 or columns[0].words != "column 1" or not columns[0].is_whole:
-        return []
-    first, others = columns[0], np.median([max(-column.low, column.high) for column in columns[1:]])
-    stands_out = not columns[1].words.startswith("column ") or (
-        len(columns) > 2 and first.low >= max(1000, 10 * others)
-    )
-    return [first] if stands_out and first.distinct_share > 0.7 else []
+def _is_our_result(name: str, names: set[str]) -> bool:
+    """Whether an export of ours added the column. A `distance` alone is the user's own."""
+    found = _RESULT_NAME.fullmatch(name)
+    return found is not None and not names.isdisjoint({f"cluster_name{found[1]}", f"outlier_score{found[1]}"})
 
 
-def _unnamed_class(columns: Sequence[Traits], every: Sequence[Column]) -> list[Traits]:
-    """A nameless last column that numbers some classes, and is on another scale than most columns."""
-    if len(columns) < 4 or columns[-1].column is not every[-1] or every[-1].name != f"column {len(every)}":
-        return []
-    found = columns[-1]
-    numbered = found.low in (0, 1) and found.is_categorical and found.levels >= 0.6 * (found.high - found.low + 1)
-    alike = sum(column.is_whole and abs(column.high - found.high) <= 0.25 * found.high + 1 for column in columns[:-1])
-    return [found] if numbered and len(found.known) >= 4 * found.levels and 3 * alike < len(columns) else []
-
-
-def _codes(columns: Sequence[Traits]) -> list[Traits]:
-    """The columns of category codes among measurements. Ratings, and tables of nothing but codes, have none."""
-    scales = Counter((column.low, column.high) for column in columns if column.is_scale)
-    families = Counter(re.sub(r"\d+", "", column.words) for column in columns if column.is_whole)
-    are_ratings = scales.total() >= max(3, len(columns) / 2)
-
-    def is_rating(column: Traits) -> bool:
-        in_battery = column.levels > 3 and scales[column.low, column.high] > 3
-        return (column.is_scale and (are_ratings or in_battery)) or families[re.sub(r"\d+", "", column.words)] >= 60
-
-    codes = [column for column in columns if column.looks_like_codes and not is_rating(column)]
-    measurements = len(columns) - len(codes)
-    return codes if measurements > 1 or (measurements == 1 and len(codes) < 3) else []
+def _nameless_ends(ticked: Sequence[Traits], width: int) -> dict[Traits, str]:
+    """Data archives put a row's key or class first or last, with no name, beside measurements on another scale."""
+    reasons = {}
+    for end in (column for column in ticked if column.words in ("column 1", f"column {width}") and column.is_whole):
+        others = [column for column in ticked if column is not end]
+        if end.words == "column 1" and others:
+            names_rows = end.is_distinct and not others[0].words.startswith("column ")
+            towers = len(others) > 2 and 2 * sum(end.low > _KEY_SCALE * abs(c.high) for c in others) > len(others)
+            reasons[end] = IDENTIFIER if names_rows or towers else ""
+        alike = sum(column.is_whole and end.high / 2 <= column.high <= end.high * 2 for column in others)
+        if end.is_categorical and (end.is_numbered or end.levels == 2) and len(others) > max(2 * alike, 1):
+            reasons[end] = CODES
+    return reasons
 
 
 def _too_gappy(columns: Sequence[Traits]) -> list[Traits]:
     """The emptiest columns, as far as they would leave too few whole rows."""
-    if not any(len(column.known) < len(column.absent) for column in columns):
+    if not any(column.absent.any() for column in columns) or (rows := len(columns[0].absent)) < _FEWEST_GAPPY_ROWS:
         return []
-    rows = len(columns[0].absent)
-    nothing = np.ones(rows, np.bool_)
-    for column in columns:
-        nothing &= column.absent
-    enough, fewest = _USABLE_SHARE * rows, 1 if len(columns) > 2 else 2
-    if max(len(column.known) for column in columns) < enough:  # Out of reach, even with one column.
-        enough, fewest = min(enough, 0.9 * (rows - int(np.count_nonzero(nothing)))), 2
-    lost, left_out = np.zeros(rows, np.bool_), []
-    for rank, column in enumerate(sorted(columns, key=lambda column: -len(column.known))):
-        before, after = (rows - int(np.count_nonzero(mask)) for mask in (lost, lost | column.absent))
-        if rank >= fewest and rows >= 20 and after < min(before, enough):
+    fullest_first = sorted(columns, key=lambda column: -len(column.known))
+    fullest = len(fullest_first[0].known)
+    is_in_reach = fullest >= _USABLE_SHARE * rows
+    enough = _USABLE_SHARE * (rows if is_in_reach else fullest)
+    always_kept = 1 if is_in_reach and len(columns) > 2 else 2
+    whole, left_out = np.ones(rows, np.bool_), []
+    for rank, column in enumerate(fullest_first):
+        if rank >= always_kept and np.count_nonzero(whole & ~column.absent) < min(np.count_nonzero(whole), enough):
             left_out.append(column)
         else:
-            lost |= column.absent
+            whole &= ~column.absent
     return left_out
 
 
 def with_roles(columns: Sequence[Column], progress: Progress) -> list[Column]:
-    """The same columns with their reasons, markers and offers as known labels."""
-    numeric = [(column, values) for column in columns if (values := column.numbers) is not None]
-    extremes = [(float(np.fmin.reduce(values)), float(np.fmax.reduce(values))) for _, values in numeric]
-    missing_codes = find_markers([values for _, values in numeric], extremes)
-    facts = [
-        Traits(*pair, missing_code, ends)
-        for pair, missing_code, ends in zip(numeric, missing_codes, extremes, strict=True)
-    ]
+    """The same columns with their reasons and hints, and marked where they may serve as known labels."""
+    names = {column.name for column in columns}
     reasons: dict[Traits, str] = {}
+    for index, column in enumerate(columns):
+        progress(index / len(columns))
+        if column.numbers is not None:
+            facts = Traits(column, column.numbers)
+            known = column.reason or _RESULT * _is_our_result(column.name, names)
+            reasons[facts] = known or _first_that_holds(_UNTICKED, facts)
 
-    def ticked() -> list[Traits]:
-        return [column for column in facts if not reasons.get(column)]
+    def having(*some: str) -> list[Traits]:
+        return [facts for facts, reason in reasons.items() if reason in some]
 
-    likely = {}
-    for index, column in enumerate(facts):
-        progress(index / len(facts))
-        reasons[column] = column.certain_reason()
-        likely[column] = "" if reasons[column] else column.likely_reason()
-    if any(not likely[column] for column in ticked()):  # A guess never takes the last column away.
-        reasons |= {column: reason for column, reason in likely.items() if reason}
-    reasons |= dict.fromkeys(_unnamed_key(ticked()), IDENTIFIER)
-    reasons |= dict.fromkeys(_codes(ticked()) + _unnamed_class(ticked(), columns), CODES)
-    reasons |= dict.fromkeys(_too_gappy(ticked()), "too many missing")
+    if len(having(_FLAG)) > len(having("")):  # A table of yes and no.
+        reasons |= dict.fromkeys(having(_FLAG), "")
+    if not having(""):  # They are all that there is to cluster.
+        reasons |= dict.fromkeys((c for c in having(COUNTER, DATES, _MOSTLY_EMPTY) if not c.column.reason), "")
+    reasons |= _nameless_ends(having(""), len(columns))
+    reasons |= dict.fromkeys(_too_gappy(having("")), "too many missing")
 
-    decided = {
-        column.column: replace(
-            column.column,
-            reason=reason,
-            is_label=bool(reason and len(column.known)) and column.is_categorical,
-            missing_code=column.missing_code,
-        )
-        for column, reason in reasons.items()
-        if reason or column.missing_code is not None
-    }
-    return [_text_role(column) if column.values is None else decided.get(column, column) for column in columns]
+    hints = {c: _first_that_holds(_HINTED, c) for c in having("") if c.has_enough_rows and not c.is_amount}
+    if 2 * sum(map(bool, hints.values())) > len(having("")):  # Such as a survey: no column stands out.
+        hints = {}
+    decided = {}
+    for facts, reason in reasons.items():
+        hint = "" if reason else facts.column.hint or hints.get(facts, "")
+        is_label = bool(reason) and facts.is_categorical and (reason != _RESULT or "cluster" in facts.words)
+        decided[facts.column] = replace(facts.column, reason=reason, hint=hint, is_label=is_label)
+    return [_text_role(column) if column.values is None else decided[column] for column in columns]

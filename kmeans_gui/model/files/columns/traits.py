@@ -1,4 +1,4 @@
-"""What one column of numbers is, going by its name and its values."""
+"""What the name and the values of a column of numbers say about it. `roles.py` makes rules of these."""
 
 import re
 from functools import cached_property
@@ -9,160 +9,131 @@ from kmeans_gui.model.arrays import Floats
 from kmeans_gui.model.limits import MAX_K
 from kmeans_gui.model.tables.table import Column
 
-IDENTIFIER, COUNTER, DATES, CODES = "an identifier", "a counter", "dates or times", "category codes"
 MOST_CATEGORIES = 50
+_ENOUGH_ROWS = 12  # With fewer, a pattern in the values may be chance.
+_SAMPLE_ROWS = 5000
+_COUNTER_SHARE = 0.8  # of the steps from row to row; rows may have been taken out
+YEARS, RECENT_YEARS = (1000, 2200), (1900, 2050)
+DAY_NUMBERS = (10_000, 55_000)  # a spreadsheet's dates from 1927 to 2050, without their format
+RECENT_DAY_NUMBERS = (36_500, 49_000)
+_FIRST_TIMESTAMP, _TIMESTAMP_SPREAD = 1e8, 3  # seconds, or smaller units, since 1970
 
 _WORDS = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![^\W\d_A-Z])|[A-Z]?[^\W\d_A-Z]+|\d+|#")
 # These patterns see a name as its lower-case words, with one blank between them.
-_IDENTIFIER = re.compile(
+ID = (
     r"\b(?:ids?|uuid|guid|uid|identifier|rownames?|zip|zipcode|postcode|postal|plz|fips|sku|isbn|ean|upc|ssn|iban|"
     r"postleitzahl|codgeo|c[oó]digo|codice|code (?:m 49|région|département|commune|insee)|"
-    r"(?:customer|cust|client|user|patient|order|product|item|movie|store|row|object|geo|emp|employee|student)id)\b"
-    r"(?! (?:count|rate|ratio|share)\b)|"
-    r"(?:\b(?:code|key|phone|telephone|fax|serial)|\w (?:no|nr|number|#)|(?:kunden|artikel|personal)(?:nr|nummer))$|"
+    r"(?:customer|cust|client|user|patient|order|product|item|movie|store|row|object|geo|emp|employee|student)id)\b|"
+    r"(?:\bcode|\w (?:no|nr|#)|(?:kunden|artikel|personal)(?:nr|nummer))$|"
     r"^(?:unnamed \d+|index level \d|idx|row|obs|subject(?: #)?|participant)$"
 )
-_IDENTIFIER_IF_DISTINCT = re.compile(r"^(?:index|no|nr|num|number|#|case|record|sample|customer|account)$|\w num$")
-_QUANTITY = re.compile(
-    r"\b(?:(?:number|no|nr|num|#) of|count|counts|total|qty|quantity|amount|per|ratings?|scores?|stars|age|size|"
-    r"(?:bed|bath)?rooms|beds|baths|children|kids|visits|purchases|orders|items|calls|lines|years|months|weeks|days|hours|"
-    r"(?:atomic|mach|reynolds|octane|cetane|copy) number)\b|^(?:n|num|nb|number) \w"
-)
-_CLASS = re.compile(
+KEY = r"^(?:index|no|nr|#|case|record|sample|customer|account)$|\b(?:key|serial|num|number)$"
+PHONE = r"\b(?:phone|telephone|mobile|fax)$"
+CLASS = (
     r"\b(?:p?class|classes|labels?|target|cluster|group|segment|species|category|type|outcome|diagnosis|variety|"
     r"cultivar|gender|sex|region|channel|digit|klasse|gruppe)(?: id| no)?$"
 )
-_CALENDAR = {"month": 12, "day": 31, "weekday": 7, "hour": 24, "minute": 59, "week": 53, "quarter": 4}
+YEAR = r"\b(?:year|yr|yyyy|jahr|année|año|anno|season)\b"
+DATE = r"\b(?:date|dt|datum|datetime|timestamp|epoch|dob|born|birth|birthday|joined|hired|signup|created|updated)\b"
+TIME = rf"{DATE}|\btime\b"
+# A word that makes the column an amount of something: "minutes on phone", "lines of code", "class size".
+_AMOUNT = re.compile(
+    r"\b(?:counts?|total|qty|quantity|amount|rate|ratio|share|ratings?|scores?|stars|age|size|weight|(?:bed|bath)?rooms|"
+    r"beds|baths|children|kids|visits|purchases|orders|items|calls|lines|years|months|weeks|days|hours|minutes|seconds|"
+    r"per|(?:number|no|nr|num|#) of|(?:atomic|mach|reynolds|octane|cetane|copy) number)\b|^(?:n|num|nb|number) \w"
+)
+_CALENDAR = {"year": 99, "month": 12, "day": 31, "weekday": 7, "hour": 24, "minute": 59, "week": 53, "quarter": 4}
 _CALENDAR |= {"mnth": 12, "monat": 12, "mois": 12, "hr": 24, "day of week": 7, "day of the week": 7, "dayofweek": 7}
-_MONEY = re.compile(r"\b(?:income|salary|wage|price|cost|revenue|sales|gdp)\b")
-_YEAR = re.compile(r"\b(?:year|yr|jahr|année|año|anno|season)\b")
-_MOMENT = re.compile(r"\b(?:date|datum|datetime|timestamp|time|epoch|dob|created|updated)\b")
-_EVENT = re.compile(r"\b(?:date|datum|dob|born|birth|birthday|since|joined|hired|signup)\b")
+
+
+def words_of(name: str) -> str:
+    """`raceId` and `RACE_ID` as `race id`."""
+    return " ".join(_WORDS.findall(name)).lower()
 
 
 class Traits:
-    """What is known of a column of numbers. Each fact is worked out when first asked for, most from a few rows."""
+    """Each fact is worked out when first asked for, most of them from the first rows."""
 
-    def __init__(
-        self, column: Column, values: Floats, missing_code: float | None, extremes: tuple[float, float]
-    ) -> None:
-        self.column, self.missing_code = column, missing_code
-        self.words = " ".join(_WORDS.findall(column.name)).lower()
-        self.absent = np.isnan(values) if missing_code is None else np.isnan(values) | (values == missing_code)
+    def __init__(self, column: Column, values: Floats) -> None:
+        self.column, self.words = column, words_of(column.name)
+        self.absent = np.isnan(values)
+        if column.missing_code is not None:
+            self.absent |= values == column.missing_code
         self.known = values[~self.absent] if self.absent.any() else values
-        self.low, self.high = extremes if missing_code is None else (float(self.known.min()), float(self.known.max()))
+        self.sample = self.known[:_SAMPLE_ROWS]
+        self.low, self.high = (float(self.known.min()), float(self.known.max())) if len(self.known) else (0.0, 0.0)
+        self.is_amount = bool(column.unit or _AMOUNT.search(self.words)) and not self.words.endswith(" id")
+        self.is_whole = self.low.is_integer() and self.high.is_integer() and (self.known == np.rint(self.known)).all()
+        self.has_enough_rows = len(self.known) >= _ENOUGH_ROWS
+
+    def named(self, pattern: str) -> bool:
+        return not self.is_amount and bool(re.search(pattern, self.words))
+
+    def within(self, low: float, high: float) -> bool:
+        """Whether it holds whole numbers in this range, or 0 for "none"."""
+        return (
+            self.is_whole and low <= self.high <= high and self.sample.min(where=self.sample != 0, initial=low) >= low
+        )
 
     @cached_property
-    def is_whole(self) -> bool:
-        first = self.known[:50].tolist()
-        return all(map(float.is_integer, first)) and bool((self.known == np.rint(self.known)).all())
-
-    @cached_property
-    def levels(self) -> int:
-        """How many distinct whole numbers there are, or a large count if they lie far apart."""
-        if not self.is_whole or self.high - self.low > max(2 * len(self.known), 1000):
-            return len(self.known) + 1000
+    def levels(self) -> float:
+        """How many distinct whole numbers there are; infinite for fractions, and for numbers far apart."""
+        if not self.is_whole or self.high - self.low > max(len(self.known), _SAMPLE_ROWS):
+            return np.inf
         return int(np.count_nonzero(np.bincount((self.known - self.low).astype(np.intp))))
 
     @cached_property
-    def distinct_share(self) -> float:
-        return len(np.unique(self.known[:5000])) / len(self.known[:5000])
+    def is_distinct(self) -> bool:
+        return len(np.unique(self.sample)) == len(self.sample)
 
     @property
     def is_categorical(self) -> bool:
-        return 2 <= self.levels <= min(MAX_K if _CLASS.search(self.words) else MOST_CATEGORIES, len(self.known) / 2)
+        return 1 < self.levels <= min(MAX_K if re.search(CLASS, self.words) else MOST_CATEGORIES, len(self.known) / 2)
 
     @property
-    def is_scale(self) -> bool:
-        """Like the answers to a question of a survey."""
-        return self.is_whole and self.low >= -5 and self.high <= 10 and self.levels > 2
+    def is_numbered(self) -> bool:
+        """Whether it holds 1, 2, 3 or 0, 1, 2, with at most half of the numbers unused."""
+        return self.low in (0, 1) and self.is_categorical and 2 * self.levels > self.high
 
     @property
-    def looks_like_codes(self) -> bool:
-        if not self.is_whole or not 0 < self.high - self.low <= 12 or len(self.known) < max(12, 3 * self.levels):
+    def is_flag(self) -> bool:
+        return self.has_enough_rows and not self.is_amount and self.high == 1 and self.low >= -1 and self.levels == 2
+
+    def has_digits(self, least: int) -> bool:
+        """Whether all its numbers have the same count of digits, and at least this many."""
+        return self.is_whole and self.low > 0 and least <= len(f"{self.low:.0f}") == len(f"{self.high:.0f}")
+
+    def has_leading_zeros(self) -> bool:
+        cells = self.column.cells
+        return self.is_whole and cells is not None and cells.head(_SAMPLE_ROWS).str.contains(r"^\s*'?0\d{3,}\s*$").any()
+
+    def counts_rows(self) -> bool:
+        if not self.is_whole or self.is_amount or self.levels < 3 or len(self.known) < 5:
             return False
-        numbered = self.low in (-1, 0, 1) and self.levels >= self.high - self.low and self.levels <= 10
-        return (numbered or (self.levels == 2 and abs(self.high) < 10)) and not _QUANTITY.search(self.words)
-
-    def is_named_identifier(self) -> bool:
-        if not self.is_whole:
-            return self.words == "id" and self.distinct_share == 1
-        if _IDENTIFIER.search(self.words):
-            return self.words.endswith(" id") or not _QUANTITY.search(self.words)
-        return bool(_IDENTIFIER_IF_DISTINCT.search(self.words)) and self.distinct_share == 1
-
-    def is_padded(self) -> bool:
-        """00017 is a name, not an amount."""
-        if self.column.cells is None or not self.is_whole or self.low < 0 or self.high < 100:
-            return False
-        return bool(self.column.cells.head(2000).str.contains(r"^\s*'?0\d{3,}\s*$").any())
-
-    def is_long_number(self) -> bool:
-        """Like an account or telephone number: many digits, and as many in each."""
-        alike = self.low >= 1e8 and len(f"{self.low:.0f}") == len(f"{self.high:.0f}")
-        return alike and self.is_whole and len(self.known) >= 20 and (self.known[:200] % 100 == 0).mean() < 0.5
-
-    def is_counter(self) -> bool:
-        count, span = len(self.known), self.high - self.low + 1
-        if count < 5 or not self.is_whole or _QUANTITY.search(self.words):
-            return False
-        steps = np.diff(self.known[:200_000])
-        ones, repeats, restarts = (int(np.count_nonzero(test)) for test in (steps == 1, steps == 0, steps < 0))
-        if max(ones, int(np.count_nonzero(steps == -1))) >= 0.8 * len(steps) and self.levels > 2:
+        steps = np.diff(self.sample)
+        if max(np.mean(steps == 1), np.mean(steps == -1)) >= _COUNTER_SHARE:
             return True
-        if span <= 1.25 * count and count >= (10 if self.low in (0, 1) else 30) and self.levels == count:
-            return True  # Shuffled, or with rows taken out.
-        if not restarts and not repeats and count >= 20 and ones >= 0.5 * len(steps):
-            return True
-        from_start = self.low in (0, 1) and self.levels == span
-        after_drop = self.known[1 : len(steps) + 1][steps < 0]
-        if ones + repeats + restarts < len(steps) or (after_drop != self.low).any() or self.levels < 3:
+        if not self.has_enough_rows or self.levels != self.high - self.low + 1:
             return False
-        if restarts:  # 1, 2, 3, 1, 2, 1, 2, 3, 4
-            return from_start and restarts >= 3 and count >= 20
-        runs = np.diff(np.flatnonzero(steps))  # 1, 1, 1, 2, 2, 2; but a sorted measurement has uneven runs.
-        return self.levels > 10 and (from_start or (len(runs) > 0 and runs.min() == runs.max()))
+        shuffled = self.levels == len(self.known)
+        restarting = ((steps == 1) | (self.sample[1:] == self.low)).all() and np.mean(steps == 1) > np.mean(steps == 0)
+        blocks = np.diff(np.flatnonzero(steps))  # A sorted measurement has blocks of uneven length.
+        in_blocks = len(blocks) >= _ENOUGH_ROWS and steps.min() == 0 and not np.ptp(blocks)
+        return bool(in_blocks or (self.low in (0, 1) and (shuffled or restarting)))
 
-    def is_day_number(self, some: Floats) -> bool:
-        """A spreadsheet's date that lost its format: 45294 is 3 January 2024."""
-        first = 10_000 if _EVENT.search(self.words) else 40_000
-        in_range = first <= self.low and self.high <= 48_000 and len(some) >= 15 and not _MONEY.search(self.words)
-        return in_range and (some % 10 == 0).mean() < 0.5 and not _QUANTITY.search(self.words)
-
-    def is_date(self) -> bool:
-        if _MOMENT.search(self.words) and not _QUANTITY.search(self.words):
-            stamps = self.low > 1e8 and self.high < 3 * self.low
-            rising = len(self.known) >= 10 and (np.diff(self.known[:5000]) >= 0).all()
-            if stamps or rising or re.search(r"\b(?:date|datum|timestamp)$", self.words):
-                return True
-        if not self.is_whole:
-            return False
-        if self.words in _CALENDAR:
-            return self.low >= 0 and self.high <= _CALENDAR[self.words]
-        some = self.known[:1000]
-        if _YEAR.search(self.words) and "per" not in self.words.split():
-            return bool(((some >= 1000) & (some <= 2200) | (some == 0)).all()) or self.words == "year"
-        if self.low >= 19000101 and self.high <= 21001231:
-            return bool(((some // 100 % 100 <= 12) & (some % 100 <= 31) & (some % 100 > 0)).all())
-        if self.is_day_number(some):
+    def tells_time(self) -> bool:
+        """Whether it holds timestamps, or the even ticks of a clock."""
+        if _FIRST_TIMESTAMP <= self.low <= self.high < _TIMESTAMP_SPREAD * self.low:
             return True
-        recent = (some >= 1950) & (some <= 2040)
-        return len(some) >= 20 and self.high <= 2040 and recent.mean() > 0.9 and bool((recent | (some == 0)).all())
+        if not self.has_enough_rows or (tick := np.median(steps := np.diff(self.sample))) <= 0:
+            return False
+        return bool(np.isclose(steps, tick, atol=0).mean() >= _COUNTER_SHARE)
 
-    def certain_reason(self) -> str:
-        if self.column.reason or not len(self.known):
-            return self.column.reason or "empty"
-        if self.is_named_identifier() or self.is_padded():
-            return IDENTIFIER
-        if self.low == self.high:
-            return "constant"
-        return CODES if _CLASS.search(self.words) and not _QUANTITY.search(self.words) and self.is_categorical else ""
+    def is_part_of_date(self) -> bool:
+        return self.words in _CALENDAR and self.within(0, _CALENDAR[self.words])
 
-    def likely_reason(self) -> str:
-        if self.is_date():
-            return DATES
-        if self.is_counter():
-            return COUNTER
-        if self.is_long_number() and not _QUANTITY.search(self.words):
-            return IDENTIFIER
-        return "mostly empty" if 2 * len(self.known) < len(self.absent) else ""
+    def is_yyyymmdd(self) -> bool:
+        if not self.within(RECENT_YEARS[0] * 10_000, RECENT_YEARS[1] * 10_000):
+            return False
+        month, day = np.divmod(self.sample[self.sample != 0] % 10_000, 100)
+        return bool(((month >= 1) & (month <= 12) & (day >= 1) & (day <= 31)).all())

@@ -10,6 +10,7 @@ _WORD = re.compile(r'"[^"]*"(?!\S)|[^ \t]+')
 _PHRASE = re.compile(r'"[^"]*"(?!\S)|[^ \t]+(?: [^ \t]+)*')
 _WORDS_OR_NUMBER = re.compile(r"[-+.\d]\S*|\S+(?: [^-+.\d\s]\S*)*")
 _NUMBER = re.compile(r"(?<!\S)[-+]?[.,]?\d[\d.,]*(?:[eE][-+]?\d+)?%?(?!\S)")
+_PROSE = re.compile(r" (?:the|a|an|are|is|was|were|from|with|for|and|by) ")
 
 
 def _commonest(counts: Iterable[int]) -> int:
@@ -50,8 +51,8 @@ class Aligned:
         self._width, self._pattern = _commonest(words), _WORD
         self._columns: list[tuple[int, int]] = []
         self.is_plain = len(set(words)) <= 1
+        self._numbers = numbers = _commonest(len(_NUMBER.findall(line)) for line in data)
         if not self.is_plain:
-            numbers = _commonest(len(_NUMBER.findall(line)) for line in data)
             columns = _printed_columns([line.expandtabs() for line in data])
             if len(set(phrases)) == 1 and phrases[0] >= max(numbers, 2):
                 self._width, self._pattern = phrases[0], _PHRASE
@@ -62,6 +63,12 @@ class Aligned:
         line = line.rstrip("\r\n")
         if line.startswith(("#", "%")):  # A comment, or the header that numpy and gnuplot write.
             return self._fitting(line[1:]) or self._fitting(line) or [line]
+        if (
+            _PROSE.search(line)
+            and not re.search(r'\S {2}|["\t]', line)
+            and 2 * len(_NUMBER.findall(line)) < self._numbers
+        ):
+            return [line]
         if not self._columns:
             return self._fitting(line) or list(map(_unquoted, self._pattern.findall(line)))
         return (not _NUMBER.search(line) and self._fitting(line)) or self._by_position(line.expandtabs())

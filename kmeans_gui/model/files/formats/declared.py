@@ -7,7 +7,7 @@ from itertools import chain
 
 import polars as pl
 
-from kmeans_gui.model.files.columns.traits import CODES, DATES
+from kmeans_gui.model.files.columns.roles import CODES, DATES
 from kmeans_gui.model.files.formats.dialect import Dialect
 from kmeans_gui.model.files.formats.text import Text, check_grid_size, frames_of, lines_of, split_blocks
 from kmeans_gui.model.files.layout.rows import Body, filled_rows
@@ -17,6 +17,7 @@ _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _ATTRIBUTE = re.compile(rf"\s*@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.*)", re.IGNORECASE)
 _DATA = re.compile(rb"^[ \t]*@data\b.*\n?", re.IGNORECASE | re.MULTILINE)
 _VALUE = re.compile(rf"{_QUOTED}|[^,\t\s](?:[^,\t]*[^,\t\s])?")
+_COMMENT = re.compile(rf"({_QUOTED})|%(?!\s*,).*")  # Weka would drop the rest of `12%,5` too.
 _GAP = re.compile(rf"({_QUOTED})|(?:^|(?<=,))\s*(?=,)")
 _ENTRY = re.compile(rf"(\d{{1,9}})\s+({_QUOTED}|[^,}}\s]+)")
 
@@ -36,12 +37,11 @@ def _unquoted(value: str) -> str:
 
 
 def _arff_rows(blocks: Iterator[bytes], zeros: list[str]) -> Iterator[list[str]]:
-    for line in map(str.strip, chain.from_iterable(map(lines_of, blocks))):
+    for typed in chain.from_iterable(map(lines_of, blocks)):
+        line = (_COMMENT.sub(r"\1", typed.strip()) if "%" in typed else typed).strip()
         if line.startswith("{"):  # Sparse: what is not listed is 0, or a nominal's first value.
             listed = {int(index): _unquoted(value) for index, value in _ENTRY.findall(line)}
             yield [listed.get(index, zero) for index, zero in enumerate(zeros)]
-        elif line.startswith("%"):
-            yield []
         else:
             values = _VALUE.findall(line) if "," in line or "\t" in line else re.findall(rf"{_QUOTED}|\S+", line)
             if len(values) < len(zeros):  # Weka takes two commas for one, but here a value was left out.

@@ -41,6 +41,8 @@ def _detected(chunk: bytes, reading: Reading) -> str:
     fitting = min((name for match in matches for name in match.could_be_from_charset), key=_ENCODINGS.index, default="")
     if not fitting:
         raise _unreadable(reading)
+    if fitting == "cp1252":
+        reading.notes.append("The text was taken to be Windows-1252. If letters look wrong, choose its encoding.")
     return fitting.replace("_", "-")
 
 

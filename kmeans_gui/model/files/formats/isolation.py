@@ -5,16 +5,25 @@ and then abort, which would take unsaved work with it. A process can also be cap
 """
 
 import json
+import logging
+import re
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Any
 
 from kmeans_gui.model.errors import KMeansError
 from kmeans_gui.model.progress import Progress
+
+log = logging.getLogger(__name__)
+log.addHandler(logging.NullHandler())  # Without a log, the user gets the refusal alone.
+_LOGGED_BYTES = 4000
+# What a missing or outdated library raises. A damaged file does not.
+_OUR_FAULT = re.compile(r"(?:Import|ModuleNotFound|Attribute|Type)Error\b")
 
 
 class Decoder:
@@ -61,11 +70,12 @@ class Decoder:
 def isolated(script: str, path: Path, *arguments: str, failure: KMeansError, progress: Progress) -> Iterator[Decoder]:
     """Runs one of the scripts beside this file on `path`, with memory in proportion to that file."""
     with (
+        TemporaryFile() as errors,
         subprocess.Popen(
             [sys.executable, "-P", str(Path(__file__).with_name(script)), str(path.resolve()), *arguments],
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
+            stderr=errors,
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         ) as process,
         ThreadPoolExecutor(1) as listener,
@@ -74,5 +84,15 @@ def isolated(script: str, path: Path, *arguments: str, failure: KMeansError, pro
             decoder = Decoder(process, listener, failure, progress)
             decoder.cap_memory((1 << 30) + 150 * path.stat().st_size)
             yield decoder
+        except KMeansError as error:
+            if error is failure:
+                errors.seek(max(errors.seek(0, 2) - _LOGGED_BYTES, 0))
+                said = errors.read().decode(errors="replace").strip()
+                log.error("%s failed on %s:\n%s", script, path.name, said)
+                if _OUR_FAULT.match(last := said.rpartition("\n")[2]):
+                    raise KMeansError(
+                        f"The reader for {path.name} does not work ({last}). Install K-Means Lab again."
+                    ) from None
+            raise
         finally:
             process.kill()

@@ -116,4 +116,5 @@ class Text:
         fields = tuple(map(len, dialect.rows(self.first_lines)))
         width = max(1, *fields)
         self.check_size(width)
-        return Sheet(split_blocks(self.blocks(), dialect, width, self._reading), fields)
+        quoted = all(line.startswith(dialect.quote) for line in self.first_lines if line.strip())
+        return Sheet(split_blocks(self.blocks(), dialect, width, self._reading), fields, quoted)

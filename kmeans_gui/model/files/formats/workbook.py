@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
+from kmeans_gui.model.files.columns.units import UNIT_WORD
 from kmeans_gui.model.files.formats.decoding import whole_rows
 from kmeans_gui.model.files.formats.dialect import Dialect
 from kmeans_gui.model.files.formats.isolation import isolated
@@ -10,11 +12,12 @@ from kmeans_gui.model.files.formats.text import check_grid_size, split_blocks
 from kmeans_gui.model.files.options import AmbiguousTable
 from kmeans_gui.model.files.state import START_ROWS, Reading, Sheet, quoted
 from kmeans_gui.model.limits import MAX_CELLS, MAX_COLUMNS
-from kmeans_gui.model.words import listed
+from kmeans_gui.model.words import counted, listed
 
 
-def _size(names: list[str], chosen: str | None, height: int, width: int, *, reading: Reading) -> tuple[int, int]:
-    """Takes in what the decoder says of the workbook, and gives the size of the sheet."""
+def _take_in(sheet: dict[str, Any], reading: Reading) -> None:
+    """Checks and notes what the decoder says of the workbook and its chosen sheet."""
+    names, chosen = sheet["names"], sheet["chosen"]
     reading.sheets = tuple(names)
     sheets = listed([quoted(name) for name in names]) if names else "none"
     if chosen is None and reading.options.sheet:
@@ -23,10 +26,18 @@ def _size(names: list[str], chosen: str | None, height: int, width: int, *, read
     if chosen and len(names) > 1 and not reading.options.sheet:
         reading.notes.append(f"Read the sheet {quoted(chosen)}, which has the most data of {sheets}.")
     reading.settle(sheet=chosen)
-    if not height:
+    if not sheet["height"]:
         raise reading.no_rows()
-    check_grid_size(height, width)
-    return height, width
+    check_grid_size(sheet["height"], sheet["width"])
+    if count := sheet.get("hidden_rows"):
+        reading.notes.append(f"The sheet hides or filters out {counted(count, 'row')}. Hidden rows are read too.")
+    if sheet.get("hides_columns"):
+        reading.notes.append("The sheet has hidden columns. They are read too.")
+    if count := sheet.get("uncomputed"):
+        reading.notes.append(
+            f"The file holds no result, or only 0, for {counted(count, 'formula')}. "
+            "Open it in a spreadsheet and save it, to have them worked out."
+        )
 
 
 def read_sheet(path: Path, reading: Reading) -> Sheet:
@@ -39,11 +50,13 @@ def read_sheet(path: Path, reading: Reading) -> Sheet:
     with isolated(
         "workbook_process.py", path, wanted, most_rows, failure=failure, progress=reading.progress
     ) as decoder:
-        height, width = _size(*decoder.description(), reading=reading)
+        _take_in(sheet := decoder.description(), reading)
 
         def chunks() -> Iterator[bytes]:
             while chunk := decoder.read(1 << 20):
-                decoder.done = min(decoder.done + 0.5 * chunk.count(b"\n") / height, 0.5)
+                decoder.done = min(decoder.done + 0.5 * chunk.count(b"\n") / sheet["height"], 0.5)
                 yield chunk
 
-        return Sheet(split_blocks(whole_rows(chunks(), reading), Dialect(","), width, reading))
+        cells = split_blocks(whole_rows(chunks(), reading), Dialect(","), sheet["width"], reading)
+    units = {column: list(filter(UNIT_WORD.fullmatch, found)) for column, found in sheet.get("units", ())}
+    return Sheet(cells, units=units)

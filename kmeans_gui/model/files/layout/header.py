@@ -6,18 +6,17 @@ import numpy as np
 
 from kmeans_gui.model.arrays import Floats, Ints, Mask
 from kmeans_gui.model.files.columns.numbers import RULE, Kind, Survey
+from kmeans_gui.model.files.columns.units import UNIT_WORD
 from kmeans_gui.model.files.layout.shape import Shape
 from kmeans_gui.model.files.options import AmbiguousTable
 from kmeans_gui.model.files.state import Reading, Sheet, picked, quoted, spaced
 
 _UNIT = re.compile(
-    r"[(\[].*[)\]]|.*[%°‰µμ/²³^€$£].*|-+|in .*|[kcmndh]?(?:m|g|l|s|pa|hz|w|wh|j|v|mol|bar|cal)[23]?|"
-    r"h|hrs?|hours?|min|minutes?|sec|seconds?|days?|yrs?|years?|in|inch(?:es)?|ft|mi|lbs?|oz|t|ha|deg(?:rees?)? ?[cf]?|"
-    r"k|pp[mb]|psi|[mk]ph|mpg|rpm|bpm|mmhg|db|eur|usd|gbp|chf|pcs|units?|count|percent|pct|points|"
-    r"value|anzahl|prozent|euro|qkm|(?:kilo|centi|milli)?(?:gram|met(?:er|re)|lit(?:er|re))s?|thousands?|millions?|"
+    rf"{UNIT_WORD.pattern}|[(\[].*[)\]]|-+|in .*|pcs|units?|count|points|value|anzahl|"
     r"int(?:eger)?|float|double|real|numeric|number|string|text|continuous|categorical",
     re.IGNORECASE,
 )
+_MOST_LINES_UNDER = 4  # of units and descriptions, between a header and its data
 _WHOLE = re.compile(r"-?\d+|\d{4} ?[*†(\[].*")  # A year may have a footnote.
 
 
@@ -163,12 +162,13 @@ class Top:
         for at in filter(self._could_be_header, range(begin, end)):
             words = np.array(self.words(at))
             score = int(np.count_nonzero(words[self.shape.numeric])), len(set(words[self.shape.used]) - {""})
-            length = len("".join(words))
-            if best is not None and self.rows[at] - self.rows[best] <= 2 and best_score[1] >= score[1]:
-                describes = self.rows[at] - self.rows[best] == at - best and length > max(
-                    3 * best_length, 15 * score[1]
-                )
-                if describes or self._is_units(at) or (score == best_score and self.shape.has_figures(self.words(at))):
+            length = len(re.findall(r"\w+", " ".join(words)))
+            if best is not None and best_score[1] >= score[1]:
+                adjoins = self.rows[at] - self.rows[best] == at - best <= _MOST_LINES_UNDER
+                # Details above a header, such as `Report,Sales`, have two cells, so two more words prove nothing.
+                describes = adjoins and length > best_length + 2
+                is_poor_data = score == best_score and self.shape.has_figures(self.words(at))
+                if describes or (self.rows[at] - self.rows[best] <= 2 and (self._is_units(at) or is_poor_data)):
                     continue
             if score >= best_score:
                 best, best_score, best_length = at, score, length
@@ -199,6 +199,8 @@ class Top:
 
     def _below(self, header: int) -> int:
         """The first row of data under a header and its units or descriptions."""
+        if header + 2 < len(self.rows) and self.words(header + 2)[0].startswith('{"ImportId"'):  # Qualtrics
+            return header + 3
         for at in range(header + 1, len(self.rows)):
             words, numbers = (self.shape.count(self._kinds[at], kind) for kind in (Kind.TEXT, Kind.NUMBER))
             labelled = (self._kinds[at, ~self.shape.numeric] >= Kind.NUMBER).any()
@@ -208,15 +210,21 @@ class Top:
                 words > 1 and not numbers and (varied or not labelled) and not self.shape.has_figures(self.words(at))
             )
             explains = units or describes or at in self._numbered
-            if at > header + 4 or not (explains or not self._kinds[at].any()):
+            if at > header + _MOST_LINES_UNDER or not (explains or not self._kinds[at].any()):
                 return at
         return len(self.rows)
+
+    def units(self, begin: int, end: int) -> dict[int, list[str]]:
+        """By column, the units that these rows under the header give."""
+        rows = (self.words(at) for at in range(begin, end) if self._is_units(at))
+        bare = ((index, word.strip("()[]").removeprefix("in ")) for row in rows for index, word in enumerate(row))
+        return {index: [word] for index, word in bare if UNIT_WORD.fullmatch(word)}
 
     def names(self, header: int) -> list[str]:
         """The header's words. A row of group names above it tells apart those that are empty, repeated or units."""
         names = self.words(header)
         names[0] = re.sub(r"^[#%] +(?=\S)", "", names[0])
-        if not header or self.rows[header] - self.rows[header - 1] > 1:
+        if not header or self.rows[header] - self.rows[header - 1] > 1 or self._reading.options.separator == " ":
             return names
         groups, group = self.words(header - 1), ""
         if sum(map(bool, groups)) < 2 or Kind.NUMBER in self._kinds[header - 1][~_is_year(self._values[header - 1])]:

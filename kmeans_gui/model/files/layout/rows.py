@@ -27,6 +27,7 @@ class Body:
     header: int | None = None
     shifted: Ints = field(default_factory=lambda: np.empty(0, np.int64))  # rows whose cells are in the wrong columns
     declared: dict[int, str] = field(default_factory=dict)  # by column: why it is no measurement
+    units: dict[int, list[str]] = field(default_factory=dict)  # by column: those given outside its cells
     is_exact: bool = False  # every row is data
 
 
@@ -98,12 +99,12 @@ def _footer(cells: pl.DataFrame, rows: Ints, shape: Shape, reading: Reading) -> 
     return begin + end
 
 
-def _has_row_names(cells: pl.DataFrame, reading: Reading) -> bool:
+def _has_row_names(cells: pl.DataFrame, is_quoted: bool, reading: Reading) -> bool:
     """Whether a header that is one cell short lacks its first, as R writes it, and no decimal comma split a cell."""
     survey = Survey(cells)
     digits = np.asarray(survey.matches(r"^\s*-?\d+\s*$").all(axis=0))
     is_key = (survey.kinds[:, 0] == Kind.TEXT).all() or (digits[0] and cells.to_series().n_unique() == cells.height)
-    if reading.options.separator != ",":
+    if is_quoted or reading.options.separator != ",":
         return bool(is_key)
     counts = not digits[0] or (np.diff(survey.values[:, 0]) == 1).all()
     may_be_split = (digits[1:-1] & digits[2:]).any() and not survey.matches(r"^\s*-?\d+\.(?:\d\d?|\d{4,})\s*$").any()
@@ -127,8 +128,9 @@ def _fit_to_header(grid: Sheet, body: Body, shape: Shape, reading: Reading) -> B
         return body
     extra = picked(cells, rows)[:, width:].select(pl.all().str.strip_chars())
     long = filled_rows(extra)
-    if np.median(counts) == width + 1 and 2 * len(long) > len(rows) and _has_row_names(cells[rows[:300]], reading):
-        return replace(body, names=["", *body.names[:-1]])
+    is_one_short = np.median(counts) == width + 1 and 2 * len(long) > len(rows)
+    if is_one_short and _has_row_names(cells[rows[:300]], grid.quotes_first_cell, reading):
+        return replace(body, names=["", *body.names[:-1]], units={})
     if shape.numeric[width - 1]:  # A remark at the end of a line leaves the other cells in place.
         long = long[Survey(extra[long, :1]).kinds[:, 0] != Kind.TEXT]
     if 2 * len(long) > len(rows):
@@ -161,8 +163,10 @@ def find_body(grid: Sheet, reading: Reading) -> Body:
     if begin >= len(rows):
         raise reading.no_rows()
     reading.note_skipped("above the table", cells, filled[: np.searchsorted(filled, rows[begin if at is None else at])])
+    units = grid.units
     if at is not None:
         reading.note_skipped("under the header", cells, rows[at + 1 : begin])
+        units = top.units(at + 1, begin) | units
     rows = rows[begin:]
     end = _next_table(cells, rows, top.shape, header, reading)
     end = _footer(cells, rows[:end], top.shape, reading)
@@ -171,4 +175,4 @@ def find_body(grid: Sheet, reading: Reading) -> Body:
     if at == 0 and stated and stated > 1 and filled[0] < stated - 1:
         above = filled[np.searchsorted(filled, stated - 1) - 1 :]
         names = Top(grid, above, reading).names(1)
-    return _fit_to_header(grid, Body(typed, rows[:end], names, header), top.shape, reading)
+    return _fit_to_header(grid, Body(typed, rows[:end], names, header, units=units), top.shape, reading)

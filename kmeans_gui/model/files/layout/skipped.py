@@ -2,7 +2,10 @@
 
 import re
 from collections import ChainMap
+from collections.abc import Callable
+from functools import partial
 from itertools import islice
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -24,8 +27,10 @@ _STATISTIC = (
 # A \b would make the search of text that is not ASCII many times slower.
 _MENTIONS = rf"(?i)(?:^\W*(?:{_SUM}|{_STATISTIC})(?:\W|$)|(?:^|\W)(?:{_SUM})\W*$)"
 _SUM_WORD = re.compile(_SUM, re.IGNORECASE)
-_SUM_ALONE = re.compile(rf"\W*(?:{_SUM})\W*(?:\(.*\))?", re.IGNORECASE)
-_STATISTIC_ALONE = re.compile(rf"\W*(?:{_STATISTIC})\W*", re.IGNORECASE)
+_ALONE = re.compile(rf"\W*(?:{_SUM}|{_STATISTIC})\W*(?:\(.*\))?", re.IGNORECASE)
+_ALSO_NAMES: dict[str, Callable[[Floats], Any]] = {"min": np.min, "max": np.max, "sd": partial(np.std, ddof=1)}
+_ALSO_NAMES |= {"count": len} | dict.fromkeys(("suma", "summa", "somme"), np.sum)
+_ROUNDING = 0.01  # how far a printed statistic may be from the exact one
 _MOST_TOTALS = 20_000
 
 
@@ -88,15 +93,13 @@ def _labels(cells: pl.DataFrame, numeric: Ints, unread: Mask) -> dict[int, str]:
 def _totals(cells: pl.DataFrame, values: Floats, numeric: Ints, unread: Mask, kept: Mask) -> Ints:
     """A word alone makes a total only under the table. Elsewhere "Total" may be a firm, so the figures must add up."""
     labels, data = _labels(cells, numeric, unread), kept.copy()
-    last = len(data) - 1
-    while last > 0 and (not data[last] or last in labels):
-        word = labels.get(last, "")
-        if not (_SUM_ALONE.fullmatch(word) or _STATISTIC_ALONE.fullmatch(word)) and data[last]:
-            break
-        if _STATISTIC_ALONE.fullmatch(word) and not _is_statistic(word, last, labels, values):
-            break
-        data[last] = False
-        last -= 1
+    first = len(data)
+    while first > 1 and (not data[first - 1] or _ALONE.fullmatch(labels.get(first - 1, ""))):
+        first -= 1
+    for row in range(first, len(data)):
+        if data[row] and _is_summary(labels[row], values[:, row], values[:, :row][:, data[:row]], labels):
+            data[row:] = False
+    last = int(np.flatnonzero(data)[-1]) if data.any() else 0
     marked = [-1, *sorted(row for row, word in labels.items() if _SUM_WORD.search(word) or not data[row]), len(data)]
     for before, row, after in zip(marked, marked[1:], marked[2:], strict=False):
         parts = values[:, before + 1 : row], values[:, row + 1 : after]
@@ -110,13 +113,13 @@ def _totals(cells: pl.DataFrame, values: Floats, numeric: Ints, unread: Mask, ke
     return np.flatnonzero(kept & ~data)
 
 
-def _is_statistic(word: str, row: int, labels: dict[int, str], values: Floats) -> bool:
-    """Max is a name too, SD a state and Average a grade."""
-    if sum(label == word for label in labels.values()) > 1:
-        return False
-    if row - 1 in labels or row + 1 in labels or word.strip().lower() not in ("max", "min", "sd", "count"):
-        return True
-    return any((values[:, row] == extreme.reduce(values[:, :row], axis=1)).all() for extreme in (np.fmin, np.fmax))
+def _is_summary(label: str, row: Floats, above: Floats, labels: dict[int, str]) -> bool:
+    """Whether a row under the table sums it up. A label that is a name too, such as Max, needs figures that agree."""
+    word = label.strip(" .:").lower()
+    if word not in _ALSO_NAMES:
+        return bool(_SUM_WORD.search(word)) or list(labels.values()).count(label) == 1  # Average may be a grade.
+    pairs = [(value, column[~np.isnan(column)]) for value, column in zip(row, above, strict=True) if value == value]
+    return all(len(known) > 1 and np.isclose(value, _ALSO_NAMES[word](known), rtol=_ROUNDING) for value, known in pairs)
 
 
 def _repeats(row: Floats, others: Floats) -> bool:

@@ -33,6 +33,7 @@ class StoredColumn(Stored):
     missing_code: float | None
     unit: str | None = None
     hint: str = ""
+    other_codes: tuple[float, ...] = ()
 
 
 class StoredPicture(Stored):
@@ -50,6 +51,7 @@ class StoredTable(Stored):
     picture: StoredPicture | None
     tile: tuple[int, int] | None
     decimal: Literal[".", ","]
+    missing: tuple[str, ...] = ()
 
 
 def _packed(cells: pl.Series) -> np.ndarray:
@@ -73,13 +75,14 @@ def store_table(table: Table) -> StoredTable:
             None if column.missing_code is None else float(column.missing_code),
             column.unit,
             column.hint,
+            column.other_codes,
         )
         for column in table.columns
     )
     source = table.picture
     picture = StoredPicture(source.height, source.width, source.alpha) if source else None
     return StoredTable(
-        table.name, table.n_rows, columns, table.notes, table.scaling, picture, table.tile, table.decimal
+        table.name, table.n_rows, columns, table.notes, table.scaling, picture, table.tile, table.decimal, table.missing
     )
 
 
@@ -118,8 +121,19 @@ def _restored_column(stored: StoredColumn, rows: int) -> Column:
         require(values.dtype.kind in "fiu" and values.itemsize <= 8, f"column {name!r} does not hold numbers")
         require(values.dtype.kind != "f" or not np.isinf(values).any(), f"column {name!r} holds an infinity")
         values = values.astype(values.dtype.newbyteorder("="), copy=False)
+    require(stored.text is not None or not stored.other_codes, f"column {name!r} lacks its cells")
     cells = None if stored.text is None else _unpacked(stored.text, rows, name)
-    return Column(name, values, cells, stored.reason, stored.is_label, stored.missing_code, stored.unit, stored.hint)
+    return Column(
+        name,
+        values,
+        cells,
+        stored.reason,
+        stored.is_label,
+        stored.missing_code,
+        stored.unit,
+        stored.hint,
+        stored.other_codes,
+    )
 
 
 def _restored_picture(stored: StoredPicture, rows: int) -> Picture:
@@ -157,4 +171,5 @@ def restore_table(stored: StoredTable) -> Table:
         picture=picture,
         tile=stored.tile,
         decimal=stored.decimal,
+        missing=stored.missing,
     )

@@ -12,7 +12,6 @@ from kmeans_gui.model.analysis.profiles.stability import stability
 from kmeans_gui.model.analysis.vat.matrix import Ordering, Vat, vat
 from kmeans_gui.model.arrays import Floats, Ints, Labels, Mask
 from kmeans_gui.model.errors import KMeansError
-from kmeans_gui.model.files.matching import matched_setup
 from kmeans_gui.model.session.legend import TaggedCentroids, plain_tags
 from kmeans_gui.model.session.requests.results import Request, Work
 from kmeans_gui.model.session.requests.runs import FeaturesRequest, LabelsRequest, RunRequest, points_of
@@ -190,6 +189,8 @@ class ScoresRequest(Request[Scored]):
             own = work.get(FeaturesRequest(setup))
             found = outliers(own.points, record, method=self.method, filled=own.filled, progress=work.progress)
             return Scored(setup, own, work.get(LabelsRequest(self.run)), found)
+        from kmeans_gui.model.files.matching import matched_setup  # It loads polars.
+
         setup = matched_setup(setup, self.table)
         fitted = work.get(replace(self, table=None))
         new = build_features(setup, like=fitted.features, progress=work.progress)
