@@ -24,11 +24,12 @@ class Awaiting:
         self._check()
 
     def _drop(self) -> None:
-        self._watch.want(None)
+        if self._watch.request is not None:
+            self._watch.want(None)
+            self._say("")
 
     def _check(self) -> None:
         value, error = self._watch.value, self._watch.error
         if value is not None or error:
             self._drop()
-            self._say("")
             self._store.refuse(error) if error else self._then(value)

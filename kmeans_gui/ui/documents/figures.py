@@ -1,4 +1,4 @@
-"""Any panel as a picture."""
+"""Any widget as a PNG or SVG. One that has `draw_figure(painter, ratio)` paints itself, at its own size."""
 
 from PySide6.QtCore import QBuffer, QPoint
 from PySide6.QtGui import QColor, QImage, QPainter, QRegion
@@ -14,7 +14,9 @@ SHARPNESS = 2.0
 
 def _paint(figure: QWidget, painter: QPainter, theme: Theme) -> None:
     painter.fillRect(figure.rect(), QColor(theme.surface))
-    if isinstance(figure, Canvas):
+    if draw_figure := getattr(figure, "draw_figure", None):
+        draw_figure(painter, SHARPNESS)
+    elif isinstance(figure, Canvas):
         figure.draw_still(painter, ratio=SHARPNESS)
     else:
         figure.render(painter, QPoint(), QRegion(), QWidget.RenderFlag.DrawChildren)

@@ -29,6 +29,7 @@ from kmeans_gui.ui.widgets.controls import Segments
 from kmeans_gui.ui.widgets.grid import Cell, Grid, Heading
 from kmeans_gui.ui.widgets.labels import label
 from kmeans_gui.ui.widgets.layouts import column
+from kmeans_gui.ui.widgets.sheet import Block, Text
 
 if TYPE_CHECKING:
     from kmeans_gui.ui.panels.silhouette_chart import SilhouetteChart
@@ -65,6 +66,11 @@ class ClustersPanel(Panel):
         self._stack.addWidget(chart := SilhouetteChart())
         return chart
 
+    def pictured(self) -> list[Block | Text]:
+        if self._stack.currentWidget() is not self.grid:
+            return []
+        return [self.grid.whole(self.store.theme), Text(self.caption.text())]
+
     def _select(self, spans: list[range]) -> None:
         labels, features = self._labels.value, self.store.features.value
         if spans and labels is not None and features:
@@ -91,7 +97,9 @@ class ClustersPanel(Panel):
             return "A silhouette needs at least two clusters."
         if labels is None or not (portraits or silhouettes or agreement):
             return "Describing the clusters…"
-        if self.differs("clusters", view, portraits, stability, silhouettes, agreement, store.tags):
+        if self.differs(
+            "clusters", view, portraits, stability, self._stability.busy, silhouettes, agreement, store.tags
+        ):
             self.caption.setText("")
             self._stack.setCurrentWidget(self.chart if silhouettes else self.grid)
             if silhouettes:
@@ -118,6 +126,7 @@ class ClustersPanel(Panel):
 
     def _show_summary(self, request: RunRequest, portraits: tuple[Profile, ...], stability: Floats | None) -> None:
         names, texts = self._name_cells(), list(portraits[0].commonest)
+        unknown = "…" if self._stability.busy else "–"
         total = sum(portrait.profile.size for portrait in portraits)
         headings = [
             Heading("Name"),
@@ -139,7 +148,7 @@ class ClustersPanel(Panel):
             fixed = [
                 f"{profile.size:,} ({profile.size / total:.0%})",
                 profile.description,
-                "…" if stability is None else f"{stability[at]:.0%}",
+                unknown if stability is None else f"{stability[at]:.0%}",
                 typical(profile.typical_row),
                 *(f"{word} ({share:.0%})" if word else "" for word, share in portraits[at].commonest.values()),
             ]

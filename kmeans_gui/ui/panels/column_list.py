@@ -1,28 +1,68 @@
-"""The list of columns: a tick, a small histogram and the missing count, or why a column starts unticked."""
+"""The list of columns: a tick, a small histogram, the missing count, and any reason or hint from the reader."""
 
 from collections.abc import Sequence
 
 from PySide6.QtCore import QRect, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QPainter
+from PySide6.QtGui import QColor, QFontMetrics, QKeyEvent, QPainter
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from kmeans_gui.model.tables.summaries import Summary
 from kmeans_gui.model.tables.table import Column, Table
 from kmeans_gui.ui.core.store import Store
 from kmeans_gui.ui.look.texts import tip
-from kmeans_gui.ui.look.theme import faded
+from kmeans_gui.ui.look.theme import Theme, faded
 from kmeans_gui.ui.widgets.grid import LEFT, RIGHT, Index
+from kmeans_gui.ui.widgets.sheet import MOST_ITEMS, NARROWEST, Block, limit_words
 
 HISTOGRAM_WIDTH = 42
+State = QStyle.StateFlag
 
 
 def _remark(column: Column, summary: Summary | None) -> str:
     """A second line, for a column of numbers. A text column has room for its reason on the first."""
     if column.values is None:
         return ""
-    return " · ".join(
-        filter(None, [column.reason, f"{summary.missing:,} missing" if summary and summary.missing else ""])
-    )
+    missing = f"{summary.missing:,} missing" if summary and summary.missing else ""
+    return " · ".join(filter(None, [column.reason, column.hint, missing]))
+
+
+def _help(column: Column) -> str:
+    return "\n".join(filter(None, [column.name, column.reason, column.hint]))
+
+
+def _height(column: Column, summary: Summary | None, theme: Theme) -> int:
+    return theme.px(38 if _remark(column, summary) else 26)
+
+
+def _paint(
+    painter: QPainter, whole: QRect, column: Column, summary: Summary | None, ticked: bool, owner: "ColumnList"
+) -> None:
+    theme = owner.store.theme
+    line = QRect(whole.left(), whole.top(), whole.width(), theme.px(26))
+    beside = HISTOGRAM_WIDTH
+    if column.values is None:
+        painter.setFont(theme.font(11))
+        painter.setPen(QColor(theme.muted))
+        painter.drawText(line, RIGHT, column.reason or "text")
+        beside = painter.fontMetrics().horizontalAdvance(column.reason or "text")
+    else:
+        box = QStyleOptionViewItem()
+        box.rect = QRect(line.left() + 1, line.center().y() - 7, 16, 16)
+        box.state = State.State_Enabled | (State.State_On if ticked else State.State_Off)
+        owner.style().drawPrimitive(QStyle.PrimitiveElement.PE_IndicatorItemViewItemCheck, box, painter, owner)
+    name = (column.name, 13, line.adjusted(24, 0, -beside - 6, 0), theme.text if ticked else theme.muted)
+    doubt = theme.warning if ticked and column.hint else theme.muted
+    below = (_remark(column, summary), 11, whole.adjusted(24, theme.px(20), 0, -2), doubt)
+    for text, size, place, ink in name, below:
+        painter.setFont(theme.font(size))
+        painter.setPen(QColor(ink))
+        shown = painter.fontMetrics().elidedText(" ".join(text.split()), Qt.TextElideMode.ElideRight, place.width())
+        painter.drawText(place, LEFT, shown)
+    bars = summary.histogram if summary else None
+    for at, height in enumerate(() if bars is None else bars.tolist()):
+        tall = max(height * 15, 1 if height else 0)
+        bar = QRectF(line.right() - HISTOGRAM_WIDTH + 3 * at, line.center().y() + 8 - tall, 2, tall)
+        painter.fillRect(bar, faded(theme.accent if ticked else theme.faint, 0.8))
 
 
 class _Delegate(QStyledItemDelegate):
@@ -31,41 +71,14 @@ class _Delegate(QStyledItemDelegate):
         self._owner = owner
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return QSize(100, self._owner.store.theme.px(38 if _remark(*self._owner.described(index.row())) else 26))
+        column, summary, _ = self._owner.described(index.row())
+        return QSize(100, _height(column, summary, self._owner.store.theme))
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        owner, theme, whole = self._owner, self._owner.store.theme, option.rect
-        column, summary = owner.described(index.row())
-        ticked = owner.item(index.row()).checkState() == Qt.CheckState.Checked
         painter.save()
-        if option.state & QStyle.StateFlag.State_HasFocus:
-            painter.fillRect(whole, QColor(theme.accent_soft))
-        line = QRect(whole.left(), whole.top(), whole.width(), theme.px(26))
-        if column.values is not None:
-            box = QStyleOptionViewItem(option)
-            box.rect = QRect(line.left() + 1, line.center().y() - 7, 16, 16)
-            box.state = QStyle.StateFlag.State_Enabled | (
-                QStyle.StateFlag.State_On if ticked else QStyle.StateFlag.State_Off
-            )
-            owner.style().drawPrimitive(QStyle.PrimitiveElement.PE_IndicatorItemViewItemCheck, box, painter, owner)
-        bars = summary.histogram if summary else None
-        beside = HISTOGRAM_WIDTH
-        if column.values is None:
-            painter.setFont(theme.font(11))
-            painter.setPen(QColor(theme.muted))
-            painter.drawText(line, RIGHT, column.reason or "text")
-            beside = painter.fontMetrics().horizontalAdvance(column.reason or "text")
-        name = (column.name, 13, line.adjusted(24, 0, -beside - 6, 0), ticked)
-        below = (_remark(column, summary), 11, whole.adjusted(24, theme.px(20), 0, -2), False)
-        for text, size, place, strong in name, below:
-            painter.setFont(theme.font(size))
-            painter.setPen(QColor(theme.text if strong else theme.muted))
-            shown = painter.fontMetrics().elidedText(" ".join(text.split()), Qt.TextElideMode.ElideRight, place.width())
-            painter.drawText(place, LEFT, shown)
-        for at, height in enumerate(() if bars is None else bars.tolist()):
-            tall = max(height * 15, 1 if height else 0)
-            bar = QRectF(line.right() - HISTOGRAM_WIDTH + 3 * at, line.center().y() + 8 - tall, 2, tall)
-            painter.fillRect(bar, faded(theme.accent if ticked else theme.faint, 0.8))
+        if option.state & State.State_HasFocus:
+            painter.fillRect(option.rect, QColor(self._owner.store.theme.accent_soft))
+        _paint(painter, option.rect, *self._owner.described(index.row()), self._owner)
         painter.restore()
 
 
@@ -87,11 +100,30 @@ class ColumnList(QListWidget):
         self.setMinimumHeight(56)
         self.clicked.connect(lambda index: self._toggle(index.row()))
 
-    def described(self, row: int) -> tuple[Column, Summary | None]:
-        return self._columns[row], self._summaries[row] if self._summaries else None
+    def described(self, row: int) -> tuple[Column, Summary | None, bool]:
+        """The column, its summary once that is here, and whether it is ticked."""
+        ticked = self.item(row).checkState() == Qt.CheckState.Checked
+        return self._columns[row], self._summaries[row] if self._summaries else None, ticked
+
+    def whole(self) -> Block:
+        """The columns for a picture, which widens for long names."""
+        theme, listed = self.store.theme, [self.described(row) for row in range(min(self.count(), MOST_ITEMS))]
+        heights, metrics = (
+            [_height(column, summary, theme) for column, summary, _ in listed],
+            QFontMetrics(theme.font()),
+        )
+        longest = max((metrics.horizontalAdvance(column.name[:100]) for column, *_ in listed), default=0)
+        width = max(theme.px(NARROWEST), longest + theme.px(NARROWEST // 2))
+
+        def draw(painter: QPainter) -> None:
+            for described, height in zip(listed, heights, strict=True):
+                _paint(painter, QRect(0, 0, width, height), *described, self)
+                painter.translate(0, height)
+
+        return Block(QSize(width, sum(heights)), draw, limit_words(columns=(len(listed), self.count())))
 
     def show_table(self, table: Table, summaries: Sequence[Summary] | None) -> None:
-        same = [(c.name, c.reason) for c in table.columns] == [(c.name, c.reason) for c in self._columns]
+        same = list(map(_help, table.columns)) == list(map(_help, self._columns))
         self._summaries = summaries or (self._summaries if same else ())
         if not same:
             self.clear()
@@ -99,7 +131,7 @@ class ColumnList(QListWidget):
         for column in () if same else table.columns:
             item = QListWidgetItem(column.name, self)
             item.setFlags(Qt.ItemFlag.ItemIsEnabled)
-            item.setToolTip(tip(f"{column.name}\n{column.reason}".strip()))
+            item.setToolTip(tip(_help(column)))
         self.doItemsLayout()
 
     def show_ticks(self, names: Sequence[str]) -> None:

@@ -3,21 +3,20 @@
 from typing import Any
 
 from kmeans_gui.model.session import edits
-from kmeans_gui.model.session.export.report import gap_notes
 from kmeans_gui.model.session.requests.findings import SummariesRequest
 from kmeans_gui.model.tables.summaries import Summary
 from kmeans_gui.model.words import counted
 from kmeans_gui.ui.core.store import Store
 from kmeans_gui.ui.core.watch import Watch
-from kmeans_gui.ui.dialogs.messages import tell
 from kmeans_gui.ui.panels.column_list import ColumnList
+from kmeans_gui.ui.panels.notes import ReadingNotes
 from kmeans_gui.ui.panels.panel import Panel
 from kmeans_gui.ui.widgets.controls import Choice, Notice, check
 from kmeans_gui.ui.widgets.labels import Line
 from kmeans_gui.ui.widgets.layouts import column, form
+from kmeans_gui.ui.widgets.sheet import Block, Text
 
 SCALINGS = {"zscore": "z-score", "minmax": "0 to 1", "none": "None"}
-LONGEST_NOTE = 110
 
 
 class DataPanel(Panel):
@@ -38,12 +37,16 @@ class DataPanel(Panel):
             lambda name: store.edit("Choose known labels", edits.choose_labels, store.shown_centroids, name)
         )
         self.missing_codes = check("", lambda on: self._change("Change missing values", codes_are_missing=on))
-        self.notes, self.dominance = Notice("info"), Notice()
+        self.notes, self.dominance = ReadingNotes(), Notice()
         self._form = form(("Scaling", self.scaling), ("Gaps", self.missing), ("Labels", self.labels))
         heading = column(self.name, self.rows, spacing=1)
         self.assemble(
             column(heading, self.columns, self.notes, self.dominance, self.missing_codes, self._form, grow=self.columns)
         )
+
+    def pictured(self) -> list[Block | Text]:
+        size = Text(f"{self.rows.text()} · Scaling: {self.scaling.currentText()}")
+        return [Text(self.name.text(), 14, strong=True), size, self.columns.whole(), Text(self.notes.whole)]
 
     def _change(self, label: str, **changes: Any) -> None:
         self.store.edit(label, edits.change_setup, self.store.shown_centroids, **changes)
@@ -79,12 +82,4 @@ class DataPanel(Panel):
         dominant = features and setup.scaling == "none" and features.dominant and not table.picture
         scale = {"Scale": lambda: self._change("Change scaling", scaling="zscore")}
         self.dominance.say(f"{features.dominant} decides nearly everything." if features and dominant else "", scale)
-        self._show_notes([*(gap_notes(features) if features else ()), *table.notes])
-
-    def _show_notes(self, notes: list[str]) -> None:
-        words = " ".join(notes)
-        if len(words) <= LONGEST_NOTE:
-            self.notes.say(words)
-            return
-        first = notes[0] if len(notes[0]) < LONGEST_NOTE * 0.7 else "Some of the file was skipped."
-        self.notes.say(first, {"More": lambda: tell(self, "What was read", "\n\n".join(notes))})
+        self.notes.show_notes(table, features)

@@ -8,6 +8,7 @@ from kmeans_gui.ui.widgets.controls import Choice, action_button, tool_button
 from kmeans_gui.ui.widgets.labels import label
 from kmeans_gui.ui.widgets.layouts import STRETCH, boxed, column, row
 from kmeans_gui.ui.widgets.note import Note
+from kmeans_gui.ui.widgets.sheet import Block, Text
 
 
 class LessonPanel(Panel):
@@ -29,6 +30,9 @@ class LessonPanel(Panel):
         editing = [tool_button(actions[key]) for key in ("write_page", "add_page", "update_page", "delete_page")]
         self.authoring = boxed(row(*editing, STRETCH, tool_button(actions["reset_page"], text=True), spacing=2))
         self.assemble(column(self.heading, self.note, self.authoring, turning, spacing=8, grow=self.note))
+
+    def pictured(self) -> list[Block | Text]:
+        return [Text(self.heading.text(), 18, strong=True), self.note.whole(self.store.theme)]
 
     def refresh(self) -> str | None:
         session = self.store.session

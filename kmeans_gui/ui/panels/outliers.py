@@ -4,18 +4,19 @@ import numpy as np
 from PySide6.QtGui import QColor
 
 from kmeans_gui.model.session import edits
-from kmeans_gui.model.session.export.report import gap_notes
 from kmeans_gui.model.session.export.tables import scores_request, threshold_of
 from kmeans_gui.model.session.requests.findings import Scored
 from kmeans_gui.model.tables import rowsets
 from kmeans_gui.ui.core.store import Store
 from kmeans_gui.ui.core.watch import Watch
 from kmeans_gui.ui.look.texts import cell_text, number
+from kmeans_gui.ui.panels.notes import ReadingNotes
 from kmeans_gui.ui.panels.panel import Actions, Panel
 from kmeans_gui.ui.widgets.controls import Choice, button, drafting_slider, show_value, tool_button
 from kmeans_gui.ui.widgets.grid import Cell, Grid, Heading
 from kmeans_gui.ui.widgets.labels import label
 from kmeans_gui.ui.widgets.layouts import STRETCH, boxed, column, row
+from kmeans_gui.ui.widgets.sheet import Block, Text
 
 METHODS = {"relative": "Relative to its cluster", "distance": "Distance to the centre"}
 NOTCHES = 400
@@ -48,7 +49,13 @@ class OutliersPanel(Panel):
         self.extras.addWidget(self.back)
         threshold = row(self.threshold, self.default, grow=self.threshold)
         self._side = boxed(column(self.count, self.source, threshold, self.method, STRETCH, spacing=4), 0, 4, 0, 0)
-        self.assemble(row(self._side, self.grid, spacing=14, grow=self.grid))
+        self.notes = ReadingNotes()
+        listing = column(self.notes, self.grid, spacing=2, grow=self.grid)
+        self.assemble(row(self._side, listing, spacing=14, grow=listing))
+
+    def pictured(self) -> list[Block | Text]:
+        score = Text(f"{self.source.text()} ({self.method.currentText().lower()}). {self.notes.whole}".strip())
+        return [Text(self.count.text(), 14, strong=True), score, self.grid.whole(self.store.theme)]
 
     def _draft(self, notch: int) -> None:
         self.store.draft(edits.with_display, threshold=float(self._notches[notch]))
@@ -67,8 +74,9 @@ class OutliersPanel(Panel):
         if scored is None:
             return "Scoring the rows…"
         found, threshold = scored.outliers, threshold_of(scene, scored)
+        self.notes.show_notes(scored.setup.table if scene.new_data else None, scored.features)
         if not len(found.scores):
-            return "The new data has no rows."
+            return f"The new data has no rows to score. {self.notes.whole}".strip()
         if not scene.view.selection:
             self.grid.mark(None)
         if self.differs("outliers", scored, threshold, self.store.tags):
@@ -77,9 +85,7 @@ class OutliersPanel(Panel):
             self._notches = np.geomspace(max(min(middle, found.threshold / 2), high / 1e4), high, NOTCHES + 1)
             show_value(self.threshold, int(np.abs(self._notches - threshold).argmin()))
             self.count.setText(f"{np.count_nonzero(found.scores > threshold):,} of {len(found.scores):,} flagged")
-            origin = (
-                f" in {' '.join([scene.new_data.name + '.', *gap_notes(scored.features)])}" if scene.new_data else ""
-            )
+            origin = f" in {scene.new_data.name}" if scene.new_data else ""
             self.source.setText(f"Score above {number(threshold, 3)}{origin}")
             self.default.setEnabled(scene.display.threshold is not None)
             self.method.show_value(scene.display.outlier_method)

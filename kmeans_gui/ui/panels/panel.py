@@ -1,6 +1,6 @@
 """What all panels share: following the store while in sight, and their empty, busy and error states."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -15,6 +15,7 @@ from kmeans_gui.ui.widgets.controls import Notice
 from kmeans_gui.ui.widgets.grid import Cell, Grid
 from kmeans_gui.ui.widgets.labels import label
 from kmeans_gui.ui.widgets.layouts import boxed, column, row
+from kmeans_gui.ui.widgets.sheet import Block, Sheet, Text
 
 Actions = Mapping[str, QAction]
 
@@ -56,7 +57,12 @@ class Panel(QWidget):
     @property
     def figure(self) -> QWidget:
         """What an export of this panel shows."""
-        return self.body
+        parts = [Text(self.empty.text() or self.notice.text)] if self.is_empty else self.pictured()
+        return Sheet(self.title, parts, self.store.theme) if parts else self.body
+
+    def pictured(self) -> Sequence[Block | Text]:
+        """The whole content of a panel that scrolls, for its picture. With none, the body is drawn as it is."""
+        return [grid.whole(self.store.theme) for grid in self.body.findChildren(Grid)]
 
     @property
     def is_empty(self) -> bool:
@@ -79,6 +85,8 @@ class Panel(QWidget):
     def without_run(self, subject: str) -> str:
         for watch in self._watches:
             watch.want(None)
+        if self.store.record.stopped:
+            return f"The run was cancelled. Choose Run it, over the canvas, to see {subject}."
         if self.store.run_request and not self.store.record.error:
             return f"Play the run to its end, or press End, to see {subject}."
         return f"Place centroids or choose Best fit to see {subject}."
@@ -87,13 +95,14 @@ class Panel(QWidget):
         if not self.isVisible() or (self.store.drafting and not self.live):
             return
         advice = self.refresh()
-        # A problem with the data itself is said once, over the canvas.
-        errors = [watch.error for watch in self._watches if watch.error and not self.store.features.error]
-        if stopped := [watch for watch in self._watches if watch.stopped]:
+        error = next((watch.error for watch in self._watches if watch.error), "")
+        if any(watch.stopped for watch in self._watches):
             self.notice.say("Cancelled.", {"Compute": self._resume})
         else:
-            self.notice.say(errors[0] if errors else "")
-        self.empty.setText("" if errors or stopped else advice or "")
+            self.notice.say("" if self.store.features.error else error)  # that one is said once, over the canvas
+        # Advice such as "Scoring the rows…" is untrue once the work has failed or been cancelled.
+        blocked = "There is nothing to show until the problem over the canvas is solved." if error else advice
+        self.empty.setText("" if self.notice.text else blocked or "")
         self._pages.setCurrentWidget(self.body if advice is None else self.empty)
         self.busy.follow(*self._watches)
 

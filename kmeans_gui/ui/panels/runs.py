@@ -24,6 +24,7 @@ from kmeans_gui.ui.widgets.controls import Choice, button, tool_button
 from kmeans_gui.ui.widgets.grid import Cell, Grid, Heading
 from kmeans_gui.ui.widgets.labels import label
 from kmeans_gui.ui.widgets.layouts import boxed, column, row
+from kmeans_gui.ui.widgets.sheet import Block, Text
 
 
 class RunsPanel(Panel):
@@ -60,6 +61,11 @@ class RunsPanel(Panel):
             self.store.edit("Delete run", edits.delete_run, self.store.scene.current)
         else:
             event.ignore()
+
+    def pictured(self) -> list[Block | Text]:
+        if self.store.scene.many_starts:
+            return [Text(self.tally.text(), 14, strong=True), self.cards.whole(self.store.theme)]
+        return [self.grid.whole(self.store.theme)]
 
     def forget(self) -> None:
         super().forget()

@@ -68,6 +68,8 @@ class Player(QObject):
         if request is None:
             return Timeline("k-means", "Click to place centroids")
         title = request.method.title
+        if store.record.error or store.record.stopped:
+            return Timeline(title, "The run was cancelled" if store.record.stopped else "The run could not be made")
         if record is None or moment is None:
             if request.origin == "placed" and store.scene.view.step == 0 and not self.playing:
                 return Timeline(title, start_sentence(request.k))
@@ -75,7 +77,8 @@ class Player(QObject):
         # A run records the cost at each assignment. After a move it is drawn halfway, and measured when shown.
         costs = np.interp(np.arange(moment.last + 1), np.arange(1, moment.last + 1, 2), record.costs)
         cost = self._moved_cost.value if self._moved_cost.request else float(costs[moment.position])
-        reading = f"{request.method.cost_name} {'…' if cost is None else number(cost, 6)}"
+        unknown = "…" if self._moved_cost.busy else "–"
+        reading = f"{request.method.cost_name} {unknown if cost is None else number(cost, 6)}"
         words = request.method.describe(record, moment, [tag.number for tag in store.tags])
         subject = "" if moment.at_end else f"Iteration {(moment.position + 1) // 2}" if moment.position else title
         return Timeline(subject, words, moment.position, moment.last, costs, reading)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import accumulate
 from typing import Any
 
 from PySide6.QtCore import (
@@ -11,20 +12,26 @@ from PySide6.QtCore import (
     QLocale,
     QModelIndex,
     QPersistentModelIndex,
+    QRect,
+    QSize,
     Qt,
     Signal,
 )
-from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPixmap
+from PySide6.QtGui import QColor, QFontMetrics, QKeyEvent, QPainter, QPixmap
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QStyledItemDelegate, QTableView
 
 from kmeans_gui.ui.look.texts import tip
-from kmeans_gui.ui.look.theme import ink_on
+from kmeans_gui.ui.look.theme import Theme, ink_on
+from kmeans_gui.ui.widgets.sheet import LONGEST_SIDE, MOST_ITEMS, Block, limit_words
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-LONGEST_CELL = 500
+LONGEST_CELL = 500  # letters
+# Limits on a picture of a grid, which keep the time to draw it short.
+MOST_CELLS, MOST_COLUMNS, MOST_PIXELS, WIDEST_COLUMN = 1000, 100, 2_500_000, 900
+PADDING, SWATCH = 8, 17  # pixels
 
 
 @dataclass(frozen=True)
@@ -175,6 +182,46 @@ class Grid(QTableView):
             widths = [metrics.horizontalAdvance(cell.text[:60]) + (18 if cell.swatch else 0) for cell in cells]
             width = max([round(metrics.horizontalAdvance(heading.text[:40]) * 1.06), *widths]) + 20
             self.setColumnWidth(column, heading.width or min(width, 22 * metrics.height()))
+
+    def whole(self, theme: Theme) -> Block:
+        """The headings and cells for a picture, in columns as wide as their text."""
+        model, font, bold = self._model, theme.font(12), theme.font(12, bold=True)
+        metrics, headings = QFontMetrics(bold), model.headings[:MOST_COLUMNS]
+        line, listed = metrics.height() + 9, range(min(model.rows, MOST_ITEMS, MOST_CELLS // max(len(headings), 1)))
+        columns = [
+            [Cell(heading.text, ink=QColor(theme.muted)), *(model.cell(row, at) for row in listed)]
+            for at, heading in enumerate(headings)
+        ]
+
+        def words(cell: Cell) -> str:
+            text = " ".join(cell.text[:LONGEST_CELL].splitlines())
+            return metrics.elidedText(text, Qt.TextElideMode.ElideRight, WIDEST_COLUMN)
+
+        widths = [
+            2 * PADDING + max(metrics.horizontalAdvance(words(cell)) + SWATCH * bool(cell.swatch) for cell in cells)
+            for cells in columns
+        ]
+        edges = [edge for edge in accumulate(widths, initial=0) if edge <= LONGEST_SIDE]
+        rows = min(len(listed), MOST_PIXELS // (line * max(edges[-1], 1)))
+
+        def draw(painter: QPainter) -> None:
+            for heading, cells, left, width in zip(headings, columns, edges[:-1], widths, strict=False):
+                for row, cell in enumerate(cells[: rows + 1]):
+                    place = QRect(left, row * line, width, line)
+                    if cell.fill:
+                        painter.fillRect(place, cell.fill)
+                    if cell.swatch:
+                        painter.drawPixmap(left + PADDING, place.center().y() - 4, _swatch(cell.swatch.rgba()))
+                    painter.setFont(font if row else bold)
+                    painter.setPen(cell.ink or (ink_on(cell.fill) if cell.fill else QColor(theme.text)))
+                    place.adjust(PADDING + SWATCH * bool(cell.swatch), 0, -PADDING, 0)
+                    painter.drawText(
+                        place, (RIGHT if heading.numeric else LEFT) | Qt.TextFlag.TextDontClip, words(cell)
+                    )
+            painter.fillRect(0, line - 1, edges[-1], 1, QColor(theme.border))
+
+        limit = limit_words(rows=(rows, model.rows), columns=(len(edges) - 1, len(model.headings)))
+        return Block(QSize(edges[-1], (rows + 1) * line), draw, limit)
 
     def allow_sorting(self, on_change: Callable[[], object]) -> None:
         """The owner sorts; the header only keeps the choice."""

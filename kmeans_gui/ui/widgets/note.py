@@ -2,11 +2,12 @@
 
 from typing import Any
 
-from PySide6.QtCore import QUrl
-from PySide6.QtGui import QTextCursor, QTextDocument
+from PySide6.QtCore import QRectF, QSize, QUrl
+from PySide6.QtGui import QAbstractTextDocumentLayout, QColor, QPainter, QPalette, QTextCursor, QTextDocument
 from PySide6.QtWidgets import QTextBrowser
 
 from kmeans_gui.ui.look.theme import Theme
+from kmeans_gui.ui.widgets.sheet import LONGEST_SIDE, NARROWEST, Block
 
 Features = QTextDocument.MarkdownFeature
 
@@ -41,3 +42,19 @@ class Note(QTextBrowser):
             block = block.next()
         self.setHtml(document.toHtml())
         self.document().setIndentWidth(theme.px(20))
+
+    def whole(self, theme: Theme) -> Block:
+        """The note for a picture."""
+        document = self.document().clone()
+        document.setTextWidth(theme.px(NARROWEST))
+        needed = document.size().toSize()
+        size = needed.boundedTo(QSize(4 * NARROWEST, LONGEST_SIDE))
+
+        def draw(painter: QPainter) -> None:
+            context: Any = QAbstractTextDocumentLayout.PaintContext()
+            context.palette.setColor(QPalette.ColorRole.Text, QColor(theme.text))
+            context.clip = QRectF(0, 0, size.width(), size.height())
+            painter.setClipRect(context.clip)
+            document.documentLayout().draw(painter, context)
+
+        return Block(size, draw, "" if size == needed else "The note goes on: it is too long for one picture.")
