@@ -183,7 +183,7 @@ def test_a_shared_copy_holds_only_what_is_in_use(segments, tmp_path):
     lab.click(lab.spot_of((103, 41_000, 52)))
 
     def agree(box):
-        assert "Alter, Einkommen €, Punkte" in box.text()
+        assert "Alter, Einkommen € and Punkte" in box.text()
         press_button(Answer.Ok)(box)
 
     with lab.answering(agree, choose_file(path)):
