@@ -14,13 +14,12 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.core.codegen import get_host_cpu_features
 from numba.extending import lower_builtin, models, register_model, type_callable
 
 from kmeans_gui.model.arrays import Floats
+from kmeans_gui.model.engine.compiled import VECTOR_WIDTH
 
-# Two registers' worth, so that four running sums keep both multipliers busy and still fit the registers.
-WIDTH = 16 if "+avx512f" in get_host_cpu_features() else 8
+WIDTH = VECTOR_WIDTH
 
 Lanes = Any
 _VECTOR = ir.VectorType(ir.DoubleType(), WIDTH)
