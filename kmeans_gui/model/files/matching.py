@@ -10,7 +10,7 @@ from kmeans_gui.model.errors import KMeansError
 from kmeans_gui.model.files.columns.missing_codes import NOTE_WORDS, code_notes, with_codes
 from kmeans_gui.model.files.columns.numbers import Survey, parse
 from kmeans_gui.model.files.columns.units import MIXED, decades_apart, rescaled, shared_word, signs_in, standard
-from kmeans_gui.model.files.state import quoted, spaced
+from kmeans_gui.model.files.context import quoted, spaced
 from kmeans_gui.model.tables.features import Setup, present
 from kmeans_gui.model.tables.table import Column, Decimal, Table
 

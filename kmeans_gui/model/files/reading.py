@@ -6,14 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from kmeans_gui.model.errors import KMeansError
+from kmeans_gui.model.files.formats.catalogue import SUFFIXES
 from kmeans_gui.model.files.options import ReadOptions
 from kmeans_gui.model.progress import Progress, silent
 from kmeans_gui.model.tables.table import Table
 
-SUFFIXES = (
-    *(".csv", ".tsv", ".txt", ".dat", ".data", ".tab", ".arff", ".gz"),
-    *(".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".parquet", ".npy"),
-)
+__all__ = ["SUFFIXES", "Preview", "parse_table", "preview", "read_table"]
+
 PREVIEW_ROWS = 100
 
 _forked_with_polars = False
@@ -34,7 +33,8 @@ def _read(source: Path | str, name: str, options: ReadOptions | None, progress: 
             "Tables cannot be read in a process that was forked after polars was loaded. "
             'Start it with multiprocessing.get_context("spawn").'
         )
-    from kmeans_gui.model.files.sources import Reading, read
+    from kmeans_gui.model.files.assembly import read
+    from kmeans_gui.model.files.context import Reading
 
     return read(source, Reading(name, options or ReadOptions(), progress))
 
@@ -49,16 +49,19 @@ class Preview:
 
 
 def read_table(path: str | Path, options: ReadOptions | None = None, *, progress: Progress = silent) -> Table:
+    """The table in a file of any format. Raises `AmbiguousTable` where an option must settle how to read it."""
     return _read(Path(path), Path(path).name, options, progress)
 
 
 def parse_table(text: str, name: str, options: ReadOptions | None = None) -> Table:
+    """The table in pasted text."""
     return _read(text, name, options)
 
 
 def preview(source: Path | str, options: ReadOptions | None = None) -> Preview:
     """What the start of a file, or of pasted text, gives with these options. It raises no refusal."""
-    from kmeans_gui.model.files.sources import Reading, read
+    from kmeans_gui.model.files.assembly import read
+    from kmeans_gui.model.files.context import Reading
 
     name = source.name if isinstance(source, Path) else "The pasted text"
     reading = Reading(name, options or ReadOptions(), start_only=True)

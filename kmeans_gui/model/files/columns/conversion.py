@@ -9,16 +9,19 @@ from kmeans_gui.model.arrays import Ints, Mask
 from kmeans_gui.model.engine.parallel import spans, spread
 from kmeans_gui.model.files.columns.numbers import Kind, Parsed, Survey, parse, without_flags
 from kmeans_gui.model.files.columns.units import shared_word, with_unit
-from kmeans_gui.model.files.layout.rows import Body
+from kmeans_gui.model.files.context import Reading, picked, quoted, spaced, stacked
+from kmeans_gui.model.files.layout.body import Body
 from kmeans_gui.model.files.layout.skipped import data_rows
 from kmeans_gui.model.files.options import AmbiguousTable
-from kmeans_gui.model.files.state import Reading, picked, quoted, spaced, stacked
 from kmeans_gui.model.limits import check_size
 from kmeans_gui.model.tables.table import Column, Decimal
 from kmeans_gui.model.words import listed
 
-_MOST_NOTES = 12
-_CELLS_AT_ONCE = 100_000
+_MOST_NOTES, _MOST_EXAMPLES = 12, 3
+_MARKED_CELLS = 2000
+# Numbers for each word: in a column whose decimal marks count, and in one that starts ticked.
+_TRUSTED, _CLEAN = 4, 5
+CELLS_AT_ONCE = 100_000
 
 
 def unique_names(names: Sequence[str]) -> list[str]:
@@ -44,7 +47,9 @@ def _unit_words(cells: pl.DataFrame, survey: Survey) -> dict[int, str]:
 
 def _marked_rows(cells: pl.DataFrame) -> Ints:
     """Some rows of each column that have a point or a comma."""
-    found = cells.select(pl.all().str.contains_any([".", ","]).arg_true().head(max(2000 // cells.width, 1)).implode())
+    found = cells.select(
+        pl.all().str.contains_any([".", ","]).arg_true().head(max(_MARKED_CELLS // cells.width, 1)).implode()
+    )
     return np.unique(np.concatenate([column[0].to_numpy() for column in found.iter_columns()])).astype(np.int64)
 
 
@@ -68,7 +73,7 @@ def _decimal_marks(
     cells: pl.DataFrame, survey: Survey, sample: Ints, numeric: Ints, body: Body, reading: Reading
 ) -> list[Decimal]:
     """Each column goes by its own cells, and by the rest of the table where those read either way."""
-    trusted = (survey.kinds == Kind.NUMBER).sum(axis=0) >= 4 * (survey.kinds == Kind.TEXT).sum(axis=0)
+    trusted = (survey.kinds == Kind.NUMBER).sum(axis=0) >= _TRUSTED * (survey.kinds == Kind.TEXT).sum(axis=0)
     point, comma, either = survey.decimal_evidence()
     may_ask = reading.options.separator != "," and len(sample) < cells.height and len(numeric)
     if may_ask and not (point | comma)[:, trusted].any():
@@ -113,13 +118,13 @@ def _parsed(cells: pl.DataFrame, numeric: Ints, marks: Sequence[Decimal], readin
     values = np.empty((len(numeric), cells.height))
     unread, adorned = np.zeros((2, *values.shape), np.bool_)
     columns = cells.get_columns()
-    whole = cells.height <= _CELLS_AT_ONCE
+    whole = cells.height <= CELLS_AT_ONCE
     pieces = [
         (mark, same[first:last], begin, end)
         for mark in sorted(set(marks))
         for same in [[at for at, own in enumerate(marks) if own == mark]]
-        for first, last in spans(len(same), max(_CELLS_AT_ONCE // cells.height, 1))
-        for begin, end in spans(cells.height, _CELLS_AT_ONCE)
+        for first, last in spans(len(same), max(CELLS_AT_ONCE // cells.height, 1))
+        for begin, end in spans(cells.height, CELLS_AT_ONCE)
     ]
 
     def work(index: int) -> None:
@@ -135,9 +140,9 @@ def _parsed(cells: pl.DataFrame, numeric: Ints, marks: Sequence[Decimal], readin
 
 
 def _unread_note(name: str, cells: pl.Series, rows: Ints, body_rows: Ints, reading: Reading) -> str:
-    words = cells.gather(rows[:1000]).unique(maintain_order=True)
+    words = cells.gather(rows[:_MARKED_CELLS]).unique(maintain_order=True)
     count = "1 cell is not a number and counts" if len(rows) == 1 else f"{len(rows):,} cells are not numbers and count"
-    examples = ", ".join(map(quoted, words[:3])) + ", ..." * (len(words) > 3)
+    examples = ", ".join(map(quoted, words[:_MOST_EXAMPLES])) + ", ..." * (len(words) > _MOST_EXAMPLES)
     return f"In {quoted(name)}, {count} as missing: {examples} on {reading.place(body_rows[rows])}."
 
 
@@ -185,7 +190,7 @@ def read_columns(body: Body, reading: Reading) -> list[Column]:
                 parsed = None
             else:
                 unclean.append((name, typed, np.flatnonzero(unread[at])))
-                reason = reason or ("partly text" if failed > max(2, read // 5) else "")
+                reason = reason or ("partly text" if failed > max(2, read // _CLEAN) else "")
         column = Column(name, parsed, typed, reason)
         if at is not None and parsed is not None:
             stated = [suffixes[index]] if index in suffixes else body.units.get(index, ())
@@ -193,7 +198,7 @@ def read_columns(body: Body, reading: Reading) -> list[Column]:
         columns.append(column)
     reading.notes += [_unread_note(*column, rows, reading) for column in unclean[:_MOST_NOTES]]
     if others := unclean[_MOST_NOTES:]:
-        names = listed([quoted(name) for name, _, _ in others], 20)
+        names = listed([quoted(name) for name, _, _ in others])
         total = sum(len(failed) for _, _, failed in others)
         reading.notes.append(f"{total:,} more cells are not numbers and count as missing, in {names}.")
     return columns

@@ -10,7 +10,7 @@ import polars as pl
 
 from kmeans_gui.model.arrays import Floats
 from kmeans_gui.model.files.columns.traits import words_of
-from kmeans_gui.model.files.state import quoted
+from kmeans_gui.model.files.context import MOST_NAMED, quoted
 from kmeans_gui.model.tables.table import Column
 from kmeans_gui.model.words import listed
 
@@ -23,6 +23,7 @@ _FAR = 3  # standard deviations of the other values, beyond the last of them
 _RECURRING = 3  # cells; fewer may be the outliers that the user is looking for
 _RARE = 0.1  # of the rows
 _OUT_OF_SCALE = 10  # times the largest other value
+_LONG_CODE, _WIDE_CODE = 999, -99  # Codes nearer to 0 are common as real values.
 NOTE_WORDS = 'taken to mean "missing"'
 
 
@@ -70,7 +71,7 @@ def with_missing_codes(columns: Sequence[Column]) -> list[Column]:
         if others:
             cells = count + sum(other for other, _ in others)
             return cells > len(others) + 1 if _is(_USUAL, value) else cells >= _RECURRING * (len(others) + 1)
-        stands_out = value >= _OUT_OF_SCALE * largest or (value >= 999 and count < _RARE * len(columns[0]))
+        stands_out = value >= _OUT_OF_SCALE * largest or (value >= _LONG_CODE and count < _RARE * len(columns[0]))
         return _is(_USUAL, value) and count >= _RECURRING and stands_out
 
     codes = set(filter(is_code, sightings))
@@ -80,7 +81,12 @@ def with_missing_codes(columns: Sequence[Column]) -> list[Column]:
     def marked(column: Column) -> Column:
         found = far.get(column, {})
         own = [value for value in found if value in codes]
-        if not own and column.values is not None and (low := np.fmin.reduce(column.values)) in codes and low <= -99:
+        if (
+            not own
+            and column.values is not None
+            and (low := np.fmin.reduce(column.values)) in codes
+            and low <= _WIDE_CODE
+        ):
             own = [float(low)]  # A wide column hides a code that the others show.
         doubtful = [value for value, (count, _) in found.items() if _is(_USUAL, value) and count > 1 and not own]
         return replace(column, hint=f"{doubtful[0]:g} may mean missing") if doubtful else with_codes(column, own)
@@ -104,4 +110,4 @@ def code_notes(columns: Sequence[Column]) -> list[str]:
     for column in columns:
         for code in column.missing_codes:
             names[code].append(quoted(column.name))
-    return [f"{code:.15g} is {NOTE_WORDS} in {listed(names[code], 6)}." for code in sorted(names)]
+    return [f"{code:.15g} is {NOTE_WORDS} in {listed(names[code], MOST_NAMED)}." for code in sorted(names)]

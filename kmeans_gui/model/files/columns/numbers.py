@@ -9,7 +9,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from kmeans_gui.model.arrays import Floats, Mask
-from kmeans_gui.model.files.state import stacked
+from kmeans_gui.model.files.context import stacked
 from kmeans_gui.model.tables.table import Decimal
 
 
@@ -41,6 +41,7 @@ CURRENCY = (
 # Signs of money and shares, footnotes and intervals, and what keeps a number as text in a spreadsheet.
 _BEFORE = rf"""^(?:'|=")?([-+(]?) *(?:{CURRENCY} *)?"""
 _AFTER = rf"""(?:[.,]-)? *(?:{CURRENCY}|%|\*+|[†#]|\[(?:\w{{1,3}}|[-–<\d., ]+)\]|\([bdepu]{{1,3}}\)|")(\)?)$"""
+_CORNER_ROWS = 15
 _OTHER: dict[Decimal, Decimal] = {".": ",", ",": "."}
 
 
@@ -52,7 +53,7 @@ def _grammar(mark: Decimal) -> str:
 
 def without_flags(cells: pl.DataFrame) -> pl.DataFrame:
     """Eurostat writes `1.5 p` for a provisional figure. Its tables have `GEO` or `geo\\time` in their corner."""
-    if not cells.to_series().head(15).str.contains(r"(?i:\\time)|^(?:TIME/)?GEO\b").any():
+    if not cells.to_series().head(_CORNER_ROWS).str.contains(r"(?i:\\time)|^(?:TIME/)?GEO\b").any():
         return cells
     return cells.select(pl.all().str.replace(r" [bcdefimnprsuz]{1,4}\s*$", ""))
 

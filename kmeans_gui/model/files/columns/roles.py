@@ -8,7 +8,7 @@ import numpy as np
 
 from kmeans_gui.model.files.columns import traits
 from kmeans_gui.model.files.columns.traits import MOST_CATEGORIES, Traits
-from kmeans_gui.model.files.state import spaced
+from kmeans_gui.model.files.context import spaced
 from kmeans_gui.model.progress import Progress
 from kmeans_gui.model.tables.table import Column
 
@@ -83,7 +83,7 @@ def _nameless_ends(ticked: Sequence[Traits], width: int) -> dict[Traits, str]:
             names_rows = end.is_distinct and not others[0].words.startswith("column ")
             towers = len(others) > 2 and 2 * sum(end.low > _KEY_SCALE * abs(c.high) for c in others) > len(others)
             reasons[end] = IDENTIFIER if names_rows or towers else ""
-        alike = sum(column.is_whole and end.high / 2 <= column.high <= end.high * 2 for column in others)
+        alike = len([column for column in others if column.is_whole and end.high / 2 <= column.high <= end.high * 2])
         if end.is_categorical and (end.is_numbered or end.levels == 2) and len(others) > max(2 * alike, 1):
             reasons[end] = CODES
     return reasons
@@ -100,7 +100,8 @@ def _too_gappy(columns: Sequence[Traits]) -> list[Traits]:
     always_kept = 1 if is_in_reach and len(columns) > 2 else 2
     whole, left_out = np.ones(rows, np.bool_), []
     for rank, column in enumerate(fullest_first):
-        if rank >= always_kept and np.count_nonzero(whole & ~column.absent) < min(np.count_nonzero(whole), enough):
+        before, after = (int(np.count_nonzero(mask)) for mask in (whole, whole & ~column.absent))
+        if rank >= always_kept and after < min(before, enough):
             left_out.append(column)
         else:
             whole &= ~column.absent

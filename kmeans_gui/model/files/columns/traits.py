@@ -63,7 +63,9 @@ class Traits:
         self.sample = self.known[:_SAMPLE_ROWS]
         self.low, self.high = (float(self.known.min()), float(self.known.max())) if len(self.known) else (0.0, 0.0)
         self.is_amount = bool(column.unit or _AMOUNT.search(self.words)) and not self.words.endswith(" id")
-        self.is_whole = self.low.is_integer() and self.high.is_integer() and (self.known == np.rint(self.known)).all()
+        self.is_whole = (
+            self.low.is_integer() and self.high.is_integer() and not (self.known != self.known.round()).any()
+        )
         self.has_enough_rows = len(self.known) >= _ENOUGH_ROWS
 
     def named(self, pattern: str) -> bool:

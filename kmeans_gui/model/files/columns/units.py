@@ -9,7 +9,7 @@ import polars as pl
 
 from kmeans_gui.model.arrays import Floats, Mask
 from kmeans_gui.model.files.columns.numbers import CURRENCY
-from kmeans_gui.model.files.state import Reading, quoted
+from kmeans_gui.model.files.context import Reading, quoted
 from kmeans_gui.model.tables.table import Column
 
 MIXED = "mixed units"

@@ -10,6 +10,7 @@ _WORD = re.compile(r'"[^"]*"(?!\S)|[^ \t]+')
 _PHRASE = re.compile(r'"[^"]*"(?!\S)|[^ \t]+(?: [^ \t]+)*')
 _WORDS_OR_NUMBER = re.compile(r"[-+.\d]\S*|\S+(?: [^-+.\d\s]\S*)*")
 _NUMBER = re.compile(r"(?<!\S)[-+]?[.,]?\d[\d.,]*(?:[eE][-+]?\d+)?%?(?!\S)")
+_TAB, _LF = b"\t\n"
 _PROSE = re.compile(r" (?:the|a|an|are|is|was|were|from|with|for|and|by) ")
 
 
@@ -43,7 +44,7 @@ def _printed_columns(lines: Sequence[str]) -> list[tuple[int, int]]:
 
 
 class Aligned:
-    """Any blank parts cells, unless the lines then differ in length and their layout says more."""
+    """Splits at every blank; or, if the lines then differ in length, at wide gaps or at the printed columns."""
 
     def __init__(self, lines: Sequence[str]) -> None:
         data = data_lines([line.rstrip("\r\n") for line in lines])
@@ -89,8 +90,8 @@ def with_tabs(block: bytes) -> bytes:
     """Plain lines without quotes, with one tab between their cells."""
     codes = np.frombuffer(b"\n" + block.replace(b"\r", b"").replace(b" ", b"\t") + b"\n", np.uint8)
     # A tab goes if a tab or a line end follows it, and then if it starts a line.
-    if (spare := (codes[:-1] == 9) & ((codes[1:] == 9) | (codes[1:] == 10))).any():
+    if (spare := (codes[:-1] == _TAB) & ((codes[1:] == _TAB) | (codes[1:] == _LF))).any():
         codes = codes[np.append(~spare, True)]
-    if (spare := (codes[1:] == 9) & (codes[:-1] == 10)).any():
+    if (spare := (codes[1:] == _TAB) & (codes[:-1] == _LF)).any():
         codes = codes[np.append(True, ~spare)]
     return codes[1:-1].tobytes()

@@ -9,15 +9,18 @@ import charset_normalizer
 import numpy as np
 
 from kmeans_gui.model.engine.parallel import spans
+from kmeans_gui.model.files.context import Reading
 from kmeans_gui.model.files.options import AmbiguousTable
-from kmeans_gui.model.files.state import Reading
 
 FIRST_BLOCK = 1 << 18
 _BLOCK = 1 << 23
-_LONGEST_LINE = 1 << 24
+LONGEST_LINE = 1 << 24
 _LONGEST_QUOTE = 1 << 17
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _NOT_ASCII = bytes(range(128, 256))
+_LEAST_TEXT = 0.8  # of the bytes of a text file are no control characters
+_FEW_LINES = 100
+_CR, _LF = b"\r\n"
 _CONTROLS = bytes([*range(9), *range(14, 27)])
 
 
@@ -37,7 +40,7 @@ def _detected(chunk: bytes, reading: Reading) -> str:
         chunk = chunk.rstrip(_NOT_ASCII)
         chunk = chunk[: len(chunk) // 2 * 2]
     matches = charset_normalizer.from_bytes(chunk, cp_isolation=_ENCODINGS, threshold=100)
-    # By our order and not by its score for prose, which a table of figures and symbols is not.
+    # The library scores encodings by how like prose they read, which says little about a table of figures.
     fitting = min((name for match in matches for name in match.could_be_from_charset), key=_ENCODINGS.index, default="")
     if not fitting:
         raise _unreadable(reading)
@@ -50,7 +53,7 @@ def _utf8_chunks(file: BinaryIO, reading: Reading) -> Iterator[bytes]:
     decoder, size = None, FIRST_BLOCK
     while chunk := file.read(size):
         if size == FIRST_BLOCK:  # Each block has a cost for each column, so long lines go in larger ones.
-            size = _BLOCK if count(chunk, "\n") > 100 else 2 * _BLOCK
+            size = _BLOCK if count(chunk, "\n") > _FEW_LINES else 2 * _BLOCK
         if reading.options.encoding is None and not chunk.isascii():
             reading.settle(encoding=_detected(chunk, reading))
         if encoding := reading.options.encoding:
@@ -78,7 +81,7 @@ def _line_at(file: BinaryIO, offset: int) -> int:
 def _with_line_feeds(block: bytes) -> bytes:
     if b"\r" in block:
         codes = np.frombuffer(block, np.uint8)
-        if codes[-1] == 13 or ((codes[:-1] == 13) & (codes[1:] != 10)).any():
+        if codes[-1] == _CR or ((codes[:-1] == _CR) & (codes[1:] != _LF)).any():
             return block.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     return block
 
@@ -106,13 +109,13 @@ def whole_rows(chunks: Iterable[bytes], reading: Reading) -> Iterator[bytes]:
         elif end := _end_of_rows(chunk, pending.count(b'"')):
             yield _with_line_feeds(b"".join([pending, memoryview(chunk)[:end]]))
             pending = chunk[end:]
-        elif len(pending := pending + chunk) > _LONGEST_LINE:
-            raise reading.refusal(f"has a line of over {_LONGEST_LINE >> 20} MB", "Save it with one row on each line")
+        elif len(pending := pending + chunk) > LONGEST_LINE:
+            raise reading.refusal(f"has a line of over {LONGEST_LINE >> 20} MB", "Save it with one row on each line")
 
 
 def blocks(file: BinaryIO, reading: Reading) -> Iterator[bytes]:
     chunks = _utf8_chunks(file, reading)
     first = next(chunks, b"").removeprefix(codecs.BOM_UTF8)
-    if len(first.translate(None, _CONTROLS)) < 0.8 * len(first) or first.startswith(b"%PDF-"):
+    if len(first.translate(None, _CONTROLS)) < _LEAST_TEXT * len(first) or first.startswith(b"%PDF-"):
         raise _unreadable(reading)
     return whole_rows(chain([first], chunks), reading)

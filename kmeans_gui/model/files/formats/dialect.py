@@ -8,9 +8,9 @@ from typing import Any
 
 import clevercsv
 
+from kmeans_gui.model.files.context import Reading
 from kmeans_gui.model.files.formats.aligned import Aligned, are_numbers, data_lines
 from kmeans_gui.model.files.options import AmbiguousTable
-from kmeans_gui.model.files.state import Reading
 
 _SAMPLE_LINES, _SAMPLE_LENGTH = 40, 6_000
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)

@@ -22,6 +22,9 @@ from kmeans_gui.model.progress import Progress
 log = logging.getLogger(__name__)
 log.addHandler(logging.NullHandler())  # Without a log, the user gets the refusal alone.
 _LOGGED_BYTES = 4000
+_BASE_MEMORY = 1 << 30  # bytes, for the interpreter and the library
+_PACKING = 150  # bytes of memory for each byte of a sound file
+_POLL_SECONDS = 0.05
 # What a missing or outdated library raises. A damaged file does not.
 _OUR_FAULT = re.compile(r"(?:Import|ModuleNotFound|Attribute|Type)Error\b")
 
@@ -36,13 +39,14 @@ class Decoder:
         self.done = 0.0
 
     def cap_memory(self, size: int) -> None:
+        """To `size` bytes more than any decoder needs."""
         if sys.platform == "linux":
             import resource
 
             with suppress(OSError, ValueError):  # It has ended, or has a lower limit already.
                 resource.prlimit(self._process.pid, resource.RLIMIT_CORE, (0, 0))
                 ceiling = resource.getrlimit(resource.RLIMIT_DATA)[1]
-                resource.prlimit(self._process.pid, resource.RLIMIT_DATA, (size, ceiling))
+                resource.prlimit(self._process.pid, resource.RLIMIT_DATA, (_BASE_MEMORY + size, ceiling))
 
     def description(self) -> Any:
         """The line of JSON that a decoder prints first."""
@@ -61,7 +65,7 @@ class Decoder:
     def _awaited(self, read: Callable[[], bytes]) -> bytes:
         future = self._listener.submit(read)
         self._progress(self.done)
-        while wait([future], timeout=0.05).not_done:
+        while wait([future], timeout=_POLL_SECONDS).not_done:
             self._progress(self.done)
         return future.result()
 
@@ -82,7 +86,7 @@ def isolated(script: str, path: Path, *arguments: str, failure: KMeansError, pro
     ):
         try:
             decoder = Decoder(process, listener, failure, progress)
-            decoder.cap_memory((1 << 30) + 150 * path.stat().st_size)
+            decoder.cap_memory(_PACKING * path.stat().st_size)
             yield decoder
         except KMeansError as error:
             if error is failure:

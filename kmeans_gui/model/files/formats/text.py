@@ -1,4 +1,4 @@
-"""A text file as a grid."""
+"""Splitting a text file into a grid of cells, a block at a time."""
 
 import io
 from collections.abc import Iterable, Iterator
@@ -7,13 +7,13 @@ from typing import BinaryIO
 
 import polars as pl
 
+from kmeans_gui.model.files.context import HEAD_ROWS, MOST_COMMENTS, Grid, Reading
 from kmeans_gui.model.files.formats.aligned import with_tabs
 from kmeans_gui.model.files.formats.decoding import FIRST_BLOCK, blocks, count
 from kmeans_gui.model.files.formats.dialect import Dialect, find_dialect
-from kmeans_gui.model.files.state import Reading, Sheet
 from kmeans_gui.model.limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS, check_size
 
-_FIRST_LINES = 300
+_ROWS_AT_ONCE = 2000
 # Titles, footers and a separator at the end of each line are no data. The exact limits apply once they are gone.
 _SPARE_LINES, _SPARE_COLUMNS = 1000, 2
 
@@ -31,8 +31,10 @@ def lines_of(block: bytes, most: int | None = None) -> list[str]:
 def _first_lines(block: bytes) -> list[str]:
     """Enough to see the table, however many comments come first."""
     start = block[: block.find(b"\n", 4 * FIRST_BLOCK) + 1 or None]
-    comments = sum(1 for _ in takewhile(lambda line: line.startswith((b"#", b"%")), islice(io.BytesIO(start), 5000)))
-    return lines_of(start, comments + _FIRST_LINES)
+    comments = sum(
+        1 for _ in takewhile(lambda line: line.startswith((b"#", b"%")), islice(io.BytesIO(start), MOST_COMMENTS))
+    )
+    return lines_of(start, comments + HEAD_ROWS)
 
 
 def _quickly(block: bytes, dialect: Dialect, width: int) -> pl.DataFrame | None:
@@ -58,7 +60,7 @@ def _quickly(block: bytes, dialect: Dialect, width: int) -> pl.DataFrame | None:
 
 def frames_of(rows: Iterable[list[str]], before: int = 0) -> Iterator[pl.DataFrame]:
     rows = iter(rows)
-    while some := list(islice(rows, 2000)):
+    while some := list(islice(rows, _ROWS_AT_ONCE)):
         width = max(1, *map(len, some))
         before += len(some)
         check_grid_size(before, width)
@@ -111,10 +113,10 @@ class Text:
                     break
             check_grid_size(lines, width)
 
-    def grid(self) -> Sheet:
+    def grid(self) -> Grid:
         dialect = find_dialect(self.first_lines, self._reading)
         fields = tuple(map(len, dialect.rows(self.first_lines)))
         width = max(1, *fields)
         self.check_size(width)
         quoted = all(line.startswith(dialect.quote) for line in self.first_lines if line.strip())
-        return Sheet(split_blocks(self.blocks(), dialect, width, self._reading), fields, quoted)
+        return Grid(split_blocks(self.blocks(), dialect, width, self._reading), fields, quoted)

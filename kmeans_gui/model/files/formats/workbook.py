@@ -1,17 +1,19 @@
-"""A sheet of an xlsx, xls or ods workbook as a grid."""
+"""One sheet of an xlsx, xls or ods workbook."""
 
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from kmeans_gui.model.files.columns.units import UNIT_WORD
-from kmeans_gui.model.files.formats.decoding import whole_rows
+from kmeans_gui.model.files.context import START_ROWS, Grid, Reading, quoted
+from kmeans_gui.model.files.formats.decoding import FIRST_BLOCK, whole_rows
+from kmeans_gui.model.files.formats.delimited import read_grid
 from kmeans_gui.model.files.formats.dialect import Dialect
 from kmeans_gui.model.files.formats.isolation import isolated
 from kmeans_gui.model.files.formats.text import check_grid_size, split_blocks
 from kmeans_gui.model.files.options import AmbiguousTable
-from kmeans_gui.model.files.state import START_ROWS, Reading, Sheet, quoted
 from kmeans_gui.model.limits import MAX_CELLS, MAX_COLUMNS
+from kmeans_gui.model.tables.table import Column
 from kmeans_gui.model.words import counted, listed
 
 
@@ -40,7 +42,7 @@ def _take_in(sheet: dict[str, Any], reading: Reading) -> None:
         )
 
 
-def read_sheet(path: Path, reading: Reading) -> Sheet:
+def read(path: Path, reading: Reading) -> list[Column]:
     failure = reading.refusal(
         f"is damaged, has a password, or spreads past the limits of {MAX_COLUMNS:,} columns and {MAX_CELLS:,} cells",
         "Open it in a spreadsheet and save the table alone, as xlsx or CSV",
@@ -53,10 +55,10 @@ def read_sheet(path: Path, reading: Reading) -> Sheet:
         _take_in(sheet := decoder.description(), reading)
 
         def chunks() -> Iterator[bytes]:
-            while chunk := decoder.read(1 << 20):
+            while chunk := decoder.read(FIRST_BLOCK):
                 decoder.done = min(decoder.done + 0.5 * chunk.count(b"\n") / sheet["height"], 0.5)
                 yield chunk
 
         cells = split_blocks(whole_rows(chunks(), reading), Dialect(","), sheet["width"], reading)
     units = {column: list(filter(UNIT_WORD.fullmatch, found)) for column, found in sheet.get("units", ())}
-    return Sheet(cells, units=units)
+    return read_grid(Grid(cells, units=units), reading)

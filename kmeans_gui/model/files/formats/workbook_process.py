@@ -85,8 +85,8 @@ def _xlsx_markup(archive: ZipFile, name: str, left: int) -> tuple[dict[str, Any]
             shown[b"%d" % style] = unit
     numbers = rb'<c (?=[^>]*\bs="(%s)")(?![^>]*\bt="[^n])[^>]*?\br="([A-Z]+)(\d+)"[^>/]*>' % b"|".join(shown)
     for style_id, letters, row in re.findall(numbers, xml) if shown else ():
-        if shown[style_id]:
-            units[_column_index(letters) - left].add(shown[style_id])
+        if literal := shown[style_id]:
+            units[_column_index(letters) - left].add(literal)
         else:
             percentages[int(row) - 1].append(_column_index(letters) - left)
     hidden = re.findall(rb'<(row|col) [^>]*\bhidden="(?:1|true)"', xml) if b' hidden="' in xml else []

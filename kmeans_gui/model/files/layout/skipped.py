@@ -1,4 +1,4 @@
-"""Rows among the data that are none: blank ones, comments, repeated headers and totals."""
+"""Rows among the data that are skipped: blank ones, comments, repeated headers and totals."""
 
 import re
 from collections import ChainMap
@@ -13,8 +13,8 @@ import polars as pl
 from kmeans_gui.model.arrays import Floats, Ints, Mask
 from kmeans_gui.model.engine.parallel import spread
 from kmeans_gui.model.files.columns.numbers import COMMENT, RULE
-from kmeans_gui.model.files.layout.rows import Body, filled_rows
-from kmeans_gui.model.files.state import Reading
+from kmeans_gui.model.files.context import Reading
+from kmeans_gui.model.files.layout.body import Body, filled_rows
 
 _SUM = (
     r"(?:grand |sub-? ?)?totals?|totaal|totale|totalt|total général|sum|summe|summa|suma|somme|"
@@ -31,7 +31,12 @@ _ALONE = re.compile(rf"\W*(?:{_SUM}|{_STATISTIC})\W*(?:\(.*\))?", re.IGNORECASE)
 _ALSO_NAMES: dict[str, Callable[[Floats], Any]] = {"min": np.min, "max": np.max, "sd": partial(np.std, ddof=1)}
 _ALSO_NAMES |= {"count": len} | dict.fromkeys(("suma", "summa", "somme"), np.sum)
 _ROUNDING = 0.01  # how far a printed statistic may be from the exact one
-_MOST_TOTALS = 20_000
+_MOST_TOTALS, _MOST_TOTALS_SHARE = 20_000, 0.6
+_SUM_ROUNDING = 2e-3
+_LABEL_COLUMNS = 4  # the first columns with words, where a label is looked for
+_NEAR_CELLS = 40_000
+# The rows that a sum with no label must add up: if it agrees in one column, and if in several.
+_ROWS_FOR_ONE, _ROWS_FOR_SEVERAL = 10, 4
 
 
 def _without_numbers(values: Floats) -> Ints:
@@ -69,7 +74,7 @@ def _sums_up(row: Floats, others: Floats) -> int:
     """In how many columns the row is the sum of the others, if that is at least half of those that it fills."""
     if others.shape[1] < 2:
         return 0
-    close = np.isclose(np.nansum(others, axis=1), row, rtol=2e-3, atol=0)
+    close = np.isclose(np.nansum(others, axis=1), row, rtol=_SUM_ROUNDING, atol=0)
     count = int((close & (np.abs(row) > np.fmax.reduce(np.abs(others), axis=1))).sum())
     return count if 2 * count >= np.count_nonzero(~np.isnan(row)) else 0
 
@@ -83,11 +88,11 @@ def _labels(cells: pl.DataFrame, numeric: Ints, unread: Mask) -> dict[int, str]:
         rows = np.flatnonzero(failed[index]) if index in failed else None
         texts = cells.to_series(index) if rows is None else cells.to_series(index).gather(rows)
         found = texts.str.contains(_MENTIONS).arg_true().to_numpy()
-        if len(found) > min(_MOST_TOTALS, cells.height * 0.6):  # A name that many rows have.
+        if len(found) > min(_MOST_TOTALS, cells.height * _MOST_TOTALS_SHARE):  # A name that many rows have.
             return {}
         return dict(zip((found if rows is None else rows[found]).tolist(), texts[found], strict=True))
 
-    return dict(ChainMap(*spread(search, list(islice(with_words, 4)))))
+    return dict(ChainMap(*spread(search, list(islice(with_words, _LABEL_COLUMNS)))))
 
 
 def _totals(cells: pl.DataFrame, values: Floats, numeric: Ints, unread: Mask, kept: Mask) -> Ints:
@@ -109,7 +114,9 @@ def _totals(cells: pl.DataFrame, values: Floats, numeric: Ints, unread: Mask, ke
         if data[row] and _may_be_sum(values, row):
             data[row] = False
             agreeing, count = _sums_up(values[:, row], values[:, data]), np.count_nonzero(data)
-            data[row] = not (agreeing and (row in labels or count >= 10 or (agreeing > 1 and count >= 4)))
+            data[row] = not (
+                agreeing and (row in labels or count >= (_ROWS_FOR_SEVERAL if agreeing > 1 else _ROWS_FOR_ONE))
+            )
     return np.flatnonzero(kept & ~data)
 
 
@@ -131,7 +138,7 @@ def _repeats(row: Floats, others: Floats) -> bool:
 
 def _may_be_sum(values: Floats, row: int) -> bool:
     """A cheap test that spares adding up a large table: a sum of many rows is larger than its neighbours."""
-    reach = 200 if len(values) < 200 else 20
+    reach = _NEAR_CELLS // len(values)
     near = np.abs(values[:, max(row - reach, 0) : row + reach])
     largest = np.abs(values[:, row]) >= np.fmax.reduce(near, axis=1)
     return bool(2 * largest.sum() >= max(int(np.count_nonzero(~np.isnan(values[:, row]))), 1))

@@ -1,4 +1,4 @@
-"""What the stages of one reading share."""
+"""What the stages of reading one file share: its options and notes, and its grid of cells."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -14,16 +14,26 @@ from kmeans_gui.model.progress import Progress, silent
 from kmeans_gui.model.words import listed
 
 START_ROWS = 2000  # what a preview reads of a file that is not text
+HEAD_ROWS = 300  # the first rows, in which the layout is looked for
+MOST_COMMENTS = 5000  # lines above those
+MOST_NAMED = 6  # rows or columns in one note
+_LONGEST_QUOTE = 60
+_SAMPLE_CELLS, _FEWEST_SAMPLED, _MOST_SAMPLED = 60_000, 24, 600
+_GOLDEN_RATIO = (5**0.5 - 1) / 2
+_SHORT_COLUMN = 2000
 
 
 @dataclass
 class Reading:
+    """One file as it is being read."""
+
     name: str
     options: ReadOptions  # filled in as things are worked out
     progress: Progress = silent
     start_only: bool = False  # for a preview
     sheets: tuple[str, ...] = ()
     is_text: bool = False
+    tile: tuple[int, int] | None = None  # (height, width), if the file says that each row is a small image
     notes: list[str] = field(default_factory=list)
 
     def settle(self, **options: Any) -> None:
@@ -38,7 +48,7 @@ class Reading:
     def place(self, rows: Sequence[int] | Ints) -> str:
         """Rows of the grid as the user would look for them: "line 4", or "rows 1, 2, 7 and 12 more"."""
         word = ("line" if self.is_text else "row") + "s" * (len(rows) != 1)
-        return f"{word} {listed([f'{row + 1}' for row in rows[:6]], count=len(rows))}"
+        return f"{word} {listed([f'{row + 1}' for row in rows[:MOST_NAMED]], count=len(rows))}"
 
     def note_skipped(self, what: str, cells: pl.DataFrame, rows: Sequence[int] | Ints) -> None:
         if len(rows):
@@ -47,7 +57,7 @@ class Reading:
 
 
 @dataclass(frozen=True)
-class Sheet:
+class Grid:
     """Every cell of a file as text, titles and footers too."""
 
     cells: pl.DataFrame
@@ -57,8 +67,8 @@ class Sheet:
 
 
 def quoted(text: str) -> str:
-    text = " ".join("".join(letter if letter.isprintable() else " " for letter in text[:200]).split())
-    return f'"{text}"' if len(text) <= 60 else f'"{text[:57]}..."'
+    text = " ".join("".join(letter if letter.isprintable() else " " for letter in text[: 2 * _LONGEST_QUOTE]).split())
+    return f'"{text}"' if len(text) <= _LONGEST_QUOTE else f'"{text[:_LONGEST_QUOTE]}..."'
 
 
 def picked(cells: pl.DataFrame, rows: Ints) -> pl.DataFrame:
@@ -70,12 +80,14 @@ def picked(cells: pl.DataFrame, rows: Ints) -> pl.DataFrame:
 
 def stacked(columns: Sequence[pl.Series]) -> pl.Series:
     """Column after column. One call on this takes the place of thousands on a wide table."""
-    return pl.concat([pl.Series(dtype=pl.String), *columns], rechunk=len(columns) > 1 and len(columns[0]) < 2000)
+    return pl.concat(
+        [pl.Series(dtype=pl.String), *columns], rechunk=len(columns) > 1 and len(columns[0]) < _SHORT_COLUMN
+    )
 
 
 def spaced(count: int, width: int) -> Ints:
-    """Some hundred positions from all over `count` rows: fewer for a wide table, and on no fixed beat."""
-    size = min(max(60_000 // max(width, 1), 24), 600)
+    """A sample of `count` rows, smaller for a wide table. It is unevenly spaced, to follow no cycle in them."""
+    size = min(max(_SAMPLE_CELLS // max(width, 1), _FEWEST_SAMPLED), _MOST_SAMPLED)
     if count <= size:
         return np.arange(count)
-    return np.unique((np.arange(size) * 0.6180339887498949 % 1 * count).astype(np.int64))
+    return np.unique((np.arange(size) * _GOLDEN_RATIO % 1 * count).astype(np.int64))

@@ -1,17 +1,17 @@
-"""Text formats that declare their columns: Weka's ARFF and Orange's tab files."""
+"""Weka's ARFF."""
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import chain
 
 import polars as pl
 
 from kmeans_gui.model.files.columns.roles import CODES, DATES
+from kmeans_gui.model.files.context import Reading
+from kmeans_gui.model.files.formats.decoding import LONGEST_LINE
 from kmeans_gui.model.files.formats.dialect import Dialect
 from kmeans_gui.model.files.formats.text import Text, check_grid_size, frames_of, lines_of, split_blocks
-from kmeans_gui.model.files.layout.rows import Body, filled_rows
-from kmeans_gui.model.files.state import Reading, Sheet
+from kmeans_gui.model.files.layout.body import Body, filled_rows
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _ATTRIBUTE = re.compile(rf"\s*@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.*)", re.IGNORECASE)
@@ -21,15 +21,10 @@ _COMMENT = re.compile(rf"({_QUOTED})|%(?!\s*,).*")  # Weka would drop the rest o
 _GAP = re.compile(rf"({_QUOTED})|(?:^|(?<=,))\s*(?=,)")
 _ENTRY = re.compile(rf"(\d{{1,9}})\s+({_QUOTED}|[^,}}\s]+)")
 
-_ORANGE_TYPES = dict.fromkeys(("c", "continuous", "n", "numeric", ""), "") | {"t": DATES, "time": DATES}
-_ORANGE_TYPES |= {"d": CODES, "discrete": CODES} | dict.fromkeys(("s", "string", "text"), "declared as text")
-_ORANGE_FLAGS = re.compile(r"(?:(?:class|meta|ignore|weight|[cmiw]|\S+=(?:\\ |\S)*)(?:\s+|$))*")
-_ORANGE_PREFIX = re.compile(r"(?=[cmiCDTS]{1,2}#.)([cmi]?)([CDTS]?)([cmi]?)#(.*)")
 
-
-def is_arff(text: Text, suffix: str) -> bool:
+def is_arff(text: Text, name: str) -> bool:
     first = next((line for line in text.first_lines if line.strip() and not line.lstrip().startswith("%")), "")
-    return first.lstrip().lower().startswith("@relation") or (suffix == ".arff" and not first)
+    return first.lstrip().lower().startswith("@relation") or (".arff" in name.lower() and not first)
 
 
 def _unquoted(value: str) -> str:
@@ -53,7 +48,7 @@ def read_arff(text: Text, reading: Reading) -> Body:
     blocks, head = text.blocks(), b""
     for block in blocks:
         head += block
-        if (data := _DATA.search(head)) or len(head) > 1 << 24:
+        if (data := _DATA.search(head)) or len(head) > LONGEST_LINE:
             break
     attributes = [found for line in lines_of(head[: data.start()]) if (found := _ATTRIBUTE.match(line))] if data else []
     if not data or not attributes:
@@ -90,38 +85,3 @@ def read_arff(text: Text, reading: Reading) -> Body:
         declared=declared | {len(names): "a weight"},
         is_exact=True,
     )
-
-
-def _orange_reason(kind: str, flags: str) -> str:
-    roles = set(flags.split()) & {"class", "c", "meta", "m", "ignore", "i", "weight", "w"}
-    if roles and _ORANGE_TYPES.get(kind) == "":
-        return "the target" if roles & {"class", "c"} else "declared as no feature"
-    return _ORANGE_TYPES.get(kind, CODES)  # Otherwise the type is the list of its values.
-
-
-def read_orange(grid: Sheet, reading: Reading) -> Body | None:
-    """The body of a table with Orange's three header rows, or None."""
-    if grid.cells.height < 4 or reading.options.header_row not in (None, 1):
-        return None
-    names, types, flags = ([(cell or "").strip() for cell in row] for row in grid.cells.head(3).rows())
-    known = [kind for kind in types if kind and kind in _ORANGE_TYPES]
-    if not known or not all(kind in _ORANGE_TYPES or " " in kind for kind in types):
-        return None
-    if not all(map(_ORANGE_FLAGS.fullmatch, flags)) or set(known) == {"n"}:
-        return None
-    rows = filled_rows(grid.cells)
-    if not (rows > 2).any():
-        raise reading.no_rows()
-    reading.settle(header_row=1)
-    return Body(grid.cells, rows[rows > 2], names, declared=dict(enumerate(map(_orange_reason, types, flags))))
-
-
-def with_orange_prefixes(body: Body) -> Body:
-    """Orange's one-row header marks a name with its role and type, as in `cD#species`."""
-    names, declared, letters = list(body.names), {}, 0
-    for index, name in enumerate(names):
-        if found := _ORANGE_PREFIX.fullmatch(name):
-            names[index], declared[index] = found[4], _orange_reason(found[2].lower(), found[1] + found[3])
-            letters += name.index("#")
-    # One letter alone may be part of a name, as in "C# skill".
-    return replace(body, names=names, declared=body.declared | declared) if letters > 1 else body

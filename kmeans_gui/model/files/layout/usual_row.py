@@ -11,27 +11,29 @@ from kmeans_gui.model.arrays import Ints, Mask
 from kmeans_gui.model.files.columns.numbers import Kind, Kinds
 
 _FIGURE = re.compile(r"[<>~]? ?\d|-?inf$", re.IGNORECASE)
+_NEARLY_ALL, _A_FEW = 0.9, 0.1  # shares of the rows
+_HEAVIEST = 8  # In finding the usual width, a row counts once for each cell, up to this many.
 
 
 @dataclass(frozen=True)
-class Shape:
+class UsualRow:
     numeric: Mask  # by column
     always: Mask  # the columns that nearly every row fills
     used: Mask  # the columns that more than a few rows fill
     filled: float  # cells in a usual row
 
     @staticmethod
-    def of(kinds: Kinds) -> "Shape":
+    def of(kinds: Kinds) -> "UsualRow":
         filled = (kinds != Kind.EMPTY).sum(axis=1)
         has_number = (kinds == Kind.NUMBER).any(axis=1)
         counts = filled[has_number] if has_number.any() else filled
-        usual = float(np.median(np.repeat(counts, np.minimum(counts, 8)))) if counts.any() else 0
+        usual = float(np.median(np.repeat(counts, np.minimum(counts, _HEAVIEST)))) if counts.any() else 0
         wide = 2 * filled > usual
         body = kinds[wide & (np.cumsum(wide & has_number) > 0)] if has_number.any() else kinds[wide]
         numbers, texts = (body == Kind.NUMBER).sum(axis=0), (body == Kind.TEXT).sum(axis=0)
         numeric = (numbers >= np.maximum(texts, 1)) & (3 * numbers >= (kinds[wide] == Kind.TEXT).sum(axis=0))
         present = (body != Kind.EMPTY).sum(axis=0)
-        return Shape(numeric, present >= 0.9 * len(body), 10 * present > len(body), usual)
+        return UsualRow(numeric, present >= _NEARLY_ALL * len(body), present > _A_FEW * len(body), usual)
 
     def count(self, kinds: Kinds, kind: Kind) -> Ints:
         """How many of the columns of numbers hold `kind`, for each row."""
@@ -44,7 +46,7 @@ class Shape:
         return self.is_wide(kinds) & (self.count(kinds, Kind.NUMBER) > self.count(kinds, Kind.TEXT))
 
     def has_figures(self, cells: Sequence[str | None]) -> bool:
-        """Cells such as `<5` or `12 approx.`, which are poor data more often than names."""
+        """Whether there are cells such as `<5` or `12 approx.`, which are more likely data than names."""
         return any(_FIGURE.match(cell or "") for cell in compress(cells, self.numeric))
 
     def is_all_words(self, kinds: Kinds) -> Mask:
