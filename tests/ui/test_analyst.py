@@ -48,7 +48,7 @@ def test_the_analysts_story(lab, shop, tmp_path):
     assert float(column_of(clusters.grid, "Einkommen €")[rich].split()[0].replace(",", "")) == pytest.approx(
         90_000, rel=0.02
     )
-    assert set(column_of(clusters.grid, "Survives")) == {"100%"}
+    assert set(column_of(clusters.grid, "Stability")) == {"100%"}
     lab.rename(clusters.grid, rich, "Savers")
 
     outliers = lab.tab("outliers")

@@ -36,7 +36,7 @@ def cells(grid):
 
 
 def test_a_picture_holds_what_is_scrolled_away(lab, tmp_path):
-    names = open_numbers(lab, tmp_path / "wide.csv", 40, 25)
+    names = open_numbers(lab, tmp_path / "wide.csv", 36, 25)
     lab.best_fit(12)
     assert lab.panels["data"].columns.verticalScrollBar().maximum()
     assert set(names) <= set(lines(lab, lab.panels["data"]))
@@ -138,7 +138,7 @@ def test_a_cancelled_run_is_not_said_to_be_running(lab):
 def test_no_panel_waits_for_work_that_has_failed(lab, monkeypatch):
     monkeypatch.setattr(StabilityRequest, "compute", refuse)
     lab.best_fit(3)
-    assert set(column_of(lab.tab("clusters").grid, "Survives")) == {"–"}
+    assert set(column_of(lab.tab("clusters").grid, "Stability")) == {"–"}
     lab.press("M")
     lab.menu("tick_none")
     for key in "runs", "clusters", "outliers", "table":

@@ -101,7 +101,7 @@ class Store(QObject):
 
     @cached_property
     def shown_centroids(self) -> TaggedCentroids:
-        """The centroids at the playhead. Forgotten at each `publish`."""
+        """The centroids at the playhead, in the file's units. Cached until the next `publish`."""
         request, record, features, moment = self.run_request, self.record.value, self.features.value, self.moment
         if request is None:
             return TaggedCentroids()
@@ -113,6 +113,7 @@ class Store(QObject):
         return TaggedCentroids(request.start, self.tags) if request.start else TaggedCentroids()
 
     def publish(self) -> None:
+        """Ask for the results that the scene needs, and tell every view to refresh."""
         scene = self.scene
         run = scene.run
         for watch in self.features, self.plane, self.record:
@@ -126,6 +127,7 @@ class Store(QObject):
         self.changed.emit()
 
     def refuse(self, problem: str) -> None:
+        """Show `problem` over the canvas until the next edit; "" clears it."""
         self.problem = problem
         self.changed.emit()
 

@@ -12,7 +12,7 @@ class Watch(Generic[Value]):
     """One job runs at a time, and the newest request is next.
 
     A job whose request is out of date is cancelled, unless this is a `preview`: then it finishes and is
-    kept in `last`, so that a picture moves during a gesture instead of starving.
+    kept in `last`, so that a picture still updates during a gesture that outruns it.
     """
 
     def __init__(
@@ -52,6 +52,7 @@ class Watch(Generic[Value]):
         return job.partial if (job := self._current_job) else None
 
     def want(self, request: Request[Value] | None) -> Value | None:
+        """Follow `request` from now on, and return its result if that is already here."""
         if request != self.request:
             self.request, self.value, self.error, self.stopped = request, None, "", False
             if self._job and (request is None or not self.preview):

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QStackedLayout
+from PySide6.QtWidgets import QStackedWidget
 
 from kmeans_gui.model.analysis.profiles.silhouette import Silhouettes
 from kmeans_gui.model.arrays import Floats, Labels
@@ -24,7 +24,7 @@ from kmeans_gui.ui.core.store import Store
 from kmeans_gui.ui.core.watch import Watch
 from kmeans_gui.ui.look.texts import number
 from kmeans_gui.ui.look.theme import mixed
-from kmeans_gui.ui.panels.panel import Panel
+from kmeans_gui.ui.panels.panel import Panel, Place, Services, on_request
 from kmeans_gui.ui.widgets.controls import Segments
 from kmeans_gui.ui.widgets.grid import Cell, Grid, Heading
 from kmeans_gui.ui.widgets.labels import label
@@ -41,10 +41,11 @@ FULL_CONTRAST = 2.0  # standard deviations
 
 class ClustersPanel(Panel):
     key, title = "clusters", "Clusters"
+    place = Place("tab", 80, on_request)
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, services: Services) -> None:
         super().__init__(store)
-        self._portraits: Watch[tuple[Profile, ...]] = self.watch()
+        self._profiles: Watch[tuple[Profile, ...]] = self.watch()
         self._stability: Watch[Floats] = self.watch()
         self._silhouettes: Watch[Silhouettes] = self.watch()
         self._agreement: Watch[Agreement] = self.watch()
@@ -55,7 +56,7 @@ class ClustersPanel(Panel):
         self.grid, self.caption = Grid("Clusters"), label(role="muted")
         self.grid.edited.connect(lambda at, name: store.edit("Name cluster", edits.name_cluster, store.tags, at, name))
         self.grid.picked.connect(self._select)
-        self._stack = QStackedLayout()
+        self._stack = QStackedWidget()
         self._stack.addWidget(self.grid)
         self.assemble(column(self._stack, self.caption, spacing=2, grow=self._stack))
 
@@ -85,8 +86,8 @@ class ClustersPanel(Panel):
         if not store.scene.view.selection:
             self.grid.mark(None)
         labels = self._labels.want(LabelsRequest(request))
-        portraits = self._portraits.want(ProfilesRequest(request) if view in ("summary", "profile") else None)
-        stability = self._stability.want(StabilityRequest(request) if view == "summary" and portraits else None)
+        profiles = self._profiles.want(ProfilesRequest(request) if view in ("summary", "profile") else None)
+        stability = self._stability.want(StabilityRequest(request) if view == "summary" and profiles else None)
         silhouettes = self._silhouettes.want(
             SilhouettesRequest(request) if view == "silhouette" and request.k > 1 else None
         )
@@ -95,10 +96,10 @@ class ClustersPanel(Panel):
             return "Choose a column under Labels in the Data panel to compare the clusters with it."
         if view == "silhouette" and request.k == 1:
             return "A silhouette needs at least two clusters."
-        if labels is None or not (portraits or silhouettes or agreement):
+        if labels is None or not (profiles or silhouettes or agreement):
             return "Describing the clusters…"
         if self.differs(
-            "clusters", view, portraits, stability, self._stability.busy, silhouettes, agreement, store.tags
+            "clusters", view, profiles, stability, self._stability.busy, silhouettes, agreement, store.tags
         ):
             self.caption.setText("")
             self._stack.setCurrentWidget(self.chart if silhouettes else self.grid)
@@ -106,10 +107,10 @@ class ClustersPanel(Panel):
                 self.chart.show_values(silhouettes, labels, store.tags, store.colours, store.theme)
             elif agreement:
                 self._show_agreement(agreement)
-            elif portraits and view == "profile":
-                self._show_profile(request, portraits)
-            elif portraits:
-                self._show_summary(request, portraits, stability)
+            elif profiles and view == "profile":
+                self._show_profile(request, profiles)
+            elif profiles:
+                self._show_summary(request, profiles, stability)
             self.caption.setVisible(bool(self.caption.text()))
         return None
 
@@ -124,15 +125,15 @@ class ClustersPanel(Panel):
             for tag, colour in zip(self.store.tags, self.store.colours, strict=True)
         ]
 
-    def _show_summary(self, request: RunRequest, portraits: tuple[Profile, ...], stability: Floats | None) -> None:
-        names, texts = self._name_cells(), list(portraits[0].commonest)
+    def _show_summary(self, request: RunRequest, profiles: tuple[Profile, ...], stability: Floats | None) -> None:
+        names, texts = self._name_cells(), list(profiles[0].commonest)
         unknown = "…" if self._stability.busy else "–"
-        total = sum(portrait.profile.size for portrait in portraits)
+        total = sum(one.profile.size for one in profiles)
         headings = [
             Heading("Name"),
             Heading("Size", True),
             Heading("Sets it apart"),
-            Heading("Survives", True, "How often the cluster comes back when the rows are resampled"),
+            Heading("Stability", True, "How often the cluster comes back when the rows are resampled"),
             Heading("Typical row", False, "The row nearest to the centre"),
             *(Heading(name, help=f"The commonest value of {name}") for name in texts),
             *(Heading(name, True, f"{name}: centre ± spread") for name in request.setup.columns),
@@ -144,13 +145,13 @@ class ClustersPanel(Panel):
             return "" if row is None else f"{row + 1:,}" + (f": {naming.text(row)}" if naming else "")
 
         def cell(at: int, column: int) -> Cell:
-            profile = portraits[at].profile
+            profile = profiles[at].profile
             fixed = [
                 f"{profile.size:,} ({profile.size / total:.0%})",
                 profile.description,
                 unknown if stability is None else f"{stability[at]:.0%}",
                 typical(profile.typical_row),
-                *(f"{word} ({share:.0%})" if word else "" for word, share in portraits[at].commonest.values()),
+                *(f"{word} ({share:.0%})" if word else "" for word, share in profiles[at].commonest.values()),
             ]
             if column <= len(fixed):
                 return Cell(fixed[column - 1]) if column else names[at]
@@ -159,22 +160,20 @@ class ClustersPanel(Panel):
                 f"{number(profile.centre[feature])} ± {number(profile.spread[feature], 2)}" if profile.size else ""
             )
 
-        self.grid.fill(headings, len(portraits), cell)
+        self.grid.fill(headings, len(profiles), cell)
 
-    def _show_profile(self, request: RunRequest, portraits: tuple[Profile, ...]) -> None:
+    def _show_profile(self, request: RunRequest, profiles: tuple[Profile, ...]) -> None:
         names, surface = self._name_cells(), self.store.theme.surface
 
         def cell(at: int, column: int) -> Cell:
-            profile = portraits[at].profile
+            profile = profiles[at].profile
             if column == 0 or not profile.size:
                 return Cell("") if column else names[at]
             contrast = float(profile.contrast[column - 1])
             fill = mixed(surface, HIGH if contrast > 0 else LOW, min(abs(contrast) / FULL_CONTRAST, 1))
             return Cell(number(profile.centre[column - 1]), fill=fill, help=f"{contrast:+.2f} standard deviations")
 
-        self.grid.fill(
-            [Heading("Name"), *(Heading(name, True) for name in request.setup.columns)], len(portraits), cell
-        )
+        self.grid.fill([Heading("Name"), *(Heading(name, True) for name in request.setup.columns)], len(profiles), cell)
         self.caption.setText("Centres in the file's units: red above the overall mean, blue below.")
 
     def _show_agreement(self, agreement: Agreement) -> None:

@@ -10,7 +10,7 @@ from kmeans_gui.ui.core.store import Store
 from kmeans_gui.ui.core.watch import Watch
 from kmeans_gui.ui.panels.column_list import ColumnList
 from kmeans_gui.ui.panels.notes import ReadingNotes
-from kmeans_gui.ui.panels.panel import Panel
+from kmeans_gui.ui.panels.panel import Panel, Place, Services
 from kmeans_gui.ui.widgets.controls import Choice, Notice, check
 from kmeans_gui.ui.widgets.labels import Line
 from kmeans_gui.ui.widgets.layouts import column, form
@@ -21,8 +21,9 @@ SCALINGS = {"zscore": "z-score", "minmax": "0 to 1", "none": "None"}
 
 class DataPanel(Panel):
     key, title = "data", "Data"
+    place = Place("left", 20, lambda session: not session.is_lesson, presented=False)
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, services: Services) -> None:
         super().__init__(store)
         self._summaries: Watch[tuple[Summary, ...]] = self.watch(compiled=False)
         self.name, self.rows = Line("strong"), Line("muted")

@@ -14,7 +14,7 @@ from kmeans_gui.model.session.requests.runs import SweepRecord
 from kmeans_gui.ui.core.store import Store
 from kmeans_gui.ui.core.watch import Watch
 from kmeans_gui.ui.look.texts import tip
-from kmeans_gui.ui.panels.panel import Panel
+from kmeans_gui.ui.panels.panel import Panel, Place, Services
 from kmeans_gui.ui.widgets.controls import Segments, show_value, spin
 from kmeans_gui.ui.widgets.labels import label
 from kmeans_gui.ui.widgets.layouts import column
@@ -38,8 +38,9 @@ class _ChartModule(Request[ModuleType]):
 
 class ElbowPanel(Panel):
     key, title, live = "elbow", "Elbow", True
+    place = Place("right", 50)
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, services: Services) -> None:
         super().__init__(store)
         self.sweep: Watch[SweepRecord] = self.watch()
         self._module: Watch[ModuleType] = store.watch(self.follow)

@@ -3,7 +3,7 @@
 from kmeans_gui.model.session import pages
 from kmeans_gui.model.session.requests.runs import PlaneRequest
 from kmeans_gui.ui.core.store import Store
-from kmeans_gui.ui.panels.panel import Actions, Panel
+from kmeans_gui.ui.panels.panel import Panel, Place, Services
 from kmeans_gui.ui.widgets.controls import Choice, action_button, tool_button
 from kmeans_gui.ui.widgets.labels import label
 from kmeans_gui.ui.widgets.layouts import STRETCH, boxed, column, row
@@ -13,22 +13,27 @@ from kmeans_gui.ui.widgets.sheet import Block, Text
 
 class LessonPanel(Panel):
     key, title = "lesson", "Lesson"
+    place = Place("left", 10, lambda session: session.is_lesson, pinned=True, wide=True)
 
-    def __init__(self, store: Store, actions: Actions) -> None:
+    def __init__(self, store: Store, services: Services) -> None:
         super().__init__(store)
-        # Made ahead, so that the page turns at once. What goes wrong with it is said on that page, not here.
+        # The next page's projection is computed ahead, so that the page turns at once. Its errors wait for that page.
         self._next_plane = store.watch(lambda: None)
         self.heading, self.note = label(role="title", wrap=True), Note()
         self.pages = Choice("Page", letters=4)
         self.pages.chosen.connect(lambda index: store.browse(lambda session: pages.turn_to(session, index)))
         turning = row(
-            tool_button(actions["previous_page"]),
+            tool_button(services.actions["previous_page"]),
             self.pages,
-            action_button(actions["next_page"], "Next", "primary"),
+            action_button(services.actions["next_page"], "Next", "primary"),
             grow=self.pages,
         )
-        editing = [tool_button(actions[key]) for key in ("write_page", "add_page", "update_page", "delete_page")]
-        self.authoring = boxed(row(*editing, STRETCH, tool_button(actions["reset_page"], text=True), spacing=2))
+        editing = [
+            tool_button(services.actions[key]) for key in ("write_page", "add_page", "update_page", "delete_page")
+        ]
+        self.authoring = boxed(
+            row(*editing, STRETCH, tool_button(services.actions["reset_page"], text=True), spacing=2)
+        )
         self.assemble(column(self.heading, self.note, self.authoring, turning, spacing=8, grow=self.note))
 
     def pictured(self) -> list[Block | Text]:

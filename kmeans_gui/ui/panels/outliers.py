@@ -11,7 +11,7 @@ from kmeans_gui.ui.core.store import Store
 from kmeans_gui.ui.core.watch import Watch
 from kmeans_gui.ui.look.texts import cell_text, number
 from kmeans_gui.ui.panels.notes import ReadingNotes
-from kmeans_gui.ui.panels.panel import Actions, Panel
+from kmeans_gui.ui.panels.panel import Panel, Place, Services, on_request
 from kmeans_gui.ui.widgets.controls import Choice, button, drafting_slider, show_value, tool_button
 from kmeans_gui.ui.widgets.grid import Cell, Grid, Heading
 from kmeans_gui.ui.widgets.labels import label
@@ -25,8 +25,9 @@ MOST_NAMING_COLUMNS = 3
 
 class OutliersPanel(Panel):
     key, title, live = "outliers", "Outliers", True
+    place = Place("tab", 90, on_request)
 
-    def __init__(self, store: Store, actions: Actions) -> None:
+    def __init__(self, store: Store, services: Services) -> None:
         super().__init__(store)
         self.scores: Watch[Scored] = self.watch()
         self._notches = np.geomspace(1, 2, NOTCHES + 1)
@@ -45,7 +46,7 @@ class OutliersPanel(Panel):
         self.grid = Grid("Rows, oddest first")
         self.grid.picked.connect(self._select)
         for key in "bubbles", "check_new_data":
-            self.extras.addWidget(tool_button(actions[key], text=True))
+            self.extras.addWidget(tool_button(services.actions[key], text=True))
         self.extras.addWidget(self.back)
         threshold = row(self.threshold, self.default, grow=self.threshold)
         self._side = boxed(column(self.count, self.source, threshold, self.method, STRETCH, spacing=4), 0, 4, 0, 0)

@@ -1,23 +1,54 @@
-"""What all panels share: following the store while in sight, and their empty, busy and error states."""
+"""What all panels share: their place, following the store while in sight, and their empty, busy and error states."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, Literal
 
 import numpy as np
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QLayout, QStackedLayout, QWidget
+from PySide6.QtWidgets import QLayout, QStackedWidget, QWidget
 
+from kmeans_gui.model.session.state import Session
 from kmeans_gui.ui.core.store import Store
+from kmeans_gui.ui.core.tasks import Tasks
 from kmeans_gui.ui.core.watch import Watch
-from kmeans_gui.ui.widgets.busy import Busy
-from kmeans_gui.ui.widgets.controls import Notice
+from kmeans_gui.ui.documents.exporting import Exporter
+from kmeans_gui.ui.widgets.controls import Busy, Notice
 from kmeans_gui.ui.widgets.grid import Cell, Grid
 from kmeans_gui.ui.widgets.labels import label
 from kmeans_gui.ui.widgets.layouts import boxed, column, row
 from kmeans_gui.ui.widgets.sheet import Block, Sheet, Text
 
-Actions = Mapping[str, QAction]
+
+@dataclass(frozen=True)
+class Place:
+    """Where a panel sits in the window, and when it is in sight."""
+
+    area: Literal["left", "right", "tab"]
+    order: int  # among all panels, lowest first
+    usual: Callable[[Session], object] = lambda session: True  # in sight until the user chooses otherwise
+    presented: bool = True  # stays in sight while presenting
+    pinned: bool = False  # in sight exactly when it is usual, whatever the user chooses
+    wide: bool = False  # its side of the window gets more room
+
+
+@dataclass(frozen=True)
+class Services:
+    """What a panel may use besides the store."""
+
+    actions: Mapping[str, QAction]  # by the command's key
+    tasks: Tasks
+    exporter: Exporter
+
+
+def on_request(session: Session) -> bool:
+    """The `Place.usual` of a panel that waits to be asked for."""
+    return False
+
+
+def has_pictures(session: Session) -> bool:
+    return bool(session.scene.setup.table.picture or session.scene.setup.table.tile)
 
 
 def _same(a: object, b: object) -> bool:
@@ -25,8 +56,11 @@ def _same(a: object, b: object) -> bool:
 
 
 class Panel(QWidget):
-    key = ""
+    """A subclass is built as `Kind(store, services)`. It calls `assemble` once, and implements `refresh`."""
+
+    key = ""  # names it in saved sessions
     title = ""
+    place: ClassVar[Place]
     exportable = True
     live = False  # whether it follows a gesture, or waits for the release
 
@@ -38,7 +72,7 @@ class Panel(QWidget):
         self.extras = row()  # controls for the panel's header
         self.empty = label(role="empty", wrap=True)
         self.empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._pages = QStackedLayout()
+        self._pages = QStackedWidget()
         self._watches: list[Watch[Any]] = []
         self._seen: dict[str, tuple[object, ...]] = {}
         self.setAccessibleName(self.title)
@@ -83,8 +117,8 @@ class Panel(QWidget):
         return len(before) != len(now) or not all(map(_same, before, now))
 
     def without_run(self, subject: str) -> str:
-        for watch in self._watches:
-            watch.want(None)
+        """Drop the panel's requests, and say how to get a run that shows `subject`."""
+        self._release()
         if self.store.record.stopped:
             return f"The run was cancelled. Choose Run it, over the canvas, to see {subject}."
         if self.store.run_request and not self.store.record.error:

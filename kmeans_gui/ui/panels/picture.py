@@ -17,7 +17,7 @@ from kmeans_gui.ui.canvas.thumbnails import original_picture, rgba_image
 from kmeans_gui.ui.canvas.tiles import tile_image
 from kmeans_gui.ui.core.store import Store
 from kmeans_gui.ui.core.watch import Watch
-from kmeans_gui.ui.panels.panel import Actions, Panel
+from kmeans_gui.ui.panels.panel import Panel, Place, Services, has_pictures
 from kmeans_gui.ui.widgets.controls import check, tool_button
 from kmeans_gui.ui.widgets.layouts import column
 
@@ -75,14 +75,15 @@ class Gallery(QWidget):
 
 class PicturePanel(Panel):
     key, title = "picture", "Picture"
+    place = Place("right", 40, has_pictures, wide=True)
 
-    def __init__(self, store: Store, actions: Actions) -> None:
+    def __init__(self, store: Store, services: Services) -> None:
         super().__init__(store)
         self._picture: Watch[QImage] = self.watch(preview=True)
         self.gallery = Gallery(store)
         self.gallery.resized.connect(self.follow)
         self.original = check("Original", lambda _: self.follow())
-        self._save = tool_button(actions["save_picture"])
+        self._save = tool_button(services.actions["save_picture"])
         self.extras.addWidget(self.original)
         self.extras.addWidget(self._save)
         self.assemble(column(self.gallery))

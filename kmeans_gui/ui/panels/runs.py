@@ -1,24 +1,37 @@
 """The runs panel: every kept run, how it compares with the best, and the ends of many starts."""
 
+from dataclasses import dataclass
+
 import numpy as np
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor, QImage, QKeyEvent
 from PySide6.QtWidgets import QListView
 
 from kmeans_gui.model.arrays import Mask
+from kmeans_gui.model.methods.catalogue import final_model
 from kmeans_gui.model.methods.run import RunRecord
 from kmeans_gui.model.session import edits
-from kmeans_gui.model.session.legend import TaggedCentroids
+from kmeans_gui.model.session.legend import TaggedCentroids, plain_tags
 from kmeans_gui.model.session.ranking import excess_words, lowest_cost, settings_words
 from kmeans_gui.model.session.requests.findings import DisagreementRequest
-from kmeans_gui.model.session.requests.runs import ORIGIN_NAMES, Outcome
+from kmeans_gui.model.session.requests.results import Request, Work
+from kmeans_gui.model.session.requests.runs import (
+    ORIGIN_NAMES,
+    FeaturesRequest,
+    ManyStartsRequest,
+    Outcome,
+    PlaneRequest,
+    matched_tags,
+)
 from kmeans_gui.model.session.state import KeptRun
 from kmeans_gui.model.words import counted
+from kmeans_gui.ui.canvas.thumbnails import scatter_thumbnail, shown_points
 from kmeans_gui.ui.core.store import Store
 from kmeans_gui.ui.core.watch import Watch
+from kmeans_gui.ui.look.colours import cluster_colours
 from kmeans_gui.ui.look.texts import number
-from kmeans_gui.ui.panels.outcomes import THUMBNAIL, OutcomePicturesRequest
-from kmeans_gui.ui.panels.panel import Actions, Panel
+from kmeans_gui.ui.look.theme import Theme
+from kmeans_gui.ui.panels.panel import Panel, Place, Services
 from kmeans_gui.ui.widgets.cards import Cards
 from kmeans_gui.ui.widgets.controls import Choice, button, tool_button
 from kmeans_gui.ui.widgets.grid import Cell, Grid, Heading
@@ -26,11 +39,39 @@ from kmeans_gui.ui.widgets.labels import label
 from kmeans_gui.ui.widgets.layouts import boxed, column, row
 from kmeans_gui.ui.widgets.sheet import Block, Text
 
+THUMBNAIL = QSize(104, 66)
+
+
+@dataclass(frozen=True)
+class OutcomePicturesRequest(Request[tuple[QImage, ...]]):
+    """A thumbnail of each distinct end of the random starts."""
+
+    starts: ManyStartsRequest
+    axes: tuple[str, ...]
+    on_screen: TaggedCentroids  # whose colours the thumbnails follow
+    theme: Theme
+
+    def compute(self, work: Work) -> tuple[QImage, ...]:
+        setup, outcomes = self.starts.first.setup, work.get(self.starts)
+        features, plane = work.get(FeaturesRequest(setup)), work.get(PlaneRequest(setup, self.axes))
+        points, best = features.points[shown_points(plane)], outcomes[0].record
+        like = self.on_screen
+        if not like.tags:
+            like = TaggedCentroids.at(best.centroids, features, plain_tags(best.k))
+        pictures: list[QImage] = []
+        for record in (outcome.record for outcome in outcomes):
+            work.progress(len(pictures) / len(outcomes))
+            colours = cluster_colours(self.theme, matched_tags(record, like, features), setup, features, record)
+            labels = final_model(features.points, record).assign(points)
+            pictures.append(scatter_thumbnail(plane, labels, colours, THUMBNAIL))
+        return tuple(pictures)
+
 
 class RunsPanel(Panel):
     key, title = "runs", "Runs"
+    place = Place("tab", 70)
 
-    def __init__(self, store: Store, actions: Actions) -> None:
+    def __init__(self, store: Store, services: Services) -> None:
         super().__init__(store)
         self._outcomes: Watch[tuple[Outcome, ...]] = self.watch()
         self._pictures: Watch[tuple[QImage, ...]] = self.watch(preview=True)
@@ -52,7 +93,11 @@ class RunsPanel(Panel):
         self.compare = Choice("Mark the points on which another run disagrees", letters=11)
         self.compare.chosen.connect(lambda id: store.edit("Compare runs", edits.compare_with, id))
         self.difference = label(role="muted")
-        for control in tool_button(actions["many_starts"], text=True), self.compare, tool_button(actions["delete_run"]):
+        for control in (
+            tool_button(services.actions["many_starts"], text=True),
+            self.compare,
+            tool_button(services.actions["delete_run"]),
+        ):
             self.extras.addWidget(control)
         self.assemble(column(self.grid, self._starts, self.difference, spacing=2))
 
@@ -138,7 +183,7 @@ class RunsPanel(Panel):
         return None
 
     def _record_of(self, kept: KeptRun) -> RunRecord | None:
-        """Nothing is given away about a start that has not been played, when the class is to guess first."""
+        """None for an unplayed start while previews are off, so that a class can guess its end first."""
         scene = self.store.scene
         secret = kept.id == scene.current and scene.view.placing and scene.view.step == 0 and not scene.display.ghosts
         return None if secret else self.store.results.peek(kept.request)

@@ -9,7 +9,7 @@ from kmeans_gui.model.methods.seeding import Seeding
 from kmeans_gui.model.session import edits
 from kmeans_gui.model.session.requests.runs import ORIGIN_NAMES
 from kmeans_gui.ui.core.store import Store
-from kmeans_gui.ui.panels.panel import Actions, Panel
+from kmeans_gui.ui.panels.panel import Panel, Place, Services
 from kmeans_gui.ui.widgets.controls import Choice, action_button, show_value, spin, tool_button, typed
 from kmeans_gui.ui.widgets.labels import label
 from kmeans_gui.ui.widgets.layouts import column, form, row
@@ -24,8 +24,9 @@ class _Epsilon(QDoubleSpinBox):
 
 class StartPanel(Panel):
     key, title, exportable = "start", "Start", False
+    place = Place("left", 30, presented=False)
 
-    def __init__(self, store: Store, actions: Actions) -> None:
+    def __init__(self, store: Store, services: Services) -> None:
         super().__init__(store)
         self.k = spin("Number of clusters for the next start", 1, MAX_K, lambda k: self._set("Change k", k=k))
         self.seeding = Choice("How a new start is chosen", {name: ORIGIN_NAMES[name] for name in get_args(Seeding)})
@@ -47,9 +48,9 @@ class StartPanel(Panel):
             field.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         seed = label("Seed", "muted")
         seed.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
-        self.new_start = action_button(actions["new_start"], "New start")
-        self.best_fit = action_button(actions["best_fit"], "Best fit", "primary")
-        self.extras.addWidget(tool_button(actions["clear"], text=True))
+        self.new_start = action_button(services.actions["new_start"], "New start")
+        self.best_fit = action_button(services.actions["best_fit"], "Best fit", "primary")
+        self.extras.addWidget(tool_button(services.actions["clear"], text=True))
         fields = form(
             ("Clusters", row(self.k, seed, self.seed)),
             ("Start", self.seeding),

@@ -1,7 +1,7 @@
 """The table panel: every row as typed, with its cluster."""
 
 import numpy as np
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QColor
 from PySide6.QtWidgets import QAbstractItemView
 
@@ -12,7 +12,7 @@ from kmeans_gui.model.tables.features import Features
 from kmeans_gui.ui.core.store import Store
 from kmeans_gui.ui.core.watch import Watch
 from kmeans_gui.ui.look.texts import cell_text
-from kmeans_gui.ui.panels.panel import Actions, Panel
+from kmeans_gui.ui.panels.panel import Panel, Place, Services, on_request
 from kmeans_gui.ui.widgets.controls import check, tool_button
 from kmeans_gui.ui.widgets.grid import Cell, Grid, Heading
 from kmeans_gui.ui.widgets.labels import label
@@ -23,9 +23,9 @@ ROW, CLUSTER, FIRST_COLUMN = range(3)
 
 class TablePanel(Panel):
     key, title = "table", "Table"
-    export_asked = Signal(object)  # the ListingRequest of the rows on show
+    place = Place("tab", 100, on_request, presented=False)
 
-    def __init__(self, store: Store, actions: Actions) -> None:
+    def __init__(self, store: Store, services: Services) -> None:
         super().__init__(store)
         self._listing: Watch[Ints] = self.watch(compiled=False)
         self._labels: Watch[Labels] = self.watch(preview=True)
@@ -38,7 +38,7 @@ class TablePanel(Panel):
         self.count = label(role="muted")
         export = QAction("Export rows", self, toolTip="Export the rows that are listed here, in this order")
         export.setProperty("icon_name", "export")
-        export.triggered.connect(lambda: self.export_asked.emit(self._request()))
+        export.triggered.connect(lambda: services.exporter.rows(self._request()))
         self.export = tool_button(export, text=True)
         for control in self.count, self.only, self.export:
             self.extras.addWidget(control)

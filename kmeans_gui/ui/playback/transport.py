@@ -12,8 +12,7 @@ from kmeans_gui.ui.core.store import Store
 from kmeans_gui.ui.look.theme import faded, set_icon
 from kmeans_gui.ui.playback.advice import Advice
 from kmeans_gui.ui.playback.player import SPEEDS, Player
-from kmeans_gui.ui.widgets.busy import Busy
-from kmeans_gui.ui.widgets.controls import Choice, action_button, button, tool_button
+from kmeans_gui.ui.widgets.controls import Busy, Choice, action_button, button, tool_button
 from kmeans_gui.ui.widgets.labels import Line, label
 from kmeans_gui.ui.widgets.layouts import column, row
 

@@ -1,35 +1,28 @@
 """Where the panels sit, and which of them are in sight."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 from PySide6.QtCore import QObject, QSize, Qt, QTimer
-from PySide6.QtWidgets import QDockWidget, QLayout, QMainWindow, QMenu, QStackedLayout, QTabBar, QToolButton, QWidget
+from PySide6.QtWidgets import QDockWidget, QLayout, QMainWindow, QMenu, QStackedWidget, QTabBar, QToolButton, QWidget
 
-from kmeans_gui.model.session.state import Session
+import kmeans_gui.ui.panels.vat.panel  # noqa: F401
 from kmeans_gui.ui.core.store import Store
-from kmeans_gui.ui.panels.panel import Panel
+from kmeans_gui.ui.panels import clusters, data, elbow, lesson, outliers, picture, runs, start, table  # noqa: F401
+from kmeans_gui.ui.panels.panel import Panel, Services
 from kmeans_gui.ui.widgets.controls import icon_button
 from kmeans_gui.ui.widgets.labels import label
 from kmeans_gui.ui.widgets.layouts import STRETCH, boxed, row
 
+# Every panel whose module is imported above.
+PANELS: list[Any] = sorted(Panel.__subclasses__(), key=lambda kind: kind.place.order)
+TABBED = tuple(kind.key for kind in PANELS if kind.place.area == "tab")
 Area = Qt.DockWidgetArea
-AREAS = {
-    "lesson": Area.LeftDockWidgetArea,
-    "data": Area.LeftDockWidgetArea,
-    "start": Area.LeftDockWidgetArea,
-    "picture": Area.RightDockWidgetArea,
-    "elbow": Area.RightDockWidgetArea,
-    "vat": Area.RightDockWidgetArea,
-}
-TABBED = ("runs", "clusters", "outliers", "table")
-NOT_PRESENTED = ("data", "start", "table")
+AREAS = {"left": Area.LeftDockWidgetArea, "right": Area.RightDockWidgetArea, "tab": Area.BottomDockWidgetArea}
 NONE = ("none",)  # stands for no panels at all, since no names means the usual ones
-
-
-def usual_panels(session: Session) -> tuple[str, ...]:
-    table = session.scene.setup.table
-    right = ("picture", "elbow") if table.picture or table.tile else ("elbow", "vat")
-    return *(() if session.is_lesson else ("data",)), "start", *right, "runs"
+LEFT_WIDTH, WIDE_LEFT_WIDTH = 244, 290  # pixels
+RIGHT_SHARE, WIDE_RIGHT_SHARE = 0.245, 0.31  # of the window's width
+TAB_SHARE, TALL_TAB_SHARE = 0.29, 0.35  # of its height
 
 
 class _Header(QWidget):
@@ -48,18 +41,18 @@ class Docks(QObject):
     """The store's view says which panels are in sight, and is told when the user changes that."""
 
     def __init__(
-        self, window: QMainWindow, store: Store, panels: Sequence[Panel], menu_for: Callable[[Panel], QMenu]
+        self, window: QMainWindow, store: Store, services: Services, menu_for: Callable[[Panel], QMenu]
     ) -> None:
         super().__init__(window)
         self._window, self._store, self._menu_for = window, store, menu_for
-        self.panels = {panel.key: panel for panel in panels}
+        self.panels: dict[str, Panel] = {kind.key: kind(store, services) for kind in PANELS}
         self._arranging = False
         self._page: object = None
         self._sized_for: object = None
-        for corner, area in (Qt.Corner.BottomLeftCorner, AREAS["data"]), (Qt.Corner.BottomRightCorner, AREAS["vat"]):
-            window.setCorner(corner, area)
+        window.setCorner(Qt.Corner.BottomLeftCorner, AREAS["left"])
+        window.setCorner(Qt.Corner.BottomRightCorner, AREAS["right"])
         window.setDockOptions(QMainWindow.DockOption(0))
-        self._docks = {key: self._side_dock(self.panels[key], area) for key, area in AREAS.items()}
+        self._docks = {key: self._side_dock(panel) for key, panel in self.panels.items() if key not in TABBED}
         self.tabs = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
         self._bottom = self._bottom_dock()
         store.changed.connect(self._follow)
@@ -68,7 +61,8 @@ class Docks(QObject):
         export = icon_button("export", f"Export or copy the {panel.title} panel", lambda: None)
         export.setMenu(self._menu_for(panel))
         export.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        export.setVisible(panel.exportable)
+        if not panel.exportable:
+            export.hide()
         return row(STRETCH, panel.busy, panel.extras, export, spacing=4)
 
     def _dock(self, title: str, header: QLayout, body: QWidget, area: Qt.DockWidgetArea) -> QDockWidget:
@@ -81,15 +75,15 @@ class Docks(QObject):
         self._window.addDockWidget(area, dock)
         return dock
 
-    def _side_dock(self, panel: Panel, area: Qt.DockWidgetArea) -> QDockWidget:
+    def _side_dock(self, panel: Panel) -> QDockWidget:
         heading = label(panel.title.upper(), "heading")
         heading.setMinimumHeight(26)
         header = row(heading, self._controls(panel))
         header.setContentsMargins(12, 5, 8, 3)
-        return self._dock(panel.title, header, panel, area)
+        return self._dock(panel.title, header, panel, AREAS[panel.place.area])
 
     def _bottom_dock(self) -> QDockWidget:
-        bodies, controls = QStackedLayout(), [boxed(self._controls(self.panels[key])) for key in TABBED]
+        bodies, controls = QStackedWidget(), [boxed(self._controls(self.panels[key])) for key in TABBED]
         for key in TABBED:
             self.tabs.addTab(self.panels[key].title)
             bodies.addWidget(self.panels[key])
@@ -107,17 +101,22 @@ class Docks(QObject):
         header.setContentsMargins(4, 3, 8, 2)
         for control in controls[1:]:
             control.hide()
-        return self._dock("Results", header, boxed(bodies), Area.BottomDockWidgetArea)
+        return self._dock("Results", header, bodies, AREAS["tab"])
 
     @property
     def in_sight(self) -> tuple[str, ...]:
         keys = [key for key, dock in self._docks.items() if not dock.isHidden()]
         return (*keys, *([] if self._bottom.isHidden() else [TABBED[self.tabs.currentIndex()]])) or NONE
 
+    @property
+    def usual(self) -> list[str]:
+        return [key for key, panel in self.panels.items() if panel.place.usual(self._store.session)]
+
     def show(self, keys: Sequence[str]) -> None:
+        """Show these panels and hide the rest. Of several tabs, the first comes to the front."""
         self._arranging = True
-        shown = {key: self._store.session.is_lesson if key == "lesson" else key in keys for key in self._docks}
-        # Those that go, go first: all together might not fit, and the window would grow.
+        shown = {key: key in (self.usual if self.panels[key].place.pinned else keys) for key in self._docks}
+        # Hide before showing: old and new together might not fit, and the window would grow.
         for key in sorted(shown, key=shown.__getitem__):
             self._docks[key].setVisible(shown[key])
         tab = next((key for key in keys if key in TABBED), None)
@@ -135,14 +134,11 @@ class Docks(QObject):
         self.show([one for one in self.in_sight if one != key] if key in self.in_sight else [key, *self.in_sight])
 
     def reset(self) -> None:
-        for dock, area in (
-            *((self._docks[key], area) for key, area in AREAS.items()),
-            (self._bottom, Area.BottomDockWidgetArea),
-        ):
-            dock.setFloating(False)
-            self._window.addDockWidget(area, dock)
+        for key, panel in self.panels.items():
+            (dock := self._docks.get(key, self._bottom)).setFloating(False)
+            self._window.addDockWidget(AREAS[panel.place.area], dock)
         self._sized_for = None
-        self.show(usual_panels(self._store.session))
+        self.show(self.usual)
 
     def _report(self) -> None:
         if not self._arranging:
@@ -158,21 +154,22 @@ class Docks(QObject):
             return
         if page != self._page or not wanted or (session.is_lesson and wanted != self.in_sight):
             self._page = page
-            self.show(wanted or usual_panels(session))
+            self.show(wanted or self.usual)
         else:
             self._report()
+
+    def _side(self, area: str) -> list[Panel]:
+        return [panel for key, panel in self.panels.items() if panel.place.area == area and key in self.in_sight]
+
+    @property
+    def _tall_tabs(self) -> bool:
+        """In a lesson, any tab but Runs is the page's subject."""
+        return "lesson" in self.in_sight and "runs" not in self.in_sight
 
     def _size(self) -> None:
         """Widths suit what is shown. They are set again only when that changes, so the user's own stay."""
         keys, theme = self.in_sight, self._store.theme
-        right = [key for key in keys if AREAS.get(key) == Area.RightDockWidgetArea]
-        shape = (
-            "lesson" in keys,
-            tuple(right),
-            self._bottom.isHidden(),
-            "lesson" in keys and "runs" in keys,
-            theme.scale,
-        )
+        shape = self._side("right"), self._bottom.isHidden(), "lesson" in keys, self._tall_tabs, theme.scale
         for index, key in enumerate(TABBED):
             self.tabs.setTabVisible(index, theme.scale == 1 or key in keys or self._bottom.isHidden())
         if shape != self._sized_for:
@@ -181,15 +178,12 @@ class Docks(QObject):
             self.fit()
 
     def fit(self) -> None:
-        window, keys, theme = self._window, self.in_sight, self._store.theme
-        left = [self._docks[key] for key in keys if AREAS.get(key) == Area.LeftDockWidgetArea]
-        right = [self._docks[key] for key in keys if AREAS.get(key) == Area.RightDockWidgetArea]
-        featured = "picture" in keys or ("lesson" in keys and len(right) == 1)
-        widths = [theme.px(290 if "lesson" in keys else 244)] * len(left)
-        widths += [round(window.width() * (0.31 if featured else 0.245))] * len(right)
-        window.resizeDocks([*left, *right], widths, Qt.Orientation.Horizontal)
-        heights = [
-            round(window.height() * (0.35 if "lesson" in keys and "runs" not in keys else 0.29)),
-            *(window.height() // max(len(right), 1) for _ in right),
-        ]
-        window.resizeDocks([self._bottom, *right], heights, Qt.Orientation.Vertical)
+        window, left, right = self._window, self._side("left"), self._side("right")
+        wide_left, wide_right = (any(panel.place.wide for panel in side) for side in (left, right))
+        wide_right |= "lesson" in self.in_sight and len(right) == 1
+        widths = [self._store.theme.px(WIDE_LEFT_WIDTH if wide_left else LEFT_WIDTH)] * len(left)
+        widths += [round(window.width() * (WIDE_RIGHT_SHARE if wide_right else RIGHT_SHARE))] * len(right)
+        window.resizeDocks([self._docks[panel.key] for panel in left + right], widths, Qt.Orientation.Horizontal)
+        heights = [round(window.height() * (TALL_TAB_SHARE if self._tall_tabs else TAB_SHARE))]
+        heights += [window.height() // len(right) for _ in right]
+        window.resizeDocks([self._bottom, *(self._docks[one.key] for one in right)], heights, Qt.Orientation.Vertical)

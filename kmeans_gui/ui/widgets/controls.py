@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
     QComboBox,
     QDoubleSpinBox,
     QFrame,
+    QProgressBar,
     QPushButton,
     QSizePolicy,
     QSlider,
@@ -22,6 +23,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from kmeans_gui.ui.core.watch import Watch
 from kmeans_gui.ui.widgets.labels import label
 from kmeans_gui.ui.widgets.layouts import row
 
@@ -223,3 +225,24 @@ def check(text: str, on_click: Callable[[bool], object]) -> QCheckBox:
     made = _named(QCheckBox(text))
     made.clicked.connect(lambda: on_click(made.isChecked()))
     return made
+
+
+class Busy(QWidget):
+    """A slim progress bar with a way to cancel. Hidden while nothing runs."""
+
+    def __init__(self, on_cancel: Callable[[], object]) -> None:
+        super().__init__()
+        self._bar = QProgressBar(maximum=100, textVisible=False)
+        self._bar.setAccessibleName("Progress")
+        self._bar.setFixedWidth(64)
+        self.cancel = icon_button("close", "Cancel", on_cancel)
+        self.setLayout(row(self._bar, self.cancel, spacing=2))
+        self.hide()
+
+    def show_progress(self, done: float | None) -> None:
+        self.setVisible(done is not None)
+        if done is not None:
+            self._bar.setValue(round(100 * done))
+
+    def follow(self, *watches: Watch[Any]) -> None:
+        self.show_progress(min((watch.done for watch in watches if watch.done is not None), default=None))

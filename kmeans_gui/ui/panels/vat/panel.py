@@ -14,9 +14,8 @@ from kmeans_gui.model.session.state import Scene
 from kmeans_gui.model.tables import rowsets
 from kmeans_gui.model.words import counted
 from kmeans_gui.ui.core.store import Store
-from kmeans_gui.ui.core.tasks import Tasks
 from kmeans_gui.ui.core.watch import Watch
-from kmeans_gui.ui.panels.panel import Actions, Panel
+from kmeans_gui.ui.panels.panel import Panel, Place, Services, has_pictures
 from kmeans_gui.ui.panels.vat.matrix_image import MatrixImage, MatrixImageRequest
 from kmeans_gui.ui.panels.vat.matrix_painting import MatrixMarks
 from kmeans_gui.ui.panels.vat.matrix_view import MatrixView
@@ -29,10 +28,11 @@ MODES = {"given": "Given", "shuffled": "Shuffled", "vat": "VAT", "ivat": "iVAT"}
 
 class VatPanel(Panel):
     key, title, live = "vat", "VAT", True
+    place = Place("right", 60, lambda session: not has_pictures(session))
 
-    def __init__(self, store: Store, tasks: Tasks, actions: Actions) -> None:
+    def __init__(self, store: Store, services: Services) -> None:
         super().__init__(store)
-        self._tasks = tasks
+        self._tasks = services.tasks
         self.vat: Watch[Vat] = self.watch()
         self.blocks: Watch[Blocks] = self.watch(preview=True)
         self._image: Watch[MatrixImage] = self.watch(preview=True)
@@ -47,8 +47,8 @@ class VatPanel(Panel):
         self.contrast = self._slider("Contrast", lambda scene, value: edits.with_display(scene, contrast=value / 100))
         self.count, self.sample = label(role="muted"), label(role="muted", wrap=True)
         sliders = row(self.count, self.cut, label("Contrast", "muted"), self.contrast)
-        self.walk = action_button(actions["walk"], "Play order")
-        self.start = action_button(actions["start_from_blocks"], "Start from blocks")
+        self.walk = action_button(services.actions["walk"], "Play order")
+        self.start = action_button(services.actions["start_from_blocks"], "Start from blocks")
         self.assemble(column(self.view, self.sample, sliders, row(self.walk, self.start), spacing=5, grow=self.view))
 
     @property

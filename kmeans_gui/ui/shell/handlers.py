@@ -1,0 +1,72 @@
+"""What the commands do, where that takes more than one call."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from kmeans_gui.model.session import edits
+from kmeans_gui.model.session.requests.findings import BlockCentresRequest
+from kmeans_gui.model.session.requests.runs import SweepRecord
+from kmeans_gui.model.session.state import Scene
+from kmeans_gui.ui.shell.workspace import Workspace
+
+
+def edit_centroids(label: str, change: Callable[..., Scene], w: Workspace, **keywords: Any) -> None:
+    """Commit `change(scene, the centroids on screen)`. The canvas takes the focus, so that Space plays."""
+    w.stage.canvas.setFocus()
+    w.store.edit(label, change, w.store.shown_centroids, **keywords)
+
+
+def escape(w: Workspace) -> None:
+    """Back out of the innermost thing: a drag, a task, a run, a selection, then presenting."""
+    store, canvas = w.store, w.stage.canvas
+    if canvas.gestures.dragging:
+        store.drop_draft()
+    elif w.tasks.current and w.tasks.current[1].done is not None:
+        w.tasks.cancel()
+    elif store.record.busy:
+        store.record.stop()
+    elif store.scene.view.selection or store.problem:
+        store.problem = ""
+        store.look(selection=b"")
+    elif w.presenting:
+        w.toggle_presenting()
+    canvas.put_crosshair_away()
+    canvas.setFocus()
+
+
+def tick_columns(w: Workspace, *, every: bool = False) -> None:
+    columns = w.store.scene.setup.table.columns
+    names = tuple(one.name for one in columns if one.suggested or (every and one.values is not None))
+    edit_centroids("Tick all columns" if every else "Tick the usual columns", edits.change_setup, w, columns=names)
+
+
+def check_new_data(w: Workspace) -> None:
+    w.docks.reveal("outliers")
+    w.store.look(step=None, walk=None)
+    w.sources.check_new_data()
+
+
+def run_many_starts(w: Workspace) -> None:
+    w.docks.reveal("runs")
+    edit_centroids("Run 20 random starts", lambda scene, _: edits.run_many_starts(scene), w)
+
+
+def show_suggested_k(w: Workspace) -> None:
+    def show(sweep: SweepRecord) -> None:
+        assert sweep.verdict is not None
+        w.store.edit("Show the suggested k", edits.show_from_sweep, w.store.shown_centroids, sweep.verdict.suggested_k)
+
+    w.awaiting.when(w.store.scene.sweep, "Waiting for the verdict on k…", show)
+
+
+def start_from_blocks(w: Workspace) -> None:
+    scene = w.store.scene
+    start = partial(w.store.edit, "Start from the VAT blocks", edits.place, how="From the VAT blocks")
+    w.awaiting.when(BlockCentresRequest(scene.setup, scene.display.blocks), "Finding the blocks…", start)
+
+
+def toggle_walk(w: Workspace) -> None:
+    if not w.player.walking:
+        w.docks.reveal("vat")
+    w.store.look(walk=None if w.player.walking else 0)

@@ -1,0 +1,78 @@
+"""The parts of the main window that commands act on, and its look."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QMainWindow
+
+from kmeans_gui.model.samples.generators import generate
+from kmeans_gui.model.session.state import new_session
+from kmeans_gui.ui.core.awaiting import Awaiting
+from kmeans_gui.ui.core.jobs import Jobs
+from kmeans_gui.ui.core.preferences import Preferences
+from kmeans_gui.ui.core.store import Store
+from kmeans_gui.ui.core.tasks import Tasks
+from kmeans_gui.ui.documents.documents import Documents
+from kmeans_gui.ui.documents.exporting import Exporter
+from kmeans_gui.ui.documents.sources import Sources
+from kmeans_gui.ui.look.theme import apply_theme, retint
+from kmeans_gui.ui.playback.player import Player
+from kmeans_gui.ui.shell.docks import Docks
+from kmeans_gui.ui.shell.stage import Stage
+
+PRESENTING_SCALES = (1.2, 2.0)  # the least and the most
+HEIGHT_AT_SCALE_1 = 700  # of the screen, in pixels
+
+
+class Workspace(QMainWindow):
+    """Every command takes one of these. It knows no command: `Window` adds them."""
+
+    # Their buttons are made from the commands, so `Window` builds them.
+    stage: Stage
+    docks: Docks
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.preferences = Preferences()
+        self.presenting = False
+        self._before_presenting: tuple[str, ...] = ()
+        apply_theme(self.preferences.theme)
+        self.jobs = Jobs()
+        store = self.store = Store(new_session(generate("blobs")), self.jobs, self.preferences.theme)
+        self.player, self.tasks = Player(store), Tasks(store)
+        self.awaiting = Awaiting(store, self.tasks.said.emit)
+        self.documents = Documents(self, store, self.tasks, self.preferences)
+        self.sources, self.exporter = Sources(self.documents), Exporter(self.documents, self.player)
+
+    def _restyle(self) -> None:
+        scale = min(max(self.screen().size().height() / HEIGHT_AT_SCALE_1, PRESENTING_SCALES[0]), PRESENTING_SCALES[1])
+        theme = replace(self.preferences.theme, shapes=self.preferences.shapes, scale=scale if self.presenting else 1.0)
+        self.store.theme = theme
+        apply_theme(theme)
+        retint(self, theme)
+        self.store.publish()
+
+    def prefer(self, key: str, value: object) -> None:
+        self.preferences.set(key, value)
+        self._restyle()
+
+    def toggle_presenting(self) -> None:
+        self.presenting = not self.presenting
+        self.menuBar().setVisible(not self.presenting)
+        self.stage.toolbar.setVisible(not self.presenting)
+        if not self.store.session.is_lesson and self.presenting:
+            self._before_presenting = self.docks.in_sight
+            self.docks.show(
+                [
+                    key
+                    for key, panel in self.docks.panels.items()
+                    if panel.place.presented and key in self._before_presenting
+                ]
+            )
+        elif not self.store.session.is_lesson and self._before_presenting:
+            self.docks.show(self._before_presenting)
+        self._restyle()
+        windowed = self.windowState() & ~Qt.WindowState.WindowFullScreen
+        self.setWindowState(windowed | Qt.WindowState.WindowFullScreen if self.presenting else windowed)
+        self.stage.canvas.setFocus()
+        QTimer.singleShot(150, self, self.docks.fit)
