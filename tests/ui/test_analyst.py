@@ -191,9 +191,9 @@ def test_a_shared_copy_holds_only_what_is_in_use(segments, tmp_path):
     session, results = load_session(path)
     table = session.scene.setup.table
     assert [column.name for column in table.columns] == ["Alter", "Einkommen €", "Punkte"]
-    assert (
-        np.isnan(table.column("Punkte").numbers[180]) and results.peek(session.scene.run.request).sse == lab.record.sse
-    )
+    assert np.isnan(table.column("Punkte").numbers[180])
+    # The copy's run is fitted afresh, without the erased row, so its sum may differ by rounding.
+    assert results.peek(session.scene.run.request).sse == pytest.approx(lab.record.sse, rel=1e-12)
     with zipfile.ZipFile(path) as archive:
         content = b"".join(map(archive.read, archive.namelist()))
     assert not any(secret in content for secret in (b"Nord", b"00017", b"Kunden", b"Region"))
