@@ -46,7 +46,7 @@ def _first_moments():
     from PySide6.QtTest import QTest
 
     for at in QPoint(200, 200), QPoint(400, 300):
-        QTest.mouseClick(canvas, Qt.MouseButton.LeftButton, pos=at)
+        QTest.mouseClick(canvas.viewport(), Qt.MouseButton.LeftButton, pos=at)
     window.player.toggle()
     moments["playing"] = when(lambda: window.store.scene.view.step != 0 and canvas.frame.labels is not None)
     moments["filled"] = when(lambda: panels["elbow"].sweep.value and panels["vat"].view.matrix)

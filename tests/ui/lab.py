@@ -126,7 +126,7 @@ class Lab:
 
     def spot(self, x, y):
         """Where a place on the canvas's plane lies in the window."""
-        return self.within(self.canvas, self.canvas.viewport.point(x, y) + self.canvas.area.topLeft())
+        return self.within(self.canvas, self.canvas.mapping.point(x, y) + self.canvas.area.topLeft())
 
     def spot_of(self, values):
         """The same for a point given in the file's units."""
@@ -170,12 +170,19 @@ class Lab:
         self.up(path[-1], settle=settle)
 
     def wheel(self, widget, at, notches):
-        local, buttons = QPointF(widget.mapFrom(self.window, at)), Qt.MouseButton.NoButton
-        turn = QPoint(0, 120 * notches)
-        event = QWheelEvent(
-            local, widget.mapToGlobal(local), QPoint(), turn, buttons, PLAIN, Qt.ScrollPhase.NoScrollPhase, False
-        )
-        QApplication.sendEvent(widget, event)
+        assert widget.isAncestorOf(self.window.childAt(at))
+        self._send_wheel(at, QPoint(), QPoint(0, 120 * notches), PLAIN, Qt.ScrollPhase.NoScrollPhase)
+
+    def scroll(self, at, by, modifiers=PLAIN):
+        """Two fingers on a touchpad."""
+        phases = Qt.ScrollPhase
+        for moved, phase in (QPoint(), phases.ScrollBegin), (by, phases.ScrollUpdate), (QPoint(), phases.ScrollEnd):
+            self._send_wheel(at, moved, moved * 2, modifiers, phase)
+
+    def _send_wheel(self, at, pixels, angle, modifiers, phase):
+        on_screen, buttons = self.window.mapToGlobal(QPointF(at)), Qt.MouseButton.NoButton
+        event = QWheelEvent(QPointF(at), on_screen, pixels, angle, buttons, modifiers, phase, False)
+        QApplication.sendEvent(self.window.windowHandle(), event)
         self.settle()
 
     def place(self, *centroids):

@@ -82,13 +82,13 @@ class HardUse(RuleBasedStateMachine):
         self.lab.click(self.at(place), settle=waits)
         self.lab.click(self.at(place[::-1]))
 
-    @precondition(lambda self: self.lab.canvas.centroid_places())
+    @precondition(lambda self: self.lab.canvas.picker.centroid_places())
     @rule(index=st.integers(0, 9), path=paths, remove=st.booleans(), waits=st.booleans())
     def drag_or_remove_a_centroid(self, index, path, remove, waits):
-        lab, centroids = self.lab, self.lab.canvas.centroid_places()
+        lab, centroids = self.lab, self.lab.canvas.picker.centroid_places()
         lab.store.set_tool("centroids")
         at = lab.within(
-            lab.canvas, lab.canvas.kept_inside(centroids[index % len(centroids)]) + lab.canvas.area.topLeft()
+            lab.canvas, lab.canvas.mapping.kept_inside(centroids[index % len(centroids)]) + lab.canvas.area.topLeft()
         )
         lab.click(at, RIGHT) if remove else lab.drag(at, *map(self.at, path), settle=waits)
 
@@ -107,7 +107,9 @@ class HardUse(RuleBasedStateMachine):
     def press_in_mid_drag(self, tool, path, key):
         lab = self.lab
         lab.store.set_tool(tool)
-        held = [lab.canvas.kept_inside(at) + lab.canvas.area.topLeft() for at in lab.canvas.centroid_places()]
+        held = [
+            lab.canvas.mapping.kept_inside(at) + lab.canvas.area.topLeft() for at in lab.canvas.picker.centroid_places()
+        ]
         lab.down(lab.within(lab.canvas, held[0]) if held else self.at(path[0]))
         lab.move(self.at(path[1]))
         lab.press(key, key)

@@ -22,7 +22,7 @@ def seven(lab, tmp_path):
 
 def cell(lab, down, across):
     view = lab.panels["vat"].view
-    return lab.within(view, view.viewport.point(across + 0.5, -down - 0.5) + view.area.topLeft())
+    return lab.within(view, view.mapping.point(across + 0.5, -down - 0.5) + view.area.topLeft())
 
 
 def selected(lab):
@@ -44,10 +44,10 @@ def test_each_mode_shows_its_own_matrix(seven, tmp_path):
     ]
     lab.click(panel.modes.buttons["ivat"])
     assert panel.view.matrix.distances.max() == pytest.approx(apart[3, 6])
-    assert panel.view.matrix.image.pixelColor(0, 0).lightness() == 0, "black for near"
-    grey = panel.view.matrix.image.pixelColor(0, 1).lightness()
+    assert panel.view.matrix.pixels[0, 0] == 0, "black for near"
+    grey = panel.view.matrix.pixels[1, 0]
     lab.drag(lab.within(panel.contrast), lab.within(panel.contrast) + QPoint(30, 0))
-    assert panel.view.matrix.image.pixelColor(0, 1).lightness() > grey
+    assert panel.view.matrix.pixels[1, 0] > grey
     lab.reopen(tmp_path / "matrix.kmeans")
 
 

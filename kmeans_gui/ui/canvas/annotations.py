@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 import numpy as np
-from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter
 
 from kmeans_gui.model.arrays import Mask
@@ -35,7 +34,7 @@ class Annotations:
     def emphasis(self) -> Emphasis:
         store, scene = self._store, self._store.scene
         # These describe the end of the run, so they wait for the playhead to be there.
-        request = store.run_request if store.moment and store.moment.at_end and scene.view.walk is None else None
+        request = store.ended_run if scene.view.walk is None else None
         rings = scene.display.rings or "outliers" in scene.view.panels
         scores: ScoresRequest | None = scores_request(scene) if request and (rings or scene.display.bubbles) else None
         other = scene.kept_run(scene.compared)
@@ -55,7 +54,7 @@ class Annotations:
         self._foreseen, self._adding = request, adding
         self.ending.want(ConvergenceRequest(request) if request else None)
 
-    def draw(self, painter: QPainter, frame: Frame, viewport: Viewport) -> None:
+    def draw_new_rows(self, painter: QPainter, frame: Frame, viewport: Viewport) -> None:
         theme, plane = self._store.theme, frame.plane
         if (checked := self._new_rows.value) and frame.setup == self._store.scene.setup:
             found = checked.outliers
@@ -74,5 +73,5 @@ class Annotations:
         added = "one more centroid" if frame.colours else "a centroid"
         condition = f"With {added} here (k = {request.k})" if self._adding else "From here"
         cost = f"{request.method.cost_name} {'≈ ' * ending.estimated}{number(ending.cost, 5)}"
-        area = QRectF(0, 0, viewport.width, viewport.height).adjusted(4, 4, -4, -4)
+        area = viewport.pixel_rect.adjusted(4, 4, -4, -4)
         overlays.draw_caption(painter, [f"{condition}, it would end at {cost}"], area.bottomRight(), area, theme)

@@ -1,91 +1,107 @@
-"""The canvas's axes, which read in the file's units."""
+"""A plot with the canvas's axes, which read in the file's units."""
 
-from math import ceil, floor, log10
+from itertools import pairwise
+from math import floor, log10
 
-from PySide6.QtCore import QLineF, QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
+import pyqtgraph as pg
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QFontMetrics
 
+from kmeans_gui.model.session.state import Rectangle
 from kmeans_gui.model.tables.projection import Axis, Plane
-from kmeans_gui.ui.canvas.viewport import Viewport
-from kmeans_gui.ui.look.theme import Theme, faded
+from kmeans_gui.ui.canvas.plot import Plot
+from kmeans_gui.ui.look.theme import Theme
 
-FIT_MARGIN = 26  # pixels round the data when the view is fitted
-Ticks = list[tuple[float, str]]
-
-
-def plot_area(whole: QRect, theme: Theme) -> QRect:
-    return whole.adjusted(theme.px(66), 2, -theme.px(12), -theme.px(38))
-
-
-def _ticks(axis: Axis, low: float, high: float, pixels: int, gap: float) -> Ticks:
-    """Round values in the file's units, at least `gap` pixels apart, each with its place on the plane."""
-    first, last = axis.to_units(low), axis.to_units(high)
-    rough = (last - first) * gap / max(pixels, 1)
-    if not 1e-300 < rough < 1e300:
-        return []
-    power = floor(log10(rough))
-    step = next(multiple * 10.0**power for multiple in (1, 2, 5, 10) if multiple * 10.0**power >= rough)
-    decimals = max(-floor(log10(step) + 1e-9), 0)
-
-    def written(value: float) -> str:
-        if value and step >= 1e5 and abs(value) < 1e15:
-            unit, suffix = (1e9, "B") if step >= 1e8 else (1e6, "M")
-            return f"{value / unit:,.10g}{suffix}"
-        return f"{value:,.{decimals}f}" if decimals < 7 and abs(value) < 1e15 else f"{value:.6g}"
-
-    values = (count * step for count in range(ceil(first / step), floor(last / step) + 1))
-    return [(axis.from_units(value), written(value)) for value in values]
+# In pixels, at the theme's normal scale.
+FIT_MARGIN = 26  # round the data when the view is fitted
+LABEL_WIDTH = 40  # the least that the left axis keeps for its labels
+TITLE_HEIGHT = 28
+LABEL_GAP = 14
 
 
-def _both_ticks(plane: Plane, viewport: Viewport, theme: Theme) -> tuple[Ticks, Ticks]:
-    left, right, bottom, top = viewport.bounds
-    across, up = plane.axes
-    x_ticks = _ticks(across, left, right, viewport.width, 56 * theme.scale)
-    if (longest := max((len(text) for _, text in x_ticks), default=0)) > 7:
-        x_ticks = _ticks(across, left, right, viewport.width, 8 * longest * theme.scale)
-    return x_ticks, _ticks(up, bottom, top, viewport.height, 40 * theme.scale) if up else []
+def tick_label(value: float, spacing: float) -> str:
+    """With every digit that tells it from a tick `spacing` away."""
+    value = round(value / spacing) * spacing
+    decimals = max(-floor(log10(spacing) + 1e-9), 0)
+    if decimals > 6 or abs(value) >= 1e15:
+        return f"{value:,.15g}"
+    if value and spacing >= 1e6:
+        return f"{value / 1e9:,.15g}B" if spacing >= 1e9 else f"{value / 1e6:,.15g}M"
+    return f"{value:,.{decimals}f}"
 
 
-def draw_grid(painter: QPainter, plane: Plane, viewport: Viewport, theme: Theme) -> None:
-    x_ticks, y_ticks = _both_ticks(plane, viewport, theme)
-    columns = (round(viewport.point(x, 0).x()) for x, _ in x_ticks)
-    rows = (round(viewport.point(0, y).y()) for y, _ in y_ticks)
-    painter.setPen(QPen(faded(theme.text, 0.05), 0))
-    painter.drawLines([QLineF(x, 0, x, viewport.height) for x in columns])
-    painter.drawLines([QLineF(0, y, viewport.width, y) for y in rows])
+def ticks_in_units(item: pg.AxisItem, axis: Axis, pixels: int, metrics: QFontMetrics) -> dict[float, str]:
+    """Labels of round values in the file's units, by their places on the plane, for an item `pixels` long.
+
+    pyqtgraph spaces the values evenly. On a curved scale, such as a logarithm, they crowd at one end, so those with no
+    room are dropped and each gap that still curves gets ticks of its own.
+    """
+    low, high = item.range
+    unit = pixels / (high - low)
+    ticks: dict[float, str] = {}
+
+    def has_room(at: float, label: str) -> bool:
+        needed = metrics.horizontalAdvance(label) + LABEL_GAP if item.orientation == "bottom" else 2 * metrics.height()
+        return all(abs(at - other) * unit >= needed for other in ticks)
+
+    def fill(begin: float, end: float) -> None:
+        first, last, count = axis.to_units(begin), axis.to_units(end), len(ticks)
+        for spacing, values in item.tickValues(first, last, pixels) if 1e-300 < last - first < 1e300 else ():
+            for value in sorted(values, key=lambda value: round(value / spacing) % 2):  # even multiples first
+                if has_room(at := axis.from_units(value), label := tick_label(value, spacing)):
+                    ticks[at] = label
+        if len(ticks) > count and abs(axis.from_units((first + last) / 2) - (begin + end) / 2) * unit > LABEL_GAP:
+            for gap in pairwise([begin, *sorted(at for at in ticks if begin < at < end), end]):
+                fill(*gap)
+
+    fill(low, high)
+    return ticks
 
 
-def draw_axes(painter: QPainter, plane: Plane, viewport: Viewport, theme: Theme) -> None:
-    """Outside the plot, whose top left corner is the painter's origin."""
-    x_ticks, y_ticks = _both_ticks(plane, viewport, theme)
-    width, height, line = viewport.width, viewport.height, theme.px(16)
-    centred = Qt.AlignmentFlag.AlignCenter
-    painter.setBrush(Qt.BrushStyle.NoBrush)
-    painter.setPen(QPen(QColor(theme.border), 1))
-    painter.drawRect(QRectF(-0.5, -0.5, width + 1, height + 1))
-    painter.setPen(QColor(theme.muted))
-    painter.setFont(theme.font(11))
-    metrics = QFontMetricsF(painter.font())
-    for x, text in x_ticks:
-        at = viewport.point(x, 0).x()
-        if at + metrics.horizontalAdvance(text) / 2 < width + theme.px(12):
-            painter.drawText(QRectF(at - 100, height + 3, 200, line), centred, text)
-    for y, text in y_ticks:
-        at, room = viewport.point(0, y).y(), theme.px(44)
-        text = metrics.elidedText(text, Qt.TextElideMode.ElideLeft, room)
-        if at > line / 3:
-            beside = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-            painter.drawText(QRectF(-room - 5, at - line / 2, room, line), beside, text)
-    painter.setFont(theme.font(12, bold=True))
+class ScatterPlot(Plot):
+    def __init__(self) -> None:
+        super().__init__(("bottom", "left"))
+        self._shown: object = None
+        self._label_width = 0
 
-    def title(axis: Axis, area: QRectF) -> None:
-        text = " ".join(axis.label.split())
-        shown = QFontMetricsF(painter.font()).elidedText(text, Qt.TextElideMode.ElideRight, area.width())
-        painter.drawText(area, centred, shown)
+    def restyle(self, theme: Theme) -> None:
+        super().restyle(theme)
+        self.box.setBorder(theme.border, cosmetic=False)
+        for item in self.axes.values():
+            item.setGrid(255)
+            item.setTickPen(theme.text)
+            item.setTickDensity(1.7)
+            item.setStyle(tickFont=theme.font(11), tickAlpha=0.05, maxTickLevel=0, tickTextOffset=5)
+            item.label.setFont(theme.font(12, bold=True))
+            item.label.setDefaultTextColor(theme.muted)
+            item.showLabel()
 
-    title(plane.axes[0], QRectF(0, height + line + 3, width, line))
-    if plane.axes[1]:
-        painter.save()
-        painter.rotate(-90)
-        title(plane.axes[1], QRectF(-height, -theme.px(64), height, line))
-        painter.restore()
+    def show_plane(self, plane: Plane | None, zoom: Rectangle | None, theme: Theme) -> None:
+        """Lay the plot out for `zoom`, or for all of `plane`, with room for the longest label."""
+        if theme != self.theme:
+            self.restyle(theme)
+        if plane is None or self._shown == (shown := (plane, zoom, theme, self.size())):
+            return
+        self._shown = shown
+        # While zoomed the room only grows, so that the plot does not shake as labels come and go.
+        self._label_width = max(self._label_width if zoom else 0, theme.px(LABEL_WIDTH))
+        metrics, title = QFontMetrics(theme.font(11)), theme.px(TITLE_HEIGHT)
+        while True:
+            area = QRect(self.rect()).adjusted(title + self._label_width, 2, -theme.px(12), -title - theme.px(10))
+            self.lay_out(area, zoom or plane.bounds, 0 if zoom else theme.px(FIT_MARGIN))
+            labels = self._label_axis("left", plane.axes[1], area.height(), theme)
+            if (widest := max(map(metrics.horizontalAdvance, labels), default=0)) <= self._label_width:
+                break
+            self._label_width = widest
+        self._label_axis("bottom", plane.axes[0], area.width(), theme)
+
+    def _label_axis(self, side: str, axis: Axis | None, pixels: int, theme: Theme) -> list[str]:
+        item = self.axes[side]
+        ticks = ticks_in_units(item, axis, max(pixels, 1), QFontMetrics(theme.font(11))) if axis else {}
+        item.setTicks([list(ticks.items())])
+        name = " ".join(axis.label.split()) if axis else ""
+        title = QFontMetrics(item.label.font()).elidedText(name, Qt.TextElideMode.ElideRight, pixels)
+        if title != item.label.toPlainText():
+            item.label.setPlainText(title)  # `setLabel` would read a column's name as HTML
+        item.resizeEvent()  # centres the title
+        return list(ticks.values())

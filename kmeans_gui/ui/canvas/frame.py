@@ -1,24 +1,21 @@
 """One picture of the scene. It is made off the GUI thread, so its parts always belong together."""
 
-from __future__ import annotations
-
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from kmeans_gui.model.arrays import Floats, Labels
+from kmeans_gui.model.methods.method import Model
 from kmeans_gui.model.methods.run import Moment, moment_of
 from kmeans_gui.model.session.export.tables import tags_of
 from kmeans_gui.model.session.legend import Tags
 from kmeans_gui.model.session.requests.results import Request, Work
 from kmeans_gui.model.session.requests.runs import FeaturesRequest, LabelsRequest, PlaneRequest
-from kmeans_gui.model.session.state import Display, KeptRun
+from kmeans_gui.model.session.state import Display, KeptRun, Rectangle
 from kmeans_gui.model.tables.features import Features, Setup
 from kmeans_gui.model.tables.projection import Plane
-from kmeans_gui.ui.canvas.axes import draw_grid
-from kmeans_gui.ui.canvas.drawing.marks import blank_image
+from kmeans_gui.ui.canvas.drawing.marks import blank_image, pixels_of
 from kmeans_gui.ui.canvas.drawing.points import Emphasis, Points
 from kmeans_gui.ui.canvas.drawing.regions import regions_image
 from kmeans_gui.ui.canvas.drawing.strokes import draw_lines, draw_trails
@@ -38,9 +35,20 @@ class Frame:
     tags: Tags = ()
     colours: tuple[QColor, ...] = ()
     labels: Labels | None = None
-    centroids: Floats | None = None  # (k, d), part of the way along a move
+    model: Model | None = None  # at the playhead, which may be part of the way along a move
     trails: Floats | None = None  # (steps, k, 2) on the plane, ending at the centroids
-    image: QImage | None = None  # everything under the centroids
+    pixels: np.ndarray = field(default_factory=lambda: np.empty(0))  # RGBA: the regions, lines, points and trails
+
+    @property
+    def centroids(self) -> Floats | None:
+        return self.model.centroids if self.model else None
+
+    @property
+    def pixel_bounds(self) -> Rectangle:
+        """What `pixels` cover: at a fractional screen scale, up to a device pixel more than the viewport."""
+        (height, width, _), view = self.pixels.shape, self.viewport
+        right, bottom = view.to_plane(width / self.points.ratio, height / self.points.ratio)
+        return view.left, right, bottom, view.top
 
 
 @dataclass(frozen=True)
@@ -54,7 +62,7 @@ class FrameRequest(Request[Frame]):
     run: KeptRun | None = None
     step: int | None = 0
     came_from: int | None = None
-    blend: float = 1.0
+    blend: float = 1.0  # how much of the way from the half-step `came_from` to `step` is done
     dragging: bool = False
     keep = 0
 
@@ -66,20 +74,17 @@ class FrameRequest(Request[Frame]):
         if self.run is None:
             return frame
         request = self.run.request
-        if request.origin == "placed" and self.step == 0 and self.came_from is None:
-            record, moment = None, Moment(0, 1)
-            history = request.scaled_start(work)[None]
-        else:
-            record = work.get(request)
-            history, moment = record.history, moment_of(record, self.step)
+        # A start that was just placed is shown without waiting for its run.
+        record = None if request.origin == "placed" and self.step == 0 and self.came_from is None else work.get(request)
+        moment = moment_of(record, self.step) if record else Moment(0, 1)
         tags = tags_of(self.run, work)
         colours = cluster_colours(self.theme, tags, self.setup, frame.features, record or work.results.peek(request))
         earlier = moment if self.came_from is None else Moment(min(self.came_from, moment.last), moment.last)
-        origin = history[earlier.centroid_step]
-        centroids = origin + (history[moment.centroid_step] - origin) * self.blend
-        behind = history[: min(earlier.centroid_step, moment.centroid_step) + 1]
-        trails = frame.plane.project(np.concatenate([behind, centroids[None]]))
-        frame = replace(frame, tags=tags, colours=colours, centroids=centroids, trails=trails)
+        step = earlier.centroid_step + (moment.centroid_step - earlier.centroid_step) * self.blend
+        model = request.model(work, step)
+        passed = record.history[: int(step) + 1] if record else ()
+        trails = frame.plane.project(np.array([*passed, model.centroids]))
+        frame = replace(frame, tags=tags, colours=colours, model=model, trails=trails)
         if not len(frame.features.rows):
             return frame
         clusters = tuple((c.rgba(), tag.colour * self.theme.shapes) for c, tag in zip(colours, tags, strict=True))
@@ -98,40 +103,35 @@ class FrameRequest(Request[Frame]):
 
     def _ground(self, frame: Frame) -> QImage:
         theme, viewport = self.theme, self.viewport
-        if frame.centroids is not None and self.display.regions and frame.plane.shows_everything:
-            return regions_image(
-                frame.plane, frame.centroids, frame.colours, self.setup.metric, viewport, self.ratio, theme
-            )
+        if frame.model and self.display.regions and frame.plane.shows_everything:
+            return regions_image(frame.plane, frame.model, frame.colours, viewport, self.ratio, theme)
         image = blank_image(viewport.width, viewport.height, self.ratio, QImage.Format.Format_RGB32)
         image.fill(QColor(theme.surface))
         return image
 
-    def _draw_over_ground(self, painter: QPainter, frame: Frame, draw_points: Callable[[], None]) -> None:
-        draw_grid(painter, frame.plane, self.viewport, self.theme)
+    def _draw_marks(self, painter: QPainter, frame: Frame, work: Work, *, afresh: bool) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if self.display.lines and frame.labels is not None and frame.trails is not None:
             draw_lines(painter, frame.plane, frame.labels, frame.trails[-1], frame.colours, self.viewport)
-        draw_points()
+        if afresh:
+            replace(frame.points, ratio=self.ratio).draw(painter, work)
+        else:
+            cross_fade = [(frame.fading, 1 - self.blend**3), (frame.points, self.blend)] if frame.fading else None
+            for points, opacity in cross_fade or [(frame.points, 1)]:
+                painter.setOpacity(opacity)
+                painter.drawImage(0, 0, work.get(points))
+            painter.setOpacity(1)
         if self.display.trails and frame.trails is not None:
             draw_trails(painter, frame.trails, frame.colours, self.viewport, self.theme)
 
     def draw(self, painter: QPainter, frame: Frame, work: Work) -> None:
         """Straight onto a painter, so that an SVG gets shapes in place of pixels."""
         painter.drawImage(0, 0, self._ground(frame))
-        self._draw_over_ground(painter, frame, lambda: replace(frame.points, ratio=self.ratio).draw(painter, work))
+        self._draw_marks(painter, frame, work, afresh=True)
 
     def compute(self, work: Work) -> Frame:
         frame = self.lay_out(work)
-        points = work.get(frame.points)
-        fading = frame.fading and work.get(frame.fading)
-
-        def cross_fade() -> None:
-            layers = [(fading, 1 - self.blend**3), (points, self.blend)] if fading else [(points, 1)]
-            for layer, opacity in layers:
-                painter.setOpacity(opacity)
-                painter.drawImage(0, 0, layer)
-            painter.setOpacity(1)
-
         with QPainter(image := self._ground(frame)) as painter:
-            self._draw_over_ground(painter, frame, cross_fade)
-        return replace(frame, image=image)
+            self._draw_marks(painter, frame, work, afresh=False)
+        image.convertTo(QImage.Format.Format_RGBX8888)  # the byte order that `ImageItem` shows without a copy
+        return replace(frame, pixels=pixels_of(image)[..., None].view(np.uint8).copy())

@@ -28,7 +28,7 @@ def describe_point(frame: Frame, point: int) -> list[str]:
 
 
 def draw_hover(painter: QPainter, frame: Frame, point: int, viewport: Viewport, theme: Theme) -> None:
-    at, area = viewport.point(frame.plane.x[point], frame.plane.y[point]), QRectF(0, 0, viewport.width, viewport.height)
+    at, area = viewport.point(frame.plane.x[point], frame.plane.y[point]), viewport.pixel_rect
     painter.setPen(QPen(QColor(theme.text), 1.5))
     painter.setBrush(Qt.BrushStyle.NoBrush)
     painter.drawEllipse(at, *[point_radius(len(frame.plane.x)) * theme.scale + 2.5] * 2)

@@ -1,8 +1,4 @@
-"""What a click and a drag do on the canvas. Each tool is a small state machine; places are in the plot's pixels."""
-
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+"""What a click and a drag do on the canvas. Places are in pixels from the plot area's top left corner."""
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, Qt
@@ -10,78 +6,55 @@ from PySide6.QtGui import QColor, QGuiApplication, QPainter, QPen, QPolygonF
 
 from kmeans_gui.model.arrays import Floats, Ints
 from kmeans_gui.model.session import edits
-from kmeans_gui.model.session.legend import TaggedCentroids
 from kmeans_gui.model.tables import rowsets
 from kmeans_gui.ui.canvas.drawing.marks import blank_image, pixels_of
 from kmeans_gui.ui.canvas.frame import Frame
+from kmeans_gui.ui.canvas.gestures import Tool
+from kmeans_gui.ui.canvas.picking import Picker
 from kmeans_gui.ui.canvas.viewport import Viewport
 from kmeans_gui.ui.core.jobs import Job
 from kmeans_gui.ui.look.theme import faded
 
-if TYPE_CHECKING:
-    from kmeans_gui.ui.canvas.canvas import Canvas
-
-BRUSH_RADIUS = 26
-POINTS_PER_PUFF = 4
+BRUSH_RADIUS = 26  # pixels
+POINTS_PER_DAB = 4
 
 
-class Tool:
-    """A drag pans, unless a tool has a better use for it."""
+class CanvasTool(Tool):
+    held: tuple[int, QPointF] | None = None  # the centroid that is being dragged, and where it is
 
-    cursor = Qt.CursorShape.CrossCursor
+    def __init__(self, picker: Picker) -> None:
+        self.picker, self.store, self.plot = picker, picker.store, picker.plot
+        self.tagged = picker.store.shown_centroids  # as they were when the gesture began
 
-    def __init__(self, canvas: Canvas) -> None:
-        self.canvas, self.store = canvas, canvas.store
-        self.last = QPointF()
+    def right_click(self, at: QPointF) -> None:
+        if (index := self.picker.centroid_at(at)) is not None:
+            self.remove_centroid(index)
 
+    def remove_centroid(self, index: int) -> None:
+        self.store.edit("Remove centroid", edits.place, self.tagged.removed(index))
+
+
+class CentroidTool(CanvasTool):
     def click(self, at: QPointF) -> None:
-        pass
+        if self.picker.centroid_at(at) is None and (centroid := self.picker.in_units(at)):
+            self.store.edit("Place centroid", edits.place, self.tagged.added(centroid))
 
-    def begin(self, at: QPointF) -> None:
-        self.last = at
+    def begin(self, at: QPointF) -> bool:
+        if (index := self.picker.centroid_at(at)) is not None:
+            centre = self.picker.centroid_places()[index]
+            self.held, self._grip = (index, centre), centre - at
+        return index is not None
 
     def drag(self, at: QPointF) -> None:
-        self.store.look(zoom=self.canvas.viewport.panned(at - self.last).bounds)
-        self.last = at
-
-    def end(self) -> None:
-        pass
-
-    def draw(self, painter: QPainter, pointer: QPointF | None) -> None:
-        pass
-
-
-class CentroidTool(Tool):
-    def __init__(self, canvas: Canvas) -> None:
-        super().__init__(canvas)
-        self.held: tuple[int, QPointF] | None = None
-        self._tagged = TaggedCentroids()
-        self._grip = QPointF()
-
-    def click(self, at: QPointF) -> None:
-        if self.canvas.centroid_at(at) is None and (centroid := self.canvas.in_units(at)):
-            self.store.edit("Place centroid", edits.place, self.store.shown_centroids.added(centroid))
-
-    def begin(self, at: QPointF) -> None:
-        super().begin(at)
-        if (index := self.canvas.centroid_at(at)) is not None:
-            centre = self.canvas.centroid_places()[index]
-            self.held, self._tagged, self._grip = (index, centre), self.store.shown_centroids, centre - at
-
-    def drag(self, at: QPointF) -> None:
-        if self.held is None:
-            super().drag(at)
-        elif centroid := self.canvas.in_units(to := self.canvas.kept_inside(at + self._grip)):
+        if self.held and (centroid := self.picker.in_units(to := self.plot.mapping.kept_inside(at + self._grip))):
             self.held = self.held[0], to
-            self.store.draft(edits.place, self._tagged.moved(self.held[0], centroid))
+            self.store.draft(edits.place, self.tagged.moved(self.held[0], centroid))
 
     def end(self) -> None:
-        if self.held:
-            self.held = None
-            self.store.commit_draft("Move centroid")
+        self.store.commit_draft("Move centroid")
 
 
-def _inside(outline: QPolygonF, frame: Frame, viewport: Viewport) -> Ints:
+def _rows_inside(outline: QPolygonF, frame: Frame, viewport: Viewport) -> Ints:
     mask = blank_image(viewport.width, viewport.height, 1)
     with QPainter(mask) as painter:
         painter.setBrush(Qt.GlobalColor.black)
@@ -92,34 +65,32 @@ def _inside(outline: QPolygonF, frame: Frame, viewport: Viewport) -> Ints:
     return frame.features.rows[seen[hit > 0]]
 
 
-class SelectTool(Tool):
+class SelectTool(CanvasTool):
     """A lasso, or a click on a point or on a centroid. With Shift, the selection grows."""
 
-    def __init__(self, canvas: Canvas) -> None:
-        super().__init__(canvas)
-        self._outline = QPolygonF()
+    _outline = QPolygonF()
 
     def _kept(self) -> bytes:
         adding = QGuiApplication.keyboardModifiers() == Qt.KeyboardModifier.ShiftModifier
         return self.store.scene.view.selection if adding else b""
 
     def click(self, at: QPointF) -> None:
-        frame, cluster, point = self.canvas.frame, self.canvas.centroid_at(at), self.canvas.point_at(at)
+        frame, cluster, point = self.picker.frames.last, self.picker.centroid_at(at), self.picker.point_at(at)
         if frame and cluster is not None and frame.labels is not None:
             rows = frame.features.rows[frame.labels == cluster]
         else:
             rows = frame.features.rows[[point]] if frame and point is not None else np.zeros(0, np.int64)
         self.store.look(selection=rowsets.union(self._kept(), rowsets.pack(rows)))
 
-    def begin(self, at: QPointF) -> None:
+    def begin(self, at: QPointF) -> bool:
         self._outline = QPolygonF([at])
+        return True
 
     def drag(self, at: QPointF) -> None:
         self._outline.append(at)
 
     def end(self) -> None:
-        outline, self._outline = self._outline, QPolygonF()
-        frame, viewport, kept = self.canvas.frame, self.canvas.viewport, self._kept()
+        frame, viewport, kept = self.picker.frames.last, self.plot.mapping, self._kept()
         if frame is None:
             return
 
@@ -129,112 +100,90 @@ class SelectTool(Tool):
             if self.store.scene.setup.table is frame.setup.table:
                 self.store.look(selection=rowsets.union(kept, job.value))
 
-        self.store.jobs.start(Job(lambda job: rowsets.pack(_inside(outline, frame, viewport)), found))
+        self.store.jobs.start(Job(lambda job: rowsets.pack(_rows_inside(self._outline, frame, viewport)), found))
 
-    def draw(self, painter: QPainter, pointer: QPointF | None) -> None:
+    def draw(self, painter: QPainter, pointer: QPointF) -> None:
         painter.setPen(QPen(QColor(self.store.theme.accent), 1.4, Qt.PenStyle.DashLine))
         painter.setBrush(faded(self.store.theme.accent, 0.1))
         painter.drawPolygon(self._outline, Qt.FillRule.WindingFill)
 
 
-class Brush(Tool):
+class Brush(CanvasTool):
     """Changes the rows along a stroke, as one undo step, with the clustering following."""
 
     label = ""
 
-    def __init__(self, canvas: Canvas) -> None:
-        super().__init__(canvas)
-        self.tagged = TaggedCentroids()
-
-    def dab(self, places: list[QPointF], frame: Frame) -> None:
+    def dab(self, places: Floats, frame: Frame) -> None:
+        """Apply the brush at `places`, (n, 2) in pixels."""
         raise NotImplementedError
+
+    def _dab_along(self, places: list[QPointF]) -> None:
+        self._last = places[-1]
+        if frame := self.picker.frames.last:
+            self.dab(np.array([(at.x(), at.y()) for at in places]), frame)
 
     def click(self, at: QPointF) -> None:
         self.begin(at)
         self.end()
 
-    def begin(self, at: QPointF) -> None:
-        self.last, self.tagged = at, self.store.shown_centroids
+    def begin(self, at: QPointF) -> bool:
         # Otherwise the view would refit to the changing points under the brush.
-        self.store.look(zoom=self.canvas.viewport.bounds)
-        if self.canvas.frame:
-            self.dab([at], self.canvas.frame)
+        self.store.look(zoom=self.plot.mapping.bounds)
+        self._dab_along([at])
+        return True
 
     def drag(self, at: QPointF) -> None:
-        stroke = QLineF(self.last, at)
-        count = int(stroke.length() / (BRUSH_RADIUS / 4))
-        if count and self.canvas.frame:
-            self.last = at
-            self.dab([stroke.pointAt((index + 1) / count) for index in range(count)], self.canvas.frame)
+        stroke = QLineF(self._last, at)
+        if count := int(stroke.length() / (BRUSH_RADIUS / 4)):
+            self._dab_along([stroke.pointAt((index + 1) / count) for index in range(count)])
 
     def end(self) -> None:
         self.store.commit_draft(self.label)
 
-    def draw(self, painter: QPainter, pointer: QPointF | None) -> None:
-        if pointer is not None:
-            painter.setPen(QPen(QColor(self.store.theme.muted), 1.2, Qt.PenStyle.DashLine))
-            painter.setBrush(faded(self.store.theme.muted, 0.08))
-            painter.drawEllipse(pointer, BRUSH_RADIUS, BRUSH_RADIUS)
+    def draw(self, painter: QPainter, pointer: QPointF) -> None:
+        painter.setPen(QPen(QColor(self.store.theme.muted), 1.2, Qt.PenStyle.DashLine))
+        painter.setBrush(faded(self.store.theme.muted, 0.08))
+        painter.drawEllipse(pointer, BRUSH_RADIUS, BRUSH_RADIUS)
 
 
 class PaintTool(Brush):
     label = "Paint points"
+    _painted: Floats = np.empty((0, 2))  # on the plane
 
-    def __init__(self, canvas: Canvas) -> None:
-        super().__init__(canvas)
-        self._painted: list[Floats] = []
-        self._random = np.random.default_rng(0)
+    def dab(self, places: Floats, frame: Frame) -> None:
+        sprayed = places.repeat(POINTS_PER_DAB, axis=0)
+        offsets = np.random.default_rng(self.store.scene.setup.table.n_rows).normal(size=sprayed.shape) / 2.2
+        self.add(sprayed + offsets / np.hypot(*offsets.T).clip(1)[:, None] * BRUSH_RADIUS, frame, self._painted)
 
-    def begin(self, at: QPointF) -> None:
-        self._painted = []
-        super().begin(at)
-
-    def scatter(self, places: Floats) -> Floats:
-        sprayed = places.repeat(POINTS_PER_PUFF, axis=0)
-        offsets = self._random.normal(size=sprayed.shape) / 2.2
-        return sprayed + offsets / np.hypot(*offsets.T).clip(1)[:, None] * BRUSH_RADIUS
-
-    def dab(self, places: list[QPointF], frame: Frame) -> None:
+    def add(self, places: Floats, frame: Frame, earlier: Floats) -> None:
+        """Draft new rows at `places`, (n, 2) in pixels, after those at `earlier`, (m, 2) on the plane."""
         if not frame.plane.shows_everything:
             self.store.refuse("Points can be painted in one or two columns. Untick the others first.")
             return
-        pixels = self.scatter(np.array([(at.x(), at.y()) for at in places]))
-        on_plane = np.column_stack(self.canvas.viewport.to_plane(*pixels.T))
-        self._painted.append(frame.features.to_units(on_plane @ frame.plane.basis))
-        columns = dict(zip(frame.setup.columns, np.concatenate(self._painted).T, strict=True))
-        self.store.draft(edits.paint, self.tagged, columns)
+        self._painted = np.vstack([earlier, np.column_stack(self.plot.mapping.to_plane(*places.T))])
+        values = frame.features.to_units(self._painted @ frame.plane.basis)
+        self.store.draft(edits.paint, self.tagged, dict(zip(frame.setup.columns, values.T, strict=True)))
 
 
 class PointTool(PaintTool):
     label = "Add point"
 
-    def scatter(self, places: Floats) -> Floats:
-        return places
+    def dab(self, places: Floats, frame: Frame) -> None:
+        self.add(places, frame, self._painted[:0])
 
     def drag(self, at: QPointF) -> None:
-        self._painted = []
-        if self.canvas.frame:
-            self.dab([at], self.canvas.frame)
+        self._dab_along([at])
 
-    def draw(self, painter: QPainter, pointer: QPointF | None) -> None:
-        pass
+    def draw(self, painter: QPainter, pointer: QPointF) -> None: ...
 
 
 class EraseTool(Brush):
     label = "Erase points"
+    _erased = b""
 
-    def __init__(self, canvas: Canvas) -> None:
-        super().__init__(canvas)
-        self._erased = b""
-
-    def begin(self, at: QPointF) -> None:
-        self._erased = b""
-        super().begin(at)
-
-    def dab(self, places: list[QPointF], frame: Frame) -> None:
-        viewport, plane = self.canvas.viewport, frame.plane
-        reach = BRUSH_RADIUS / viewport.unit
-        xs, ys = viewport.to_plane(*np.array([(at.x(), at.y()) for at in places]).T)
+    def dab(self, places: Floats, frame: Frame) -> None:
+        plane, reach = frame.plane, BRUSH_RADIUS / self.plot.mapping.unit
+        xs, ys = self.plot.mapping.to_plane(*places.T)
         near = plane.within(xs.min() - reach, xs.max() + reach, ys.min() - reach, ys.max() + reach)
         near_x, near_y, hit = plane.x[near], plane.y[near], np.zeros(len(near), bool)
         for x, y in zip(xs, ys, strict=True):
@@ -244,7 +193,7 @@ class EraseTool(Brush):
             self.store.draft(edits.erase, self.tagged, self._erased)
 
 
-TOOLS: dict[str, type[Tool]] = {
+TOOLS: dict[str, type[CanvasTool]] = {
     "centroids": CentroidTool,
     "select": SelectTool,
     "paint": PaintTool,

@@ -1,8 +1,8 @@
-"""A window on a plane, with one scale for both axes, and the mapping between it and pixels."""
+"""What a plot shows, as a value: jobs draw with it off the GUI thread, where a `ViewBox` may not be used."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from PySide6.QtCore import QPointF, QRectF
@@ -12,7 +12,7 @@ from kmeans_gui.model.session.state import Rectangle
 
 @dataclass(frozen=True)
 class Viewport:
-    """Pixels count from the top left corner, and y grows upwards."""
+    """Both axes have one scale. Pixels count from the top left corner, and y grows upwards."""
 
     left: float
     top: float
@@ -33,6 +33,10 @@ class Viewport:
     def bounds(self) -> Rectangle:
         return self.left, self.left + self.width / self.unit, self.top - self.height / self.unit, self.top
 
+    @property
+    def pixel_rect(self) -> QRectF:
+        return QRectF(0, 0, self.width, self.height)
+
     def to_pixels(self, x: Any, y: Any) -> tuple[Any, Any]:
         return (x - self.left) * self.unit, (self.top - y) * self.unit
 
@@ -46,10 +50,5 @@ class Viewport:
         left, right, bottom, top = bounds
         return QRectF(self.point(left, top), self.point(right, bottom))
 
-    def panned(self, by: QPointF) -> Viewport:
-        return replace(self, left=self.left - by.x() / self.unit, top=self.top + by.y() / self.unit)
-
-    def zoomed(self, factor: float, about: QPointF) -> Viewport:
-        x, y = self.to_plane(about.x(), about.y())
-        unit = self.unit * factor
-        return replace(self, left=x - about.x() / unit, top=y + about.y() / unit, unit=unit)
+    def kept_inside(self, at: QPointF) -> QPointF:
+        return QPointF(min(max(at.x(), 0), self.width), min(max(at.y(), 0), self.height))

@@ -12,7 +12,7 @@ from kmeans_gui.model.geometry.sampling import sample_rows
 from kmeans_gui.model.session.legend import Tag
 from kmeans_gui.ui.canvas.drawing.marks import shape_path
 from kmeans_gui.ui.canvas.drawing.points import point_radius
-from kmeans_gui.ui.canvas.drawing.strokes import near, round_pen
+from kmeans_gui.ui.canvas.drawing.strokes import bounded_point, round_pen
 from kmeans_gui.ui.canvas.frame import Frame
 from kmeans_gui.ui.canvas.viewport import Viewport
 from kmeans_gui.ui.look.theme import Theme, faded, ink_on
@@ -49,9 +49,9 @@ def draw_centroids(
     """`held` is a centroid that is being dragged: it follows the pointer without waiting for a frame."""
     if frame.trails is None:
         return
-    radius, area = centroid_radius(len(frame.tags), theme), QRectF(0, 0, viewport.width, viewport.height)
+    radius, area = centroid_radius(len(frame.tags), theme), viewport.pixel_rect
     for index, (tag, colour) in enumerate(zip(frame.tags, frame.colours, strict=True)):
-        at = held[1] if held and held[0] == index else near(viewport, frame.trails[-1, index])
+        at = held[1] if held and held[0] == index else bounded_point(viewport, frame.trails[-1, index])
         draw_centroid(painter, at, tag, colour, radius, theme)
         if tag.name and area.contains(at):
             draw_caption(painter, [tag.name], at + QPointF(0, radius + 6), area, theme, centred=True)
@@ -61,15 +61,15 @@ def draw_ghosts(
     painter: QPainter, starts: Floats, ends: Floats, colours: Sequence[QColor], viewport: Viewport, theme: Theme
 ) -> None:
     """Hollow rings at `ends`. A centroid often ends on a point, and a filled ghost would seem to recolour it."""
-    radius = centroid_radius(len(ends), theme) * 0.9
+    radius = centroid_radius(len(ends), theme) * 0.95
     painter.setBrush(NO_BRUSH)
     for start, end, colour in zip(starts, ends, colours, strict=True):
-        way = QLineF(near(viewport, start), centre := near(viewport, end))
+        way = QLineF(bounded_point(viewport, start), centre := bounded_point(viewport, end))
         if way.length() > radius:
             way.setLength(way.length() - radius)
             painter.setPen(round_pen(faded(colour, 0.8), 1.3, Qt.PenStyle.DotLine))
             painter.drawLine(way)
-        for pen in round_pen(faded(theme.surface, 0.9), 4.5), round_pen(colour, 2, Qt.PenStyle.DotLine):
+        for pen in round_pen(theme.surface, 6), round_pen(colour, 2.2, Qt.PenStyle.DashLine):
             painter.setPen(pen)
             painter.drawEllipse(centre, radius, radius)
 
@@ -85,6 +85,19 @@ def draw_row_numbers(painter: QPainter, frame: Frame, viewport: Viewport, theme:
             painter.drawText(viewport.point(x, y) + QPointF(away, -away), str(row + 1))
 
 
+# Drawn over the points and under the centroids, on screen and in every export. What a method has learnt beyond its
+# centroids is added here, as a function that draws from `frame.model`.
+FRAME_OVERLAYS = (draw_row_numbers,)
+
+
+def draw_frame_overlays(painter: QPainter, frame: Frame, viewport: Viewport, theme: Theme) -> None:
+    """Leaves the painter clipped to the plot and antialiased, for the centroids."""
+    painter.setClipRect(viewport.pixel_rect)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    for draw in FRAME_OVERLAYS:
+        draw(painter, frame, viewport, theme)
+
+
 def draw_walk(
     painter: QPainter, frame: Frame, ordering: Ordering, position: int, blend: float, viewport: Viewport, theme: Theme
 ) -> None:
@@ -92,7 +105,7 @@ def draw_walk(
     plane, order = frame.plane, ordering.order
 
     def place(point: int) -> QPointF:
-        return near(viewport, np.array([plane.x[point], plane.y[point]]))
+        return bounded_point(viewport, np.array([plane.x[point], plane.y[point]]))
 
     def ring(at: QPointF) -> None:
         painter.setPen(round_pen(theme.alert, 2.2 * theme.scale))
@@ -120,7 +133,7 @@ def draw_new_rows(painter: QPainter, at: Floats, flagged: np.ndarray, viewport: 
     size = 3.5 * theme.scale
     painter.setBrush(NO_BRUSH)
     for place, odd in zip(at, flagged, strict=True):
-        point = near(viewport, place)
+        point = bounded_point(viewport, place)
         painter.setPen(round_pen(theme.alert if odd else theme.text, 1.6 if odd else 1))
         painter.drawLines([QLineF(point - arm, point + arm) for arm in (QPointF(size, size), QPointF(size, -size))])
         if odd:

@@ -58,11 +58,11 @@ class Points(Request[QImage]):
         clusters = self.clusters if self.labels else ((QColor(theme.point).rgba(), 0),)
         if self.pale:
             clusters = tuple((mixed(theme.point, QColor(rgb).name(), 0.5).rgba(), shape) for rgb, shape in clusters)
-        ink, rim = QColor(theme.text).rgba(), faded(theme.surface, 0.75).rgba()
+        ink, edge = QColor(theme.text).rgba(), faded(theme.surface, 0.75).rgba()
 
         def marks(opacity: float, size: float = radius) -> list[Mark]:
             line = 0.7 if size > 3 else 0
-            return [Mark(size, faded(QColor(rgb), opacity).rgba(), rim, line, shape) for rgb, shape in clusters]
+            return [Mark(size, faded(QColor(rgb), opacity).rgba(), edge, line, shape) for rgb, shape in clusters]
 
         def outlined(size: float, line: float) -> list[Mark]:
             return [replace(mark, outline=ink, line=line) for mark in marks(1, size)]

@@ -21,7 +21,7 @@ def round_pen(colour: QColor | str, width: float, style: Qt.PenStyle = Qt.PenSty
     return QPen(QColor(colour), width, style, Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin)
 
 
-def near(viewport: Viewport, at: Floats) -> QPointF:
+def bounded_point(viewport: Viewport, at: Floats) -> QPointF:
     """A place on screen, pulled in from far outside: Qt is slow at dashing a line a million pixels long."""
     point = viewport.point(*at)
     reach = max(abs(point.x()), abs(point.y()))
@@ -45,14 +45,12 @@ def draw_trails(painter: QPainter, trails: Floats, colours: Sequence[QColor], vi
         if travelled[-1, cluster] < 1:
             continue
         spaced = np.unique(travelled[:, cluster] // (STOP_SPACING * theme.scale), return_index=True)[1]
-        stops = [near(viewport, at) for at in trails[[*spaced, -1], cluster]]
+        stops = [bounded_point(viewport, at) for at in trails[[*spaced, -1], cluster]]
         ink = colour.lighter(125) if theme.dark else colour.darker(125)
         for pen in round_pen(faded(theme.surface, 0.8), 4.5 * theme.scale), round_pen(ink, 2 * theme.scale):
             painter.setPen(pen)
             painter.drawPolyline(QPolygonF(stops))
-        painter.setPen(Qt.PenStyle.NoPen)
-        for index, stop in enumerate(stops[:-1]):
-            for fill, radius in (ink, 3.3), (QColor(theme.surface), 1.8):
-                size = (radius + (0 if index else 1.8)) * theme.scale
-                painter.setBrush(fill)
-                painter.drawEllipse(stop, size, size)
+        for dots, size in (stops[1:-1], 6.6), (stops[:1], 10.2):  # the start is larger
+            for pen in round_pen(ink, size * theme.scale), round_pen(theme.surface, (size - 3) * theme.scale):
+                painter.setPen(pen)
+                painter.drawPoints(QPolygonF(dots))

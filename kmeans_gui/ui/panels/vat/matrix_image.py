@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from math import ceil, floor
 
 import numpy as np
-from PySide6.QtGui import QImage
 
 from kmeans_gui.model.arrays import Floats, Ints
 from kmeans_gui.model.session.requests.findings import VatRequest
@@ -28,7 +27,7 @@ class MatrixImage:
     bounds: Rectangle
     distances: Floats
     largest: float
-    image: QImage
+    pixels: np.ndarray  # uint8, the grey of each distance
 
     def distance_at(self, down: int, across: int) -> tuple[int, int, float] | None:
         """The places and the distance of the cell that is drawn over (down, across)."""
@@ -76,10 +75,6 @@ class MatrixImageRequest(Request[MatrixImage]):
         largest = float(vat.ordering.joins.max() if improved else vat.ordering.diameter)
         greys = (brightness(np.linspace(0, 1, 4096), self.contrast) * 255).round().astype(np.uint8)
         grey = greys.take((distances * (4095 / (largest or 1))).astype(np.intp), mode="clip")
-        image = QImage(grey.data, len(across), len(down), len(across), QImage.Format.Format_Grayscale8)
         points = vat.order[positions]
         rows = work.get(FeaturesRequest(self.setup)).rows[points]
-        picture = image.convertToFormat(QImage.Format.Format_RGB32)
-        return MatrixImage(
-            self.setup, self.mode, points, rows, (begin, end, -last, -first), distances, largest, picture
-        )
+        return MatrixImage(self.setup, self.mode, points, rows, (begin, end, -last, -first), distances, largest, grey)

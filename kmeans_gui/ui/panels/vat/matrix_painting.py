@@ -1,8 +1,7 @@
-"""Drawing the VAT matrix with its strips, blocks, numbers and scale. The painter's origin is the matrix's corner."""
+"""The strips, blocks, numbers and scale round the VAT matrix. The painter's origin is the matrix's corner."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import ceil, floor
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
@@ -28,32 +27,22 @@ class MatrixMarks:
     walk: int | None = None  # the last place filled
 
 
-def _in_view(viewport: Viewport, n: int) -> tuple[range, range]:
-    left, right, bottom, top = viewport.bounds
-    down, across = (range(max(floor(a + 1e-6), 0), min(ceil(b - 1e-6), n)) for a, b in ((-top, -bottom), (left, right)))
-    return down, across
-
-
-def _square(viewport: Viewport, begin: int, end: int) -> QRectF:
+def square(viewport: Viewport, begin: int, end: int) -> QRectF:
     return viewport.rect((begin, end, -end, -begin))
 
 
 def _draw_bands(painter: QPainter, argb: np.ndarray, viewport: Viewport, offset: float, depth: float) -> None:
     """One colour a place, across the top and down the left. Where places share a pixel, the most opaque wins."""
-    down, across = _in_view(viewport, len(argb))
-    for places, sideways in (across, False), (down, True):
-        if not places:
-            continue
-        some = argb[places.start : places.stop]
-        starts = np.unique(np.linspace(0, len(some), viewport.width, endpoint=False).astype(int))
-        line = np.ascontiguousarray(some[starts] if some.min() else np.maximum.reduceat(some, starts))
-        span = _square(viewport, places.start, places.stop)
+    side = viewport.width
+    for first, to_edge in (viewport.left, QTransform()), (-viewport.top, QTransform(0, 1, 1, 0, 0, 0)):
+        places = (first + np.arange(side + 1) / viewport.unit + 1e-6).astype(int)  # at the start of each pixel
+        starts = places[:-1].clip(0, len(argb) - 1)
+        line = argb[starts] if argb.min() else np.maximum.reduceat(argb[: max(places[-1], starts[-1] + 1)], starts)
         painter.save()
-        if sideways:
-            painter.setTransform(QTransform(0, 1, 1, 0, 0, 0), True)
-        painter.setClipRect(QRectF(0, offset, viewport.width, depth))
-        image = QImage(line.data, len(line), 1, 4 * len(line), QImage.Format.Format_ARGB32).copy()
-        painter.drawImage(QRectF(span.top() if sideways else span.left(), offset, span.width(), depth), image)
+        painter.setTransform(to_edge, True)
+        painter.drawImage(
+            QRectF(0, offset, side, depth), QImage(line.data, side, 1, QImage.Format.Format_ARGB32).copy()
+        )
         painter.restore()
 
 
@@ -63,26 +52,9 @@ def _draw_numbers(painter: QPainter, matrix: MatrixImage, viewport: Viewport, th
         return
     painter.setFont(theme.font(min(viewport.unit * 0.38 / theme.scale, 15)))
     for (i, j), distance in np.ndenumerate(matrix.distances):
-        painter.setPen(QColor("white" if matrix.image.pixelColor(j, i).lightness() < 140 else "black"))
+        painter.setPen(QColor("white" if matrix.pixels[i, j] < 140 else "black"))
         words = compact(float(f"{distance:.{2 if viewport.unit < 44 and distance < 100 else 3}g}"))
         painter.drawText(viewport.rect((left + j, left + j + 1, top - i - 1, top - i)), CENTRED, words)
-
-
-def _draw_row_names(painter: QPainter, matrix: MatrixImage, viewport: Viewport, theme: Theme, last: int) -> None:
-    down, across = _in_view(viewport, last + 1)
-    painter.setFont(theme.font(min(viewport.unit * 0.72 / theme.scale, 12), bold=True))
-    painter.setPen(QColor(theme.muted))
-    room = theme.px(16)
-    for place in down:
-        cell = _square(viewport, place, place + 1)
-        painter.drawText(
-            QRectF(-STRIP - 2 - room, cell.top(), room, cell.height()), CENTRED, str(matrix.rows[place] + 1)
-        )
-    for place in across:
-        cell = _square(viewport, place, place + 1)
-        painter.drawText(
-            QRectF(cell.left() - 4, -STRIP - 2 - room, cell.width() + 8, room), CENTRED, str(matrix.rows[place] + 1)
-        )
 
 
 def _draw_scale(painter: QPainter, matrix: MatrixImage, contrast: float, side: int, theme: Theme) -> None:
@@ -100,28 +72,23 @@ def _draw_scale(painter: QPainter, matrix: MatrixImage, contrast: float, side: i
     painter.drawText(beside, Qt.AlignmentFlag.AlignBottom, "near\n0")
 
 
-def draw_matrix(
-    painter: QPainter,
-    matrix: MatrixImage,
-    marks: MatrixMarks,
-    viewport: Viewport,
-    contrast: float,
-    theme: Theme,
-    *,
-    named: bool,
+def draw_marks(
+    painter: QPainter, matrix: MatrixImage, marks: MatrixMarks, viewport: Viewport, contrast: float, theme: Theme
 ) -> None:
-    n, whole = len(matrix.rows), QRectF(0, 0, viewport.width, viewport.height)
-    last = n - 1 if marks.walk is None else marks.walk
-    painter.fillRect(whole, QColor(theme.raised))
+    whole = viewport.pixel_rect
     painter.save()
-    painter.setClipRect(whole.intersected(_square(viewport, 0, last + 1)))
-    painter.drawImage(viewport.rect(matrix.bounds), matrix.image)
+    painter.setClipRect(whole)
     _draw_numbers(painter, matrix, viewport, theme)
+    outlines = [square(viewport, begin, end) for begin, end in marks.blocks]
+    if marks.walk is not None:  # cover the rows and columns that the walk has yet to reach
+        n, reached = len(matrix.rows), marks.walk + 1
+        for rest in (reached, n, -n, 0), (0, n, -n, -reached):
+            painter.fillRect(viewport.rect(rest), QColor(theme.raised))
+        outlines = [viewport.rect((0, reached, -reached, 1 - reached))]
     painter.setClipRect(whole.adjusted(-1, -1, 1, 1))
     painter.setBrush(Qt.BrushStyle.NoBrush)
     painter.setPen(QPen(QColor(OUTLINE), 1.6 * theme.scale))
-    outlines = [_square(viewport, begin, end) for begin, end in marks.blocks]
-    for outline in outlines if marks.walk is None else [viewport.rect((0, last + 1, -last - 1, -last))]:
+    for outline in outlines:
         painter.drawRect(outline.intersected(whole.adjusted(-5, -5, 5, 5)))
     painter.restore()
     if marks.labels is not None:
@@ -130,6 +97,4 @@ def draw_matrix(
     if marks.selected is not None:
         _draw_bands(painter, marks.selected * np.uint32(faded(theme.accent, 0.3).rgba()), viewport, 0, viewport.width)
         _draw_bands(painter, marks.selected * np.uint32(QColor(theme.accent).rgba()), viewport, 0, 3)
-    if named:
-        _draw_row_names(painter, matrix, viewport, theme, last)
     _draw_scale(painter, matrix, contrast, viewport.width, theme)

@@ -1,162 +1,148 @@
-"""The VAT matrix as a widget: zoom, pan, hover and selection."""
+"""The VAT matrix as a plot: its layout, and hovering and selecting in it."""
 
 from math import floor
 
-from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QResizeEvent, QWheelEvent
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtCore import QPointF, QRect, QRectF, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPen, QResizeEvent
 
+from kmeans_gui.model.session.state import Rectangle
 from kmeans_gui.ui.canvas.drawing.overlays import MOST_NUMBERED_ROWS, draw_caption
-from kmeans_gui.ui.canvas.viewport import Viewport
+from kmeans_gui.ui.canvas.gestures import Tool
+from kmeans_gui.ui.canvas.plot import ARROWS, Plot
 from kmeans_gui.ui.core.store import Store
 from kmeans_gui.ui.look.texts import number
 from kmeans_gui.ui.look.theme import faded
 from kmeans_gui.ui.panels.vat.matrix_image import MatrixImage
-from kmeans_gui.ui.panels.vat.matrix_painting import STRIP, MatrixMarks, draw_matrix
+from kmeans_gui.ui.panels.vat.matrix_painting import STRIP, MatrixMarks, draw_marks, square
 
 NEAR_DIAGONAL = 14  # pixels
-FEWEST_CELLS = 2
-KEY_PANS = {Qt.Key.Key_Left: (1, 0), Qt.Key.Key_Right: (-1, 0), Qt.Key.Key_Up: (0, 1), Qt.Key.Key_Down: (0, -1)}
+FEWEST_CELLS = 2  # along an edge, at the closest zoom
 
 
-class MatrixView(QWidget):
+class MatrixView(Plot):
     resized = Signal()
     selected = Signal(int, int)  # places begin..end; an empty range clears
+    wheel_zoom = 1.003
 
     def __init__(self, store: Store) -> None:
-        super().__init__()
-        self._store = store
+        super().__init__(("top", "left"))
+        self.store = store
         self.matrix: MatrixImage | None = None
         self.marks = MatrixMarks()
-        self.dimmed = False
-        self._pointer: QPointF | None = None
-        self._pressed: QPointF | None = None
-        self._gesture = ""
+        self.dimmed = False  # the matrix is of other points than the session's
         self.setAccessibleName("Dissimilarity matrix")
         self.setAccessibleDescription("Z and Shift+Z zoom, Ctrl and the arrow keys pan, and 1 to 9 select a block.")
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setMouseTracking(True)
         self.setMinimumSize(150, 110)
+        self.refresh()
 
     @property
-    def _named(self) -> bool:
-        return self.matrix is not None and len(self.matrix.rows) <= MOST_NUMBERED_ROWS
+    def n(self) -> int:
+        return len(self.matrix.rows) if self.matrix else 1
 
-    @property
-    def area(self) -> QRect:
-        theme = self._store.theme
-        edge, scale = STRIP + 3 + (theme.px(16) if self._named else 0), theme.px(50)
-        side = max(min(self.width() - edge - scale, self.height() - edge - 2), 10)
-        return QRect(
-            edge + (self.width() - edge - scale - side) // 2, edge + (self.height() - edge - side) // 2, side, side
-        )
+    def refresh(self) -> None:
+        theme, n = self.store.theme, self.n
+        if theme != self.theme:
+            self.restyle(theme)
+        numbered = (self.matrix.rows + 1).tolist() if self.matrix and n <= MOST_NUMBERED_ROWS else []
+        edge = STRIP + 3 + (theme.px(16) if len(numbered) else 0)
+        across, down = self.width() - edge - theme.px(50), self.height() - edge
+        side = max(min(across, down - 2), 10)
+        self.box.setLimits(xMin=0, xMax=n, yMin=-n, yMax=0)
+        area = QRect(edge + max(across - side, 0) // 2, edge + max(down - side, 0) // 2, side, side)
+        self.lay_out(area, self.store.scene.view.matrix_zoom or (0, n, -n, 0))
+        walked = numbered if self.marks.walk is None else numbered[: self.marks.walk + 1]
+        font = theme.font(min(max(self.mapping.unit * 0.72 / theme.scale, 1), 12), bold=True)
+        for axis, direction in zip(self.axes.values(), (1, -1), strict=True):
+            axis.setStyle(tickFont=font, tickTextOffset=STRIP + 5, hideOverlappingLabels=False)
+            axis.setTicks([[(direction * (place + 0.5), str(row)) for place, row in enumerate(walked)]])
+        if self.matrix:
+            self.show_image(self.matrix.pixels, self.matrix.bounds)
+        self.update()
 
-    @property
-    def viewport(self) -> Viewport:
-        n, side = len(self.matrix.rows) if self.matrix else 1, self.area.width()
-        return Viewport.showing(self._store.scene.view.matrix_zoom or (0, n, -n, 0), side, side)
+    def new_tool(self) -> Tool:
+        return _SelectRows(self)
 
-    def _look(self, viewport: Viewport) -> None:
-        """Zoom to `viewport`, kept within the matrix."""
-        n = len(self.matrix.rows) if self.matrix else 1
-        span = min(viewport.width / viewport.unit, n)
-        left, top = min(max(viewport.left, 0), n - span), max(min(viewport.top, 0), span - n)
-        self._store.look(matrix_zoom=None if span >= n else (left, left + span, top - span, top))
+    def takes_press(self, at: QPointF) -> bool:
+        return self.matrix is not None and not self.dimmed
 
-    def _zoom(self, factor: float, about: QPointF) -> None:
-        viewport = self.viewport
-        self._look(viewport.zoomed(min(factor, viewport.width / FEWEST_CELLS / viewport.unit), about))
+    def zoom_limits(self) -> tuple[float, float] | None:
+        return None if self.dimmed else (self.area.width() / self.n, self.area.width() / FEWEST_CELLS)
 
-    def _cell(self, at: QPointF) -> tuple[int, int]:
-        x, y = self.viewport.to_plane(at.x(), at.y())
+    def store_zoom(self, bounds: Rectangle) -> None:
+        self.store.look(matrix_zoom=None if bounds[1] - bounds[0] > self.n - 1e-6 else bounds)
+
+    def cell_at(self, at: QPointF) -> tuple[int, int]:
+        x, y = self.mapping.to_plane(at.x(), at.y())
         return floor(-y), floor(x)
 
-    def _swept(self) -> tuple[int, int]:
-        assert self.matrix and self._pressed is not None and self._pointer is not None
-        ends = [
-            min(max(sum(self._cell(at)) // 2, 0), len(self.matrix.rows) - 1) for at in (self._pressed, self._pointer)
-        ]
-        return min(ends), max(ends) + 1
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        if self.matrix and not self.dimmed:
-            self._pressed = self._pointer = event.position() - self.area.topLeft()
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        before, at = self._pointer, event.position() - self.area.topLeft()
-        self._pointer = at
-        if self._pressed is not None and not self._gesture:
-            if (at - self._pressed).manhattanLength() >= QApplication.startDragDistance():
-                down, across = self._cell(self._pressed)
-                on_diagonal = abs(down - across) * self.viewport.unit <= NEAR_DIAGONAL
-                whole = self._store.scene.view.matrix_zoom is None
-                left = event.buttons() == Qt.MouseButton.LeftButton
-                self._gesture = "select" if left and (on_diagonal or whole) else "pan"
-        elif self._gesture == "pan" and before is not None:
-            self._look(self.viewport.panned(at - before))
-        self.update()
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if self._pressed is not None and self.matrix:
-            down, across = self._cell(self._pressed)
-            if self._gesture == "select":
-                self.selected.emit(*self._swept())
-            elif not self._gesture:
-                inside = (
-                    span for span in self.marks.blocks if span[0] <= min(down, across) and max(down, across) < span[1]
-                )
-                self.selected.emit(*next(inside, (0, 0)))
-        self._pressed, self._gesture = None, ""
-        self.update()
-
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        self._store.look(matrix_zoom=None)
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        self._zoom(1.003 ** event.angleDelta().y(), event.position() - self.area.topLeft())
+        self.store.look(matrix_zoom=None)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        key, side = Qt.Key(event.key()), self.area.width()
-        if key in KEY_PANS:
-            self._look(self.viewport.panned(QPointF(*KEY_PANS[key]) * (side / 8)))
+        if (direction := ARROWS.get(Qt.Key(event.key()))) is not None:
+            self.pan(direction * (-self.area.width() / 8))
         elif event.text() in ("z", "Z"):
-            self._zoom(1.5 if event.text() == "z" else 1 / 1.5, QPointF(side / 2, side / 2))
+            self.zoom_about(self.mapping.pixel_rect.center(), 1.5 if event.text() == "z" else 1 / 1.5)
         elif event.text().isdecimal() and 0 < int(event.text()) <= len(self.marks.blocks):
             self.selected.emit(*self.marks.blocks[int(event.text()) - 1])
         else:
             event.ignore()
 
-    def leaveEvent(self, event: QEvent) -> None:
-        if self._pressed is None:
-            self._pointer = None
-            self.update()
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        super().resizeEvent(event)
         self.resized.emit()
 
     def hover_lines(self) -> list[str]:
-        cell = self.matrix and self._pointer is not None and self.matrix.distance_at(*self._cell(self._pointer))
-        if not (cell and self.matrix) or self._gesture or max(cell[:2]) > (self.marks.walk or len(self.matrix.rows)):
+        at, matrix = self.gestures.pointer, self.matrix
+        cell = matrix.distance_at(*self.cell_at(at)) if matrix and at is not None else None
+        if not (cell and matrix) or self.gestures.dragging or max(cell[:2]) > (self.marks.walk or self.n):
             return []
-        first, second = self.matrix.rows[list(cell[:2])] + 1
-        kind = "Largest step between them" if self.matrix.mode == "ivat" else "Distance"
+        first, second = matrix.rows[list(cell[:2])] + 1
+        kind = "Largest step between them" if matrix.mode == "ivat" else "Distance"
         return [f"Rows {first:,} and {second:,}", f"{kind}: {number(cell[2])}"]
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        if self.matrix is None:
-            return
-        theme, viewport, contrast = self._store.theme, self.viewport, self._store.scene.display.contrast
-        with QPainter(self) as painter:
-            painter.translate(self.area.topLeft())
-            painter.setOpacity(0.3 if self.dimmed else 1)
-            draw_matrix(painter, self.matrix, self.marks, viewport, contrast, theme, named=self._named)
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            if self._gesture == "select":
-                begin, end = self._swept()
-                painter.setPen(QPen(faded(theme.accent, 1), 1.5))
-                painter.setBrush(faded(theme.accent, 0.3))
-                painter.drawRect(viewport.rect((begin, end, -end, -begin)))
-            if self._pointer is not None and not self.dimmed and (lines := self.hover_lines()):
-                below = self._pointer.y() < viewport.height - theme.px(64)
-                at = self._pointer + QPointF(10, 16 if below else -theme.px(52))
-                draw_caption(painter, lines, at, QRectF(self.rect()).translated(-self.area.topLeft()), theme)
+    def draw_overlays(self, painter: QPainter, *, live: bool) -> None:
+        theme, at = self.store.theme, self.gestures.pointer
+        whole = QRectF(self.rect()).translated(-self.area.topLeft())
+        if self.matrix:
+            draw_marks(painter, self.matrix, self.marks, self.mapping, self.store.scene.display.contrast, theme)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        if self.dimmed:
+            painter.fillRect(whole, faded(theme.surface, 0.7))
+        elif live and at is not None and self.gestures.dragging:
+            self.gestures.dragging.draw(painter, at)
+        elif live and at is not None and (lines := self.hover_lines()):
+            below = at.y() < self.area.height() - theme.px(64)
+            draw_caption(painter, lines, at + QPointF(10, 16 if below else -theme.px(52)), whole, theme)
+
+
+class _SelectRows(Tool):
+    """A click selects a block. A drag selects a range, but off the diagonal of a zoomed matrix it pans."""
+
+    def __init__(self, view: MatrixView) -> None:
+        self._view = view
+
+    def _place(self, at: QPointF) -> int:
+        return min(max(sum(self._view.cell_at(at)) // 2, 0), self._view.n - 1)
+
+    def click(self, at: QPointF) -> None:
+        first, last = sorted(self._view.cell_at(at))
+        blocks = ((begin, end) for begin, end in self._view.marks.blocks if begin <= first and last < end)
+        self._view.selected.emit(*next(blocks, (0, 0)))
+
+    def begin(self, at: QPointF) -> bool:
+        view, self._start, (down, across) = self._view, self._place(at), self._view.cell_at(at)
+        return view.store.scene.view.matrix_zoom is None or abs(down - across) * view.mapping.unit <= NEAR_DIAGONAL
+
+    def drag(self, at: QPointF) -> None:
+        self._range = min(self._start, self._place(at)), max(self._start, self._place(at)) + 1
+
+    def end(self) -> None:
+        self._view.selected.emit(*self._range)
+
+    def draw(self, painter: QPainter, pointer: QPointF) -> None:
+        accent = self._view.store.theme.accent
+        painter.setPen(QPen(faded(accent, 1), 1.5))
+        painter.setBrush(faded(accent, 0.3))
+        painter.drawRect(square(self._view.mapping, *self._range))

@@ -69,7 +69,7 @@ class VatPanel(Panel):
         if store.drafting and request != self.vat.request:
             view.dimmed = True
             if self.differs("view"):
-                view.update()
+                view.refresh()
             return self.empty.text() if self.is_empty else None
         if self.no_points():
             self._release()
@@ -89,12 +89,14 @@ class VatPanel(Panel):
         if self.vat.stopped or self.vat.error or view.matrix is None:
             return "Ordering the rows…"
         blocks = self.blocks.last
-        if self.differs(
-            "marks", view.matrix, blocks, self._labels.value, store.tags, scene.view.selection, scene.view.walk
-        ):
+        # The strips keep their colours while the next step's labels are on their way, so that they do not flicker.
+        due = self.differs("matrix", view.matrix, view.dimmed) or not self._labels.busy
+        shown = view.matrix, view.dimmed, blocks, self._labels.value, store.tags, scene.view.selection, scene.view.walk
+        if due and self.differs("marks", *shown):
             view.marks = MatrixMarks() if view.dimmed else self._marks(view.matrix, blocks)
-        if self.differs("view", view.marks, view.dimmed, scene.view.matrix_zoom):
             view.update()
+        if self.differs("view", view.matrix, view.marks.walk, view.dimmed, scene.view.matrix_zoom):
+            view.refresh()
         if vat and blocks:
             self.cut.blockSignals(True)
             self.cut.setRange(1, max(vat.most_blocks, 1))
