@@ -67,6 +67,7 @@ SAME = {
     "group names": "Place,Figures,\n" + HEAD + BODY,
     "units row": HEAD + ",mm,count\n" + BODY,
     "descriptions": HEAD + "Name of town,Rain that fell,People living there\n" + BODY,
+    "short descriptions": HEAD + "Town,Rain that fell,People\n" + BODY,
     "three header lines": HEAD + "Town,How much rain?,How many?\n" + lines([['{"ImportId":"Q"}'] * 3]) + BODY,
     "prose above aligned": "Figures are from the town hall\nBig wet towns of Europe\ntown rain people\n"
     + each("{} {} {}"),
@@ -209,6 +210,18 @@ def test_the_header_that_r_writes(header, cells):
     rows = "".join(f"{i},{cells.format(i * i, 57 + i, 112 + 3 * i)}\n" for i in range(1, 12))
     table = parse_table(f'"",{header}\n{rows}', "t")
     assert (names(table)[1:], table.n_rows) == (header.split(","), 11)
+
+
+def test_a_description_above_the_only_column_of_numbers():
+    table = parse_table("town,rain\nName of the town,Rain in the last year\n" + each("{},{}"), "t")
+    assert (names(table), table.n_rows) == (NAMES[:2], len(ROWS))
+
+
+def test_units_under_some_aligned_names_go_to_no_other_column():
+    table = parse_table(
+        "year   rain\n         mm\n" + "".join(f"{1990 + i}   {i * i % 7}.25\n" for i in range(20)), "t"
+    )
+    assert [(column.unit, column.suggested) for column in table.columns] == [("", False), ("", True)]
 
 
 def test_rows_without_numbers_stay():

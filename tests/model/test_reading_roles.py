@@ -145,7 +145,9 @@ def test_outliers_and_zeros_are_no_codes(value, counts):
     assert [column.marker for column in table_of(with_value(value, *counts)).columns] == [None, None]
 
 
-@pytest.mark.parametrize("codes", [(98, 99), (97, 98, 99), (77, 88, 99), (-8, -9), (998, 999), (9_999_999,)])
+@pytest.mark.parametrize(
+    "codes", [(8, 9), (98,), (98, 99), (97, 98, 99), (77, 88, 99), (-8, -9), (998, 999), (9_999_999,)]
+)
 def test_several_codes_on_a_rating_scale(codes):
     table = table_of({name: np.where(ROW % 8, whole(1, 5), np.resize(np.repeat(codes, 8), N)) for name in "ab"})
     for column in table.columns:

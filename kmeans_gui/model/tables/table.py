@@ -27,6 +27,11 @@ def _number_text(value: np.number[Any]) -> str:
     return f"{value:.15g}" if value.dtype == np.float64 else str(value).removesuffix(".0")
 
 
+def extremes(values: NDArray[Any]) -> tuple[float, float]:
+    """The least and the greatest of some numbers, gaps aside; NaN if there are only gaps."""
+    return float(np.fmin.reduce(values)), float(np.fmax.reduce(values))
+
+
 @dataclass(frozen=True, eq=False)
 class Column:
     name: str
@@ -51,6 +56,10 @@ class Column:
     @property
     def numbers(self) -> Floats | None:
         return None if self.values is None else self.values.astype(np.float64, copy=False)
+
+    @cached_property
+    def extremes(self) -> tuple[float, float]:
+        return extremes(np.asarray(self.values))
 
     @property
     def suggested(self) -> bool:

@@ -191,9 +191,9 @@ def read_columns(body: Body, reading: Reading) -> list[Column]:
             else:
                 unclean.append((name, typed, np.flatnonzero(unread[at])))
                 reason = reason or ("partly text" if failed > max(2, read // _CLEAN) else "")
-        column = Column(name, parsed, typed, reason)
-        if at is not None and parsed is not None:
-            stated = [suffixes[index]] if index in suffixes else body.units.get(index, ())
+        column = Column(name, parsed, typed, reason, unit="")
+        stated = [suffixes[index]] if index in suffixes else body.units.get(index, ())
+        if at is not None and parsed is not None and (stated or adorned[at].any()):
             column = with_unit(column, adorned[at], stated, reading)
         columns.append(column)
     reading.notes += [_unread_note(*column, rows, reading) for column in unclean[:_MOST_NOTES]]

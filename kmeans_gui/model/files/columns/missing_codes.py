@@ -17,9 +17,11 @@ from kmeans_gui.model.words import listed
 # Codes that no measurement hits by chance; the usual ones; and those that come with them, as 98 does with 99.
 _UNMISTAKABLE = re.compile(r"-9{2,}(?:\.9+)?|-9\.9{2,}|-3276[78]|-999\.25|-?(?:1|9\.9\d*)e\+[2-9]\d")
 _USUAL = re.compile(rf"{_UNMISTAKABLE.pattern}|9{{2,}}(?:\.9+)?|-9(?:\.9)?|32767")
-_POSSIBLE = re.compile(rf"{_USUAL.pattern}|-?9+[678]|-[678]|-?([678])\1+|-(\d)\2+|-[1-9]00+")
+_POSSIBLE = re.compile(rf"{_USUAL.pattern}|-?9+[678]|-[678]|[89]|-?([678])\1+|-(\d)\2+|-[1-9]00+")
 _PRICE = re.compile(r"\b(?:price|prices|preis|prix|precio|cost|fee|fare|rent|amount|payment|msrp)\b")
 _FAR = 3  # standard deviations of the other values, beyond the last of them
+_SAMPLE_ROWS, _NEAR = 2000, 0.75
+_SCALE_TOP = 5  # On a scale from 1 to this, a step counts as a deviation, which makes 8 and 9 far.
 _RECURRING = 3  # cells; fewer may be the outliers that the user is looking for
 _RARE = 0.1  # of the rows
 _OUT_OF_SCALE = 10  # times the largest other value
@@ -32,22 +34,31 @@ def _is(pattern: re.Pattern[str], value: float) -> bool:
 
 
 def _far_values(column: Column) -> dict[float, tuple[int, float]]:
-    """The possible codes that lie far from the rest, each with its count and the largest size among that rest."""
+    """The possible codes that lie far from the rest, each with the cells at its end and the largest size left."""
     found: dict[float, tuple[int, float]] = {}
-    rest = column.numbers
-    assert rest is not None
-    for extreme in (np.fmin, np.fmax):
-        peeled, inner = {}, rest
-        while _is(_POSSIBLE, value := float(extreme.reduce(inner))):
-            peeled[value] = int(np.count_nonzero(inner == value))
+    rest = values = np.asarray(column.numbers)
+    for end, value in enumerate(column.extremes):
+        if not _is(_POSSIBLE, value) or _has_neighbours(value, values[:_SAMPLE_ROWS]):
+            continue
+        peeled, inner = [], rest
+        while _is(_POSSIBLE, value):
+            peeled.append(value)
             inner = inner[(inner != value) & ~np.isnan(inner)]
             if len(inner) < _RECURRING or (low := inner.min()) == (high := inner.max()):
                 break
-            is_far = max(low - value, value - high) > _FAR * inner.std() or value < 0 <= low
+            deviation = 1 if low == 1 and high == _SCALE_TOP else inner.std()
+            is_far = max(low - value, value - high) >= _FAR * deviation or value < 0 <= low
             if is_far and not (value > 0 and _holds_prices(column, inner)):
-                found |= {code: (count, max(-low, high)) for code, count in peeled.items()}
+                count = int(np.count_nonzero(np.isin(values, peeled)))
+                found |= dict.fromkeys(peeled, (count, max(-low, high)))
                 rest = inner
+            value = float((low, high)[end])
     return found
+
+
+def _has_neighbours(value: float, sample: Floats) -> bool:
+    """A quick test that spares most long columns the search: ordinary values lie just below this one."""
+    return not all(_is(_POSSIBLE, near) for near in np.unique(sample[(sample > _NEAR * value) & (sample < value)]))
 
 
 def _holds_prices(column: Column, rest: Floats) -> bool:
@@ -71,8 +82,8 @@ def with_missing_codes(columns: Sequence[Column]) -> list[Column]:
         if others:
             cells = count + sum(other for other, _ in others)
             return cells > len(others) + 1 if _is(_USUAL, value) else cells >= _RECURRING * (len(others) + 1)
-        stands_out = value >= _OUT_OF_SCALE * largest or (value >= _LONG_CODE and count < _RARE * len(columns[0]))
-        return _is(_USUAL, value) and count >= _RECURRING and stands_out
+        is_rare = _is(_USUAL, value) and value >= _LONG_CODE and count < _RARE * len(columns[0])
+        return count >= _RECURRING and (is_rare or value >= _OUT_OF_SCALE * largest)
 
     codes = set(filter(is_code, sightings))
     # What is far beside a code, on the same side, is a code too.
@@ -81,13 +92,8 @@ def with_missing_codes(columns: Sequence[Column]) -> list[Column]:
     def marked(column: Column) -> Column:
         found = far.get(column, {})
         own = [value for value in found if value in codes]
-        if (
-            not own
-            and column.values is not None
-            and (low := np.fmin.reduce(column.values)) in codes
-            and low <= _WIDE_CODE
-        ):
-            own = [float(low)]  # A wide column hides a code that the others show.
+        if not own and column.values is not None and (low := column.extremes[0]) in codes and low <= _WIDE_CODE:
+            own = [low]  # A wide column hides a code that the others show.
         doubtful = [value for value, (count, _) in found.items() if _is(_USUAL, value) and count > 1 and not own]
         return replace(column, hint=f"{doubtful[0]:g} may mean missing") if doubtful else with_codes(column, own)
 

@@ -27,14 +27,15 @@ _UNTICKED: tuple[Rule, ...] = (
     ("empty", lambda c: not len(c.known)),
     (IDENTIFIER, lambda c: (c.is_whole and c.named(traits.ID)) or (c.words == "id" and c.is_distinct)),
     (IDENTIFIER, lambda c: c.is_whole and c.named(traits.KEY) and (c.is_distinct or c.has_digits(_CODE_DIGITS))),
-    (IDENTIFIER, lambda c: c.named(traits.PHONE) and c.has_digits(_PHONE_DIGITS)),
+    (IDENTIFIER, lambda c: c.has_digits(_PHONE_DIGITS) and c.named(traits.PHONE)),
     (IDENTIFIER, Traits.has_leading_zeros),
     ("constant", lambda c: c.low == c.high),
-    (CODES, lambda c: c.named(traits.CLASS) and c.is_categorical),
-    (DATES, lambda c: c.named(traits.YEAR) and c.within(*traits.YEARS)),
-    (DATES, lambda c: c.named(traits.DATE) and (c.within(*traits.DAY_NUMBERS) or c.within(*traits.YEARS))),
+    (CODES, lambda c: c.is_whole and c.named(traits.CLASS) and c.is_categorical),
+    (DATES, lambda c: c.within(*traits.YEARS) and c.named(traits.YEAR)),
+    (DATES, lambda c: (c.within(*traits.DAY_NUMBERS) or c.within(*traits.YEARS)) and c.named(traits.DATE)),
     (DATES, lambda c: c.named(traits.TIME) and c.tells_time()),
-    (DATES, lambda c: c.named(r"\b(?:date|datum|timestamp)$") or c.is_part_of_date() or c.is_yyyymmdd()),
+    (DATES, lambda c: c.words.rpartition(" ")[2] in ("date", "datum", "timestamp") and not c.is_amount),
+    (DATES, lambda c: c.is_whole and (c.is_part_of_date() or c.is_yyyymmdd())),
     (COUNTER, Traits.counts_rows),
     (_FLAG, lambda c: c.is_flag),
     (_MOSTLY_EMPTY, lambda c: 2 * len(c.known) < len(c.absent)),
@@ -129,12 +130,15 @@ def with_roles(columns: Sequence[Column], progress: Progress) -> list[Column]:
     reasons |= _nameless_ends(having(""), len(columns))
     reasons |= dict.fromkeys(_too_gappy(having("")), "too many missing")
 
-    hints = {c: _first_that_holds(_HINTED, c) for c in having("") if c.has_enough_rows and not c.is_amount}
+    hints = {
+        c: _first_that_holds(_HINTED, c) for c in having("") if c.is_whole and c.has_enough_rows and not c.is_amount
+    }
     if 2 * sum(map(bool, hints.values())) > len(having("")):  # Such as a survey: no column stands out.
         hints = {}
     decided = {}
     for facts, reason in reasons.items():
         hint = "" if reason else facts.column.hint or hints.get(facts, "")
         is_label = bool(reason) and facts.is_categorical and (reason != _RESULT or "cluster" in facts.words)
-        decided[facts.column] = replace(facts.column, reason=reason, hint=hint, is_label=is_label)
-    return [_text_role(column) if column.values is None else decided[column] for column in columns]
+        if (reason, hint, is_label) != (facts.column.reason, facts.column.hint, False):
+            decided[facts.column] = replace(facts.column, reason=reason, hint=hint, is_label=is_label)
+    return [_text_role(column) if column.values is None else decided.get(column, column) for column in columns]

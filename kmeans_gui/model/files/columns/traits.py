@@ -7,7 +7,7 @@ import numpy as np
 
 from kmeans_gui.model.arrays import Floats
 from kmeans_gui.model.limits import MAX_K
-from kmeans_gui.model.tables.table import Column
+from kmeans_gui.model.tables.table import Column, extremes
 
 MOST_CATEGORIES = 50
 _ENOUGH_ROWS = 12  # With fewer, a pattern in the values may be chance.
@@ -40,7 +40,8 @@ TIME = rf"{DATE}|\btime\b"
 _AMOUNT = re.compile(
     r"\b(?:counts?|total|qty|quantity|amount|rate|ratio|share|ratings?|scores?|stars|age|size|weight|(?:bed|bath)?rooms|"
     r"beds|baths|children|kids|visits|purchases|orders|items|calls|lines|years|months|weeks|days|hours|minutes|seconds|"
-    r"per|(?:number|no|nr|num|#) of|(?:atomic|mach|reynolds|octane|cetane|copy) number)\b|^(?:n|num|nb|number) \w"
+    r"price|cost|per|(?:number|no|nr|num|#) of|(?:atomic|mach|reynolds|octane|cetane|copy) number)\b|"
+    r"^(?:n|num|nb|number) \w"
 )
 _CALENDAR = {"year": 99, "month": 12, "day": 31, "weekday": 7, "hour": 24, "minute": 59, "week": 53, "quarter": 4}
 _CALENDAR |= {"mnth": 12, "monat": 12, "mois": 12, "hr": 24, "day of week": 7, "day of the week": 7, "dayofweek": 7}
@@ -61,15 +62,21 @@ class Traits:
             self.absent |= values == column.missing_code
         self.known = values[~self.absent] if self.absent.any() else values
         self.sample = self.known[:_SAMPLE_ROWS]
-        self.low, self.high = (float(self.known.min()), float(self.known.max())) if len(self.known) else (0.0, 0.0)
-        self.is_amount = bool(column.unit or _AMOUNT.search(self.words)) and not self.words.endswith(" id")
+        self.low, self.high = (
+            column.extremes if column.missing_code is None or self.absent.all() else extremes(self.known)
+        )
         self.is_whole = (
             self.low.is_integer() and self.high.is_integer() and not (self.known != self.known.round()).any()
         )
         self.has_enough_rows = len(self.known) >= _ENOUGH_ROWS
 
+    @cached_property
+    def is_amount(self) -> bool:
+        has_unit = self.column.unit and not re.fullmatch(YEAR, self.column.unit)
+        return bool(has_unit or _AMOUNT.search(self.words)) and not self.words.endswith(" id")
+
     def named(self, pattern: str) -> bool:
-        return not self.is_amount and bool(re.search(pattern, self.words))
+        return bool(re.search(pattern, self.words)) and not self.is_amount
 
     def within(self, low: float, high: float) -> bool:
         """Whether it holds whole numbers in this range, or 0 for "none"."""
@@ -90,7 +97,8 @@ class Traits:
 
     @property
     def is_categorical(self) -> bool:
-        return 1 < self.levels <= min(MAX_K if re.search(CLASS, self.words) else MOST_CATEGORIES, len(self.known) / 2)
+        most = MAX_K if self.low in (0, 1) and re.search(CLASS, self.words) else MOST_CATEGORIES
+        return 1 < self.levels <= min(most, len(self.known) / 2)
 
     @property
     def is_numbered(self) -> bool:
@@ -99,7 +107,7 @@ class Traits:
 
     @property
     def is_flag(self) -> bool:
-        return self.has_enough_rows and not self.is_amount and self.high == 1 and self.low >= -1 and self.levels == 2
+        return self.high == 1 and self.low >= -1 and self.levels == 2 and self.has_enough_rows and not self.is_amount
 
     def has_digits(self, least: int) -> bool:
         """Whether all its numbers have the same count of digits, and at least this many."""

@@ -24,6 +24,7 @@ UNIT_WORD = re.compile(
     r"(?:kilo|centi|milli)?(?:gram|met(?:er|re)|lit(?:er|re))s?|thousands?|millions?",
     re.IGNORECASE,
 )
+_SIGN = f"([%\uff05]|{CURRENCY})"
 _SPELLINGS = {"usd": "$", "us$": "$", "eur": "€", "euro": "€", "gbp": "£", "jpy": "¥", "円": "¥", "\uffe5": "¥"}
 _SPELLINGS |= {"inr": "₹", "rs": "₹", "fr": "chf", "zł": "pln", "kč": "czk", "brl": "r$", "lbs": "lb"}
 _SPELLINGS |= dict.fromkeys(("\uff05", "percent", "pct", "prozent"), "%")
@@ -37,8 +38,12 @@ def standard(unit: str) -> str:
 
 def signs_in(cells: pl.Series) -> list[str]:
     """The signs of money and of per cent that these numbers are written with."""
+    first = cells.head(1).str.extract(_SIGN).drop_nulls().to_list()
+    if first and cells.str.starts_with(first[0]).all():  # the usual case for money, and much quicker
+        return first
+    # Without their digits, a million cells are a few distinct ones.
     around = cells.str.strip_chars("0123456789.,+-() ").unique()
-    return around.str.extract(f"([%\uff05]|{CURRENCY})").drop_nulls().unique().sort().to_list()
+    return around.str.extract(_SIGN).drop_nulls().unique().sort().to_list()
 
 
 def shared_word(cells: pl.Series) -> str:

@@ -27,8 +27,6 @@ _LITERAL = re.compile(r'"([^"]*)"|\\(.)|\[\$([^]-]*)[^]]*]|\[[^]]*]|[_*].|([$€
 
 
 def _text(cell: Any) -> Any:
-    if type(cell) is float:
-        return repr(cell).removesuffix(".0")
     if type(cell) is bool:
         return "TRUE" if cell else "FALSE"
     if isinstance(cell, calamine.CellError):
@@ -129,7 +127,7 @@ def main(path: str, wanted: str, most_rows: str) -> None:
     visible = [sheet.name for sheet in sheets if sheet.visible == calamine.SheetVisibleEnum.Visible]
     candidates = ([wanted] if wanted in names else []) if wanted else visible or names
     loaded = (book.get_sheet_by_name(name, load_merged_cells=False) for name in candidates)
-    sheet = max(loaded, key=_amount_of_data, default=None)
+    sheet = max(loaded, key=_amount_of_data if len(candidates) > 1 else bool, default=None)
     if not (sheet and sheet.start and sheet.end):
         print(json.dumps({"names": names, "chosen": sheet and sheet.name, "height": 0}))
         return
@@ -149,7 +147,7 @@ def main(path: str, wanted: str, most_rows: str) -> None:
             for column in percentages.get(index, ()):
                 if 0 <= column < len(row) and isinstance(fraction := row[column], float | int):
                     row[column] = _percent(fraction)
-            writer.writerow(map(_text, row))
+            writer.writerow([repr(cell).removesuffix(".0") if type(cell) is float else _text(cell) for cell in row])
 
 
 if __name__ == "__main__":

@@ -21,6 +21,7 @@ _CENTURY = 100
 _SOME, _MOST, _NEARLY_ALL = 0.6, 0.7, 0.9  # shares of the cells of a row or column
 _LONG_RUN = 6  # numbers in order or in equal steps; fewer may be chance
 _MOST_DETAILS, _FEW_DETAILS = 30, 10  # rows such as `Rows,150` above a header
+_SENTENCE = 4  # words
 _MOST_LINES_UNDER = 4  # of units and descriptions, between a header and its data
 _WHOLE = re.compile(r"-?\d+|\d{4} ?[*†(\[].*")  # A year may have a footnote.
 
@@ -183,8 +184,8 @@ class Head:
             length = len(re.findall(r"\w+", " ".join(words)))
             if best is not None and best_score[1] >= score[1]:
                 adjoins = self.rows[at] - self.rows[best] == at - best <= _MOST_LINES_UNDER
-                # Details above a header, such as `Report,Sales`, have two cells, so two more words prove nothing.
-                describes = adjoins and length > best_length + 2
+                # Two cells may be a detail above the header, such as `Report,Sales`, so they need a wider margin.
+                describes = adjoins and length > best_length + (0 if score[1] > 2 else 2)
                 is_poor_data = score == best_score and self.usual.has_figures(self.words(at))
                 if describes or (self.rows[at] - self.rows[best] <= 2 and (self._is_units(at) or is_poor_data)):
                     continue
@@ -223,10 +224,10 @@ class Head:
             words, numbers = (self.usual.count(self._kinds[at], kind) for kind in (Kind.TEXT, Kind.NUMBER))
             labelled = (self._kinds[at, ~self.usual.numeric] >= Kind.NUMBER).any()
             units = self._is_units(at) and (words > numbers or not (numbers or labelled))
-            varied = len(set(np.array(self.words(at))[self.usual.numeric])) > 1
-            describes = (
-                words > 1 and not numbers and (varied or not labelled) and not self.usual.has_figures(self.words(at))
-            )
+            cells = set(np.array(self.words(at))[self.usual.numeric])
+            is_prose = words and min(len(cell.split()) for cell in cells) >= _SENTENCE
+            describes = not numbers and (is_prose or (words > 1 and (len(cells) > 1 or not labelled)))
+            describes = describes and not self.usual.has_figures(self.words(at))
             explains = units or describes or at in self._numbered
             if at > header + _MOST_LINES_UNDER or not (explains or not self._kinds[at].any()):
                 return at
@@ -234,6 +235,8 @@ class Head:
 
     def units(self, begin: int, end: int) -> dict[int, list[str]]:
         """By column, the units that these rows under the header give."""
+        if self._reading.options.separator == " ":  # Blanks do not show which columns have no unit.
+            return {}
         rows = (self.words(at) for at in range(begin, end) if self._is_units(at))
         bare = ((index, word.strip("()[]").removeprefix("in ")) for row in rows for index, word in enumerate(row))
         return {index: [word] for index, word in bare if UNIT_WORD.fullmatch(word)}

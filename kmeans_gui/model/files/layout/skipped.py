@@ -126,7 +126,9 @@ def _is_summary(label: str, row: Floats, above: Floats, labels: dict[int, str]) 
     if word not in _ALSO_NAMES:
         return bool(_SUM_WORD.search(word)) or list(labels.values()).count(label) == 1  # Average may be a grade.
     pairs = [(value, column[~np.isnan(column)]) for value, column in zip(row, above, strict=True) if value == value]
-    return all(len(known) > 1 and np.isclose(value, _ALSO_NAMES[word](known), rtol=_ROUNDING) for value, known in pairs)
+    return bool(pairs) and all(
+        len(known) > 1 and np.isclose(value, _ALSO_NAMES[word](known), rtol=_ROUNDING) for value, known in pairs
+    )
 
 
 def _repeats(row: Floats, others: Floats) -> bool:
