@@ -5,7 +5,6 @@ from PySide6.QtGui import QColor, QImage, QPainter, QRegion
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QWidget
 
-from kmeans_gui.ui.canvas.canvas import Canvas
 from kmeans_gui.ui.canvas.drawing.marks import blank_image
 from kmeans_gui.ui.look.theme import Theme
 
@@ -16,8 +15,6 @@ def _paint(figure: QWidget, painter: QPainter, theme: Theme) -> None:
     painter.fillRect(figure.rect(), QColor(theme.surface))
     if draw_figure := getattr(figure, "draw_figure", None):
         draw_figure(painter, SHARPNESS)
-    elif isinstance(figure, Canvas):
-        figure.draw_still(painter, ratio=SHARPNESS)
     else:
         figure.render(painter, QPoint(), QRegion(), QWidget.RenderFlag.DrawChildren)
 
