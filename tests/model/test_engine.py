@@ -6,7 +6,7 @@ import sys
 import numba
 import pytest
 
-from kmeans_gui.model.engine import compiled
+from kmeans_gui.model.engine import compiled, parallel
 
 SOURCE = """
 from kmeans_gui.model.engine.compiled import lean_kernel
@@ -81,3 +81,15 @@ def test_the_vector_width_follows_numbas_target(features, width):
 
 def test_numba_is_a_version_whose_private_parts_were_checked():
     assert numba.version_info.short == (0, 68), "Check engine/compiled.py, then change this and pyproject.toml."
+
+
+def test_spread_keeps_the_order_when_calls_nest(monkeypatch):
+    monkeypatch.setattr(parallel, "CORES", 4)
+    table = parallel.spread(lambda a: parallel.spread(lambda b: a * b, range(30)), range(30))
+    assert table == [[a * b for b in range(30)] for a in range(30)]
+
+
+def test_spread_raises_the_error_of_a_piece(monkeypatch):
+    monkeypatch.setattr(parallel, "CORES", 4)
+    with pytest.raises(ZeroDivisionError):
+        parallel.spread(lambda value: 1 / value, range(-20, 20))

@@ -127,6 +127,12 @@ def test_digits_are_kept_far_from_the_origin_and_from_the_start():
         assert run.costs == pytest.approx(costs, rel=1e-9)
 
 
+@pytest.mark.parametrize("scale", [2.0**-400, 2.0**-125, 2.0**126, 2.0**400])
+def test_the_bounds_hold_beyond_the_range_of_float32(scale):
+    points = dataset("overlapping", 3000, 2)
+    assert np.array_equal(lloyd(points * scale, points[:6] * scale).changed, lloyd(points, points[:6]).changed)
+
+
 def test_a_tied_point_counts_once_beside_a_cluster_of_equal_rows():
     run = lloyd([[0], [1], [2.5], [2.5]], [[0], [2]])
     assert run.costs.tolist() == [1.5, 0.5]
@@ -238,7 +244,7 @@ points = np.asfortranarray(np.random.default_rng(0).normal(size=(50, 3)))
 points.flags.writeable = False
 warm.assign(points, points[::9], "manhattan")
 warm.lloyd(points, points[::9], max_iter=np.int32(5), epsilon=0)
-print(len(distance_kernels.label_rows.signatures), len(lloyd_kernels.advance.signatures))
+print(len(distance_kernels.label_rows.signatures), len(lloyd_kernels.assign.signatures))
 """
     nowhere = {**os.environ, "NUMBA_CACHE_LOCATOR_CLASSES": "UserProvidedCacheLocator", "NUMBA_CACHE_DIR": ""}
     assert subprocess.check_output([sys.executable, "-c", code], env=nowhere).split() == [b"1", b"1"]

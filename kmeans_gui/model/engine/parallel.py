@@ -3,7 +3,8 @@
 import os
 import threading
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from functools import cache, partial
+from queue import SimpleQueue
 from typing import TypeVar
 
 from kmeans_gui.model.progress import Progress
@@ -12,7 +13,20 @@ Piece = TypeVar("Piece")
 Result = TypeVar("Result")
 
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-_pool = ThreadPoolExecutor(max(CORES - 1, 1), thread_name_prefix="kmeans")
+
+
+@cache
+def _jobs() -> SimpleQueue[Callable[[], None]]:
+    """Starts the helpers and gives their queue. An executor's futures cost too much for a step of Lloyd's."""
+    jobs: SimpleQueue[Callable[[], None]] = SimpleQueue()
+
+    def serve() -> None:
+        while True:
+            jobs.get()()
+
+    for _ in range(max(CORES - 1, 1)):
+        threading.Thread(target=serve, name="kmeans", daemon=True).start()
+    return jobs
 
 
 def spread(work: Callable[[Piece], Result], pieces: Sequence[Piece]) -> list[Result]:
@@ -24,27 +38,28 @@ def spread(work: Callable[[Piece], Result], pieces: Sequence[Piece]) -> list[Res
     if len(pieces) < 2 or CORES < 2:
         return [work(piece) for piece in pieces]
     results: dict[int, Result] = {}
+    errors: list[BaseException] = []
     waiting = iter(range(len(pieces)))
-    failed = threading.Event()
 
-    def drain() -> None:
+    def drain(turn: "threading.Lock") -> None:
+        if not turn.acquire(blocking=False):
+            return
         try:
-            for index in waiting:
-                if failed.is_set():
-                    return
+            while not errors and (index := next(waiting, None)) is not None:
                 results[index] = work(pieces[index])
-        except BaseException:
-            failed.set()
-            raise
+        except BaseException as error:
+            errors.append(error)
+        finally:
+            turn.release()
 
-    helpers = [_pool.submit(drain) for _ in range(min(CORES, len(pieces)) - 1)]
-    try:
-        drain()
-    finally:
-        errors = [helper.exception() for helper in helpers if not helper.cancel()]
-    for error in errors:
-        if error is not None:
-            raise error
+    turns = [threading.Lock() for _ in range(min(CORES, len(pieces)))]
+    for turn in turns[1:]:
+        _jobs().put(partial(drain, turn))
+    drain(turns[0])
+    for turn in turns[1:]:
+        turn.acquire()  # waits for a helper that is at work, and shuts out one that has not begun
+    if errors:
+        raise errors[0]
     return [results[index] for index in range(len(pieces))]
 
 

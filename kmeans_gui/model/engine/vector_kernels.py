@@ -2,6 +2,9 @@
 
 LLVM does not find these loops by itself, and compiles them sooner when it need not look. Lanes take + - * /.
 Arrays are addressed by their flat offset, unchecked.
+
+Instructions are registered through `numba.extending`, with `type_callable` and `lower_builtin`. These emit the code in
+place, where `intrinsic` and `overload` would make a function of each.
 """
 
 import operator
@@ -13,7 +16,6 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
 
 from kmeans_gui.model.arrays import Floats
@@ -74,7 +76,7 @@ def instruction(result: Any, *kinds: Any) -> Callable[[Callable[..., Any]], Call
 
 def _call(builder: Any, name: str, result: Any, *values: Any) -> Any:
     kind = ir.FunctionType(result, [value.type for value in values])
-    return builder.call(cgutils.get_or_insert_function(builder.module, kind, f"llvm.{name}"), values)
+    return builder.call(builder.module.declare_intrinsic(f"llvm.{name}", fnty=kind), values)
 
 
 def _repeated(builder: Any, value: Any, width: int = WIDTH) -> Any:
@@ -227,18 +229,20 @@ def least(builder: Any, lanes: Any) -> Any:
 
 
 @instruction(
-    lambda array, _: types.float64 if array.dtype == types.float64 else types.int64, types.Array, types.Integer
+    lambda array, _: types.float64 if array.dtype in types.real_domain else types.int64, types.Array, types.Integer
 )
 def cell(builder: Any, array: Any, offset: Any) -> Any:
     """`array.flat[offset]` of floats or unsigned numbers, without numba's test for a negative index."""
     value = builder.load(builder.gep(array, [offset]))
-    return builder.zext(value, offset.type) if isinstance(value.type, ir.IntType) else value
+    is_whole = isinstance(value.type, ir.IntType)
+    return builder.zext(value, offset.type) if is_whole else builder.fpext(value, ir.DoubleType())
 
 
-@instruction(types.none, types.Array, types.Integer, types.Integer)
+@instruction(types.none, types.Array, types.Integer, types.Number)
 def set_cell(builder: Any, array: Any, offset: Any, value: Any) -> None:
-    address = builder.gep(array, [offset])
-    builder.store(builder.trunc(value, address.type.pointee), address)
+    """`array.flat[offset] = value`, for an integer in an array of integers or a float in one of floats."""
+    address, narrow = builder.gep(array, [offset]), builder.trunc if value.type == offset.type else builder.fptrunc
+    builder.store(narrow(value, address.type.pointee), address)
 
 
 @instruction(types.none, types.Array, types.Integer, types.Float)
@@ -264,6 +268,12 @@ def bits(builder: Any, value: Any) -> Any:
 def smaller(builder: Any, a: Any, b: Any) -> Any:
     """`min` of two integers, which numba would compile as a function of its own."""
     return builder.select(builder.icmp_signed("<", a, b), a, b)
+
+
+@instruction(types.int64, types.Integer)
+def lowest_bit(builder: Any, value: Any) -> Any:
+    """The place of the lowest bit that is set."""
+    return builder.cttz(value, ir.IntType(1)(0))
 
 
 def padded(count: int) -> int:

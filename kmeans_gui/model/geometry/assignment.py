@@ -1,4 +1,4 @@
-"""The two half-steps of k-means: points to their nearest centroid, and centroids to their points."""
+"""Points to their nearest centroid, and centroids to their points."""
 
 from collections.abc import Callable
 from typing import TypeVar
@@ -17,76 +17,84 @@ _PIECE_WORK = 2_000_000  # cycles: short enough to share out evenly, long enough
 
 
 def assign(points: Floats, centroids: Floats, metric: Metric = "euclidean", progress: Progress = silent) -> Labels:
-    """Each point's nearest centroid. Ties go to the lower index."""
+    """Labels (rows,): the nearest of `centroids` (k, columns). Ties go to the lower index."""
     return nearest_labels(Dataset(points, metric), centroids, progress)[0]
 
 
 def distances_to(points: Floats, centroids: Floats, labels: Labels, metric: Metric = "euclidean") -> Floats:
-    """Each point's distance, not squared, to its own centroid."""
-    sample = Dataset(points, metric)
-    costs = row_costs(sample, centroids, labels)
-    return costs if sample.manhattan else np.sqrt(costs, out=costs)
+    """Each point's distance (rows,), in the points' units and not squared, to its own centroid."""
+    data = Dataset(points, metric)
+    costs = row_costs(data, centroids, labels)
+    return costs if data.power == 1 else np.sqrt(costs, out=costs)
 
 
 def centres_of(points: Floats, labels: Labels, k: int, metric: Metric = "euclidean") -> Floats:
-    """Each cluster's mean, or its median for Manhattan distance. NaN for a cluster with no points."""
+    """Each cluster's mean, or its median for Manhattan distance (k, columns). NaN for a cluster with no points."""
     return centres(Dataset(points, metric), labels, k)
 
 
-def over_rows(sample: Dataset, k: int, work: Callable[[slice], Result], progress: Progress) -> list[Result]:
+def over_rows(data: Dataset, k: int, work: Callable[[slice], Result], progress: Progress) -> list[Result]:
     """`work` for each piece of the rows, on all cores."""
-    size = max(_PIECE_WORK // sample.row_work(k), 256)
-    return spread_reporting(work, [slice(*span) for span in spans(sample.rows, size)], progress)
+    size = max(_PIECE_WORK // data.row_work(k), 256)
+    return spread_reporting(work, [slice(*span) for span in spans(data.rows, size)], progress)
 
 
-def nearest_labels(sample: Dataset, centroids: Floats, progress: Progress = silent) -> tuple[Labels, bool]:
-    """The labels, and whether any of them was a tie."""
+def nearest_labels(data: Dataset, centroids: Floats, progress: Progress = silent) -> tuple[Labels, bool]:
+    """The labels (rows,), and whether any of them was a tie."""
     from kmeans_gui.model.geometry.distance_kernels import label_rows, tile_workspace
 
-    centroids, labels = _fitting(sample, centroids), np.empty(sample.rows, np.uint8)
+    centroids, labels = _fitting(data, centroids), np.empty(data.rows, np.uint8)
 
     def label(rows: slice) -> bool:
-        return label_rows(
-            sample.points[rows], centroids, sample.manhattan, labels[rows], *tile_workspace(sample.columns)
-        )
+        return label_rows(data.points[rows], centroids, data.manhattan, labels[rows], *tile_workspace(data.columns))
 
-    return labels, any(over_rows(sample, len(centroids), label, progress))
+    return labels, any(over_rows(data, len(centroids), label, progress))
 
 
-def row_costs(sample: Dataset, centroids: Floats, labels: Labels, progress: Progress = silent) -> Floats:
-    """Each row's squared Euclidean distance, or its Manhattan distance, to its own centroid."""
+def row_costs(data: Dataset, centroids: Floats, labels: Labels, progress: Progress = silent) -> Floats:
+    """Each row's cost (rows,): its distance to its own centroid, to the metric's `cost_power`."""
     from kmeans_gui.model.geometry.distance_kernels import measure_rows
 
-    centroids, costs = _fitting(sample, centroids), np.empty(sample.rows)
-    labels = _checked(sample, labels, len(centroids))
+    centroids, costs = _fitting(data, centroids), np.empty(data.rows)
+    labels = _checked(data, labels, len(centroids))
 
     def measure(rows: slice) -> None:
-        measure_rows(sample.points[rows], centroids, labels[rows], sample.manhattan, costs[rows])
+        measure_rows(data.points[rows], centroids, labels[rows], data.manhattan, costs[rows])
 
-    over_rows(sample, 1, measure, progress)
+    over_rows(data, 1, measure, progress)
     return costs
 
 
-def centres(sample: Dataset, labels: Labels, k: int, progress: Progress = silent) -> Floats:
+def centres(data: Dataset, labels: Labels, k: int, progress: Progress = silent) -> Floats:
+    """`centres_of` a dataset, whose weights count."""
     from kmeans_gui.model.geometry import centre_kernels
 
-    find = centre_kernels.medians if sample.manhattan else centre_kernels.means
-    return find(sample, _checked(sample, labels, k), k, progress)
+    find = centre_kernels.medians if data.manhattan else centre_kernels.means
+    return find(data, _checked(data, labels, k), k, progress)
 
 
-# Kernels do not check their bounds, so whatever could lead them astray is checked here.
+def cluster_totals(data: Dataset, labels: Labels, costs: Floats, k: int) -> tuple[Floats, Floats]:
+    """Each cluster's size (k,) and cost (k,), from the weights and `costs` (rows,) of its rows."""
+    from kmeans_gui.model.geometry.centre_kernels import add_by_cluster
+
+    sizes, errors = np.zeros(k), np.zeros(k)
+    add_by_cluster(labels, data.weights, costs, sizes, errors)
+    return sizes, errors
 
 
-def _fitting(sample: Dataset, centroids: Floats) -> Floats:
+# Kernels do not check their bounds, so what could make them read past an array is checked here.
+
+
+def _fitting(data: Dataset, centroids: Floats) -> Floats:
     centroids = np.array(centroids, np.float64, order="C")
-    if centroids.shape[1:] != (sample.columns,) or not 0 < len(centroids) <= MAX_K:
-        raise KMeansError(f"The centroids do not fit the points. Give 1 to {MAX_K} rows of {sample.columns} columns.")
+    if centroids.shape[1:] != (data.columns,) or not 0 < len(centroids) <= MAX_K:
+        raise KMeansError(f"The centroids do not fit the points. Give 1 to {MAX_K} rows of {data.columns} columns.")
     return centroids
 
 
-def _checked(sample: Dataset, labels: Labels, k: int) -> Labels:
+def _checked(data: Dataset, labels: Labels, k: int) -> Labels:
     labels = np.ascontiguousarray(labels, np.uint8).view()
-    if labels.shape != (sample.rows,) or labels.max(initial=0) >= k:
+    if labels.shape != (data.rows,) or labels.max(initial=0) >= k:
         raise KMeansError(f"The labels do not fit the points. Give each row a cluster from 0 to {k - 1}.")
     labels.flags.writeable = False
     return labels

@@ -23,15 +23,15 @@ _CELLS_AT_ONCE = 1 << 16
 _CELLS_IN_A_BAND = 1 << 22
 
 
-def means(sample: Dataset, labels: Labels, k: int, progress: Progress) -> Floats:
+def means(data: Dataset, labels: Labels, k: int, progress: Progress) -> Floats:
     def add_up(span: tuple[int, int]) -> tuple[Floats, Floats, Floats]:
         rows, anchors, sums, sizes = slice(*span), np.zeros(shape), np.zeros(shape), np.zeros(k)
-        _add_up(sample.points[rows], sample.weights[rows], labels[rows], anchors, sums, sizes)
+        _add_up(data.points[rows], data.weights[rows], labels[rows], anchors, sums, sizes)
         return anchors, sums, sizes[:, None]
 
-    shape = k, sample.columns
-    size = max(16 * _CELLS_AT_ONCE // sample.columns, sample.rows // 64, 32 * k)
-    (anchors, sums, sizes), *others = spread_reporting(add_up, spans(sample.rows, size) or [(0, 0)], progress)
+    shape = k, data.columns
+    size = max(16 * _CELLS_AT_ONCE // data.columns, data.rows // 64, 32 * k)
+    (anchors, sums, sizes), *others = spread_reporting(add_up, spans(data.rows, size) or [(0, 0)], progress)
     for other_anchors, other_sums, other_sizes in others:
         anchors = np.where(sizes > 0, anchors, other_anchors)
         sums += other_sums + (other_anchors - anchors) * other_sizes
@@ -57,17 +57,17 @@ def _add_up(points: Floats, weights: Floats, labels: Labels, anchors: Floats, su
         sizes[label] += weight
 
 
-def medians(sample: Dataset, labels: Labels, k: int, progress: Progress) -> Floats:
-    members, bounds = np.empty(sample.rows, np.int64), np.zeros(k + 2, np.int64)
+def medians(data: Dataset, labels: Labels, k: int, progress: Progress) -> Floats:
+    members, bounds = np.empty(data.rows, np.int64), np.zeros(k + 2, np.int64)
     _group(labels, members, bounds)
-    found, largest = np.empty((k, sample.columns)), max(int(np.diff(bounds[:-1]).max()), 1)
+    found, largest = np.empty((k, data.columns)), max(int(np.diff(bounds[:-1]).max()), 1)
     # Neighbouring columns are fetched together, as they come from memory together.
-    band = min(max(_CELLS_IN_A_BAND // largest, 1), 8, sample.columns)
-    bands = -(-sample.columns // band)
+    band = min(max(_CELLS_IN_A_BAND // largest, 1), 8, data.columns)
+    bands = -(-data.columns // band)
 
     def select(span: tuple[int, int]) -> None:
         space = np.empty((band, largest)), np.empty(largest, np.int64)
-        _medians(sample.points, sample.weights, members, bounds, *span, found, *space)
+        _medians(data.points, data.weights, members, bounds, *span, found, *space)
 
     spread_reporting(select, spans(k * bands, max(_CELLS_AT_ONCE // (largest * band), 1)), progress)
     return found
@@ -119,10 +119,14 @@ def _medians(
 @inner_kernel
 def _median(values: Floats, shares: Ints, count: int, whole: int) -> float:
     """Quickselect without branches in its loops. Weights are doubled, so that `whole` marks their middle."""
-    above, middle, luck = np.inf, whole, 1
+    above, middle, random = np.inf, whole, 1
     while True:
-        luck = luck * 48271 % 2147483647
-        a, b, c = values[luck % count], values[(luck + count // 3) % count], values[(luck + 2 * count // 3) % count]
+        random = random * 48271 % 2147483647  # Lehmer's generator, so that no order of the rows is slow
+        a, b, c = (
+            values[random % count],
+            values[(random + count // 3) % count],
+            values[(random + 2 * count // 3) % count],
+        )
         pivot = max(min(a, b), min(max(a, b), c))
         less = up_to = 0
         for place in range(count):

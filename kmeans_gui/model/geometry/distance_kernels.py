@@ -1,6 +1,6 @@
 """Distances from points to centroids. Every label in the program comes from `nearest`.
 
-Points are turned a tile at a time, so that each lane follows one point. Distances come from differences, which stay
+A tile is WIDTH points, transposed so that each lane follows one point. Distances come from differences, which stay
 exact far from the origin. Euclidean ones are left squared.
 """
 
@@ -38,14 +38,18 @@ _CACHED_CELLS = 1 << 17  # fewer are in the cache already
 LABEL, BEST, SECOND, COLUMNS = 0, WIDTH, 2 * WIDTH, 3 * WIDTH
 
 
+def tile_cells(columns: int) -> int:
+    return COLUMNS + (columns + 8) * WIDTH
+
+
 def tile_workspace(columns: int) -> tuple[Floats, Ints]:
     """One thread's tile, and its list of the offsets at which rows start."""
-    return aligned_zeros(COLUMNS + (columns + 8) * WIDTH), np.empty(BLOCK + 2 * WIDTH, np.int64)
+    return aligned_zeros(tile_cells(columns)), np.empty(BLOCK + 2 * WIDTH, np.int64)
 
 
 @inner_kernel
 def fill_tile(points: Floats, starts: Ints, first: int, tile: Floats) -> None:
-    """Turns the rows listed from `first` on into the tile, and sends for those of the next tile."""
+    """Transposes the rows listed from `first` on into the tile, and prefetches those of the next tile."""
     rows, columns = points.shape
     for column in range(0, columns, 8):
         keep_rolled(column)

@@ -1,5 +1,6 @@
 """What counts as points to cluster, and how many clusters they can hold."""
 
+from math import isfinite
 from numbers import Integral
 from typing import get_args
 
@@ -35,11 +36,11 @@ def as_table(values: ArrayLike, name: str) -> tuple[Floats, float]:
         piece = cells[span[0] : span[1]]
         return max(piece.max(), -piece.min())
 
-    largest = float(np.array(spread(magnitude, spans(cells.size, _CELLS_AT_ONCE))).max())
-    if not np.isfinite(largest):
+    magnitudes = spread(magnitude, spans(cells.size, _CELLS_AT_ONCE))
+    if not all(map(isfinite, magnitudes)):
         row = int(np.isfinite(cells).argmin()) // table.shape[1]
         raise KMeansError(f"Row {row + 1:,} of the {name} holds NaN or infinity. Fill in or leave out such rows.")
-    if largest > LARGEST:
+    if (largest := float(max(magnitudes))) > LARGEST:
         raise KMeansError(f"The {name} hold numbers above {LARGEST:g}, too large to square. Scale the columns.")
     return table, largest
 
@@ -76,6 +77,7 @@ def count_distinct(points: Floats, at_most: int) -> int:
 
 
 def check_k(points: Floats, k: int) -> int:
+    """`k` as an int, if `points` (rows, columns) have that many distinct rows and the limit allows it."""
     k = whole_number(k, "The number of clusters", 1)
     if k > MAX_K:
         raise KMeansError(f"k is {k:,} and the limit is {MAX_K}. Ask for fewer clusters.")

@@ -1,35 +1,43 @@
-"""Euclidean Lloyd that looks only at the points that could have changed cluster.
+"""One step of k-means at a time: `assign` and `move`. They give the textbook's results and skip most rows.
 
-Each point holds a 32-bit ticket: its slack (second nearest minus nearest distance, rounded down), its cluster, and
-the step at which both were found. It is looked at again once the centroids have moved, since that step, far enough
-to use up the slack. Each cluster keeps a tally of its members' offsets from an anchor near them, which gives its mean
-and its SSE, and which changes only when a point comes or goes.
+**Hamerly's bounds** (Hamerly, 2010) spare the distances. A row's distance to its own centroid is an upper bound, and
+its distance to the second nearest is a lower bound for all the others. When the centroids move, the upper bound grows
+by at most the move of the row's own centroid, and the lower one falls by at most the longest move of another. Until
+the bounds meet, the row stays in its cluster. Only the gap matters, so a row keeps one number, its `slack`, and the
+step at which that was `measured`. The two moves added up are the cluster's `drift` since that step.
 
-A round is one pass over fixed pieces of the rows. Threads claim pieces, and whoever finishes the last one closes the
-round, adding up the pieces in their order.
+**Tallies** spare the sums. A cluster's tally holds its size, and its rows' offsets and squared offsets from an anchor
+near them. That gives its mean and its SSE, and changes only when a row comes or goes.
+
+The rows are cut into fixed pieces, which threads can take in any order. The arrays, by name:
+
+    labels, slack            (rows,)
+    measured                 (rows,): step % memory
+    recent                   (memory, k, columns): the centroids of a step, at step % memory
+    drift                    (memory, k): from that step to this one
+    anchors                  (k, columns)
+    tallies                  (pieces + 1, k, cells): each piece's changes in this step, and last the totals
 """
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from kmeans_gui.model.arrays import Floats, Ints, Labels
-from kmeans_gui.model.engine.atomic_kernels import claim, count_up, read
 from kmeans_gui.model.engine.compiled import inner_kernel, lean_kernel
 from kmeans_gui.model.engine.vector_kernels import (
     WIDTH,
     add_square,
     add_to_cell,
     aligned_zeros,
-    bits,
     cell,
-    greater,
     keep_rolled,
     least,
+    lesser,
     load,
     load_some,
+    lowest_bit,
     multiply_add,
     padded,
     root,
@@ -40,83 +48,193 @@ from kmeans_gui.model.engine.vector_kernels import (
     store_some,
     total,
 )
-from kmeans_gui.model.geometry.distance_kernels import BEST, BLOCK, LABEL, SECOND, nearest, tile_workspace
+from kmeans_gui.model.geometry.distance_kernels import BEST, BLOCK, LABEL, SECOND, distance, nearest, tile_cells
 
-# A ticket: 18 bits of slack, 8 of cluster, 6 of step.
-STEP_BITS = 6
-STAMP = (1 << 14) - 1
-EXPIRED = (1 << 32) - 1
-# A tally: its size, how many rows came or went, then sums of squared offsets, then sums of offsets.
-SIZE, TRAFFIC, SQUARES, SUMS = 0, 1, WIDTH, 2 * WIDTH
-# The rows of `clusters`: the SSE, the most that the tally's squares have been, and whether to count it anew.
-ERROR, PEAK, STALE = range(3)
-# The cells of `control`. Those that waiting threads watch have cache lines of their own.
-ROUND, STATUS, STEP, RECOUNTING, TIED, FINISHED, CLAIMS = 0, 1, 2, 3, 16, 17, 32
-RUNNING, CONVERGED, EPSILON, MAX_ITER, EMPTY, FULL, CANCELLED = range(7)
-_PATIENCE = 100_000  # looks at the round, some tens of microseconds, before a waiting thread gives way
+# The cells of a tally: its size, whether a row came or went, then sums of squared offsets, then sums of offsets.
+SIZE, TOUCHED, SQUARES, SUMS = 0, 1, WIDTH, 2 * WIDTH
+_GROUP = 64  # rows whose marks fit in one integer
 _ROUNDING = 1e-11  # more than any distance's relative error
+# Slack is float32. These keep it in range and round it down, so that it never promises too much.
+_MOST_SLACK, _LEAST_SLACK, _ROUND_DOWN = 1e38, 1e-37, 1 - 1e-6
 
 
-class State(NamedTuple):
-    tickets: NDArray[np.uint32]  # (rows,)
-    limits: NDArray[np.uint32]  # by stamp: tickets below this have run out
-    history: Floats  # (room, k, columns)
-    log: Floats  # (room, 3): the cost, the points that changed and the size of the move
-    tallies: Floats  # (pieces + 1, k, width): each piece's changes in this round, and last the totals
-    anchors: Floats  # (k, columns)
-    clusters: Floats  # (3, k)
-    control: Ints
-
-    def labels(self) -> Labels:
-        return np.right_shift(self.tickets, STEP_BITS, out=np.empty(len(self.tickets), np.uint8), casting="unsafe")
-
-    def move_to(self, centroids: Floats) -> None:
-        """Takes a step that the kernels did not work out."""
-        step = self.control[STEP] = self.control[STEP] + 1
-        self.history[step] = centroids
-        self.log[step, 2] = np.inf
-        self.limits[:] = EXPIRED
-
-    def resumed(self) -> "State":
-        self.control[STATUS] = RUNNING
-        if self.control[STEP] + 1 < len(self.history):
-            return self
-        history = np.empty((2 * len(self.history), *self.anchors.shape))
-        history[: len(self.history)] = self.history
-        return self._replace(history=history, log=np.concatenate([self.log, np.zeros_like(self.log)]))
+def new_tallies(start: Floats, pieces: int) -> tuple[Floats, Floats]:
+    """`anchors` and `tallies`. The anchors are the start cut to 33 bits, so whole numbers' offsets add up exactly."""
+    scaled, cells = start * (2**20 + 1), SUMS + padded(start.shape[1])
+    return scaled - (scaled - start), aligned_zeros((pieces + 1) * len(start) * cells).reshape(pieces + 1, -1, cells)
 
 
-def begin(rows: int, start: Floats, pieces: int) -> State:
-    k, columns = start.shape
-    room, width = min(max(1_000_000 // start.size, 8), 304), SUMS + padded(columns)
-    history = np.empty((room, k, columns))
-    history[0] = start
-    # The start cut to 33 bits, so that offsets of whole numbers from it add up exactly.
-    spread = start * (2**20 + 1)
-    return State(
-        np.zeros(rows, np.uint32),
-        np.full(k << STEP_BITS, EXPIRED, np.uint32),
-        history,
-        np.zeros((room, 3)),
-        aligned_zeros((pieces + 1) * k * width).reshape(-1, k, width),
-        np.ascontiguousarray(spread - (spread - start)),
-        np.zeros((3, k)),
-        np.zeros(CLAIMS + pieces, np.int64),
-    )
+def workspace(columns: int, pieces: int) -> tuple[Floats, Ints]:
+    """For each piece, a tile and two lists of rows."""
+    tiles = aligned_zeros(pieces * tile_cells(columns)).reshape(pieces, -1)
+    return tiles, np.empty((pieces, 2, BLOCK + 2 * WIDTH), np.int64)
 
 
-def workspace(columns: int) -> tuple[Floats, Ints, Ints]:
-    """One thread's tile, and its lists of the rows that are due, by offset and by number."""
-    tile, starts = tile_workspace(columns)
-    return tile, starts, np.empty_like(starts)
+@lean_kernel
+def measure_drift(centroids: Floats, step: int, recent: Floats, drift: Floats) -> None:
+    """Fills `drift` for the remembered steps, and remembers this one."""
+    memory, k = drift.shape
+    for age in range(1, smaller(step + 1, memory)):
+        then, longest, runner_up = (step - age) % memory, 0.0, 0.0
+        for j in range(k):
+            drift[then, j] = length = math.sqrt(distance(centroids, j, recent[then], j, False))
+            shorter = length if length < longest else longest
+            runner_up = shorter if shorter > runner_up else runner_up
+            longest = length if length > longest else longest
+        for j in range(k):
+            keep_rolled(j)
+            drift[then, j] = (drift[then, j] + (runner_up if drift[then, j] == longest else longest)) * (1 + _ROUNDING)
+    # This step takes the place of the oldest, so the rows last measured then are all due. At step 0 that is every row.
+    for j in range(k):
+        keep_rolled(j)
+        drift[step % memory, j] = np.inf
+    for at in range(0, centroids.size, WIDTH):
+        keep_rolled(at)
+        store_some(recent[step % memory], at, centroids.size - at, load_some(centroids, at, centroids.size - at))
+
+
+@lean_kernel
+def assign(
+    first_piece: int,
+    end_piece: int,
+    centroids: Floats,
+    step: int,
+    points: Floats,
+    weights: Floats,
+    labels: Labels,
+    slack: NDArray[np.float32],
+    measured: NDArray[np.uint8],
+    drift: Floats,
+    anchors: Floats,
+    tallies: Floats,
+    tiles: Floats,
+    lists: Ints,
+) -> tuple[int, int, int]:
+    """Brings the labels and tallies of some pieces up to date. Counts the rows that were due and changed, and ties."""
+    (rows, columns), (memory, k), pieces = points.shape, drift.shape, tiles.shape[0]
+    tile, due, starts, now = tiles[first_piece], lists[first_piece, 0], lists[first_piece, 1], step % memory
+    all_due = all_changed = ties = 0
+    for piece in range(first_piece, end_piece):
+        begin, end, changes = rows * piece // pieces, rows * (piece + 1) // pieces, tallies[piece]
+        for block in range(begin, end, BLOCK):
+            # List the rows that are due: their bounds have met. Marking them with a bit each spares a branch a row.
+            count = 0
+            for first in range(block, smaller(block + BLOCK, end), _GROUP):
+                marks = 0
+                for row in range(first, smaller(first + _GROUP, end)):
+                    met = cell(slack, row) <= cell(drift, cell(measured, row) * k + cell(labels, row))
+                    marks |= met << (row - first)
+                while marks:
+                    set_cell(due, count, first + lowest_bit(marks))
+                    set_cell(starts, count, (first + lowest_bit(marks)) * columns)
+                    count, marks = count + 1, marks & (marks - 1)
+            for place in range(count, count + 2 * WIDTH):
+                set_cell(starts, place, begin * columns)
+            all_due += count
+
+            # Measure them, a tile at a time, and move those that changed cluster from one tally to the other.
+            for first in range(0, count, WIDTH):
+                nearest(points, starts, first, centroids, False, tile)
+                gap = root(load(tile, SECOND)) * splat(1 - _ROUNDING) - root(load(tile, BEST))
+                ties += least(gap) <= 1e-150  # the square of anything less loses its digits
+                store(tile, BEST, lesser(gap * splat(_ROUND_DOWN) - splat(_LEAST_SLACK), splat(_MOST_SLACK)))
+                marks = 0
+                for lane in range(smaller(WIDTH, count - first)):
+                    keep_rolled(lane)
+                    row = cell(due, first + lane)
+                    marks |= ((np.int64(cell(tile, LABEL + lane)) != cell(labels, row)) | (step == 0)) << lane
+                    set_cell(slack, row, cell(tile, BEST + lane))
+                    set_cell(measured, row, now)
+                while marks:
+                    row, new = cell(due, first + lowest_bit(marks)), np.int64(cell(tile, LABEL + lowest_bit(marks)))
+                    weight = cell(weights, row) if weights.shape[0] else 1.0
+                    if step:
+                        _tally(points, row, -weight, anchors, cell(labels, row), changes)
+                    _tally(points, row, weight, anchors, new, changes)
+                    set_cell(labels, row, new)
+                    all_changed, marks = all_changed + 1, marks & (marks - 1)
+    return all_due, all_changed, ties
+
+
+@lean_kernel
+def move(
+    centroids: Floats,
+    anchors: Floats,
+    tallies: Floats,
+    peaks: Floats,
+    stale: NDArray[np.bool_],
+    errors: Floats,
+    means: Floats,
+) -> tuple[float, float, bool]:
+    """Fills `means`, and `errors` with each cluster's SSE about its centroid.
+
+    Gives the length of the move (infinite if a cluster is empty), the SSE, and whether any tally is `stale`. A stale
+    tally's squares have been so much larger, by `peaks`, than what is left that it has lost its digits. It is emptied
+    and anchored at the mean, and needs a `recount` before the results hold.
+    """
+    (k, columns), pieces, cells = centroids.shape, tallies.shape[0] - 1, tallies.shape[2]
+    zero, cost, squared_shift, empty, moving, any_stale = splat(0.0), 0.0, 0.0, False, False, False
+    for j in range(k):
+        tally = tallies[pieces, j]
+        for piece in range(pieces):
+            changes = tallies[piece, j]
+            for at in range(0, cells if cell(changes, TOUCHED) else 0, WIDTH):
+                keep_rolled(at)
+                store(tally, at, load(tally, at) + load(changes, at))
+                store(changes, at, zero)
+
+        size, squares = cell(tally, SIZE), total(load(tally, SQUARES))
+        count, from_anchor, from_centroid, stored_move = splat(size), zero, zero, zero
+        for column in range(0, columns, WIDTH):
+            keep_rolled(column)
+            at, left, sums = j * columns + column, columns - column, load(tally, SUMS + column)
+            anchor, centroid, offset = load_some(anchors, at, left), load_some(centroids, at, left), sums / count
+            # Putting back what the division and the sum round off makes whole numbers' means exact, so ties are true.
+            rough = anchor + offset
+            kept = rough - anchor
+            lost = (anchor - (rough - kept)) + (offset - kept) + multiply_add(zero - offset, count, sums) / count
+            store_some(means, at, left, rough + lost)
+            from_anchor = add_square(from_anchor, offset)
+            from_centroid = add_square(from_centroid, centroid - anchor - offset)
+            stored_move = add_square(stored_move, rough + lost - centroid)
+        scatter = squares - size * total(from_anchor)  # the SSE about the mean
+        errors[j] = error = (scatter if scatter > 0 else 0.0) + size * total(from_centroid) if size > 0 else 0.0
+        cost += error
+        squared_shift += total(stored_move)
+        moving |= size * total(stored_move) > 1e-26 * error  # less is rounding
+        empty |= size == 0
+
+        peaks[j] = peak = squares if squares > peaks[j] else peaks[j]
+        stale[j] = lost_digits = size > 0 and scatter < 1e-5 * peak and peak > 1e-290
+        any_stale |= lost_digits
+        for column in range(columns if lost_digits else 0):
+            keep_rolled(column)
+            anchors[j, column] = means[j, column]
+        if lost_digits or size == 0:
+            peaks[j] = 0.0
+            for at in range(0, cells, WIDTH):
+                keep_rolled(at)
+                store(tally, at, zero)
+    return np.inf if empty else math.sqrt(squared_shift) if moving else 0.0, cost, any_stale
+
+
+@lean_kernel
+def recount(
+    points: Floats, weights: Floats, labels: Labels, stale: NDArray[np.bool_], anchors: Floats, tallies: Floats
+) -> None:
+    """Adds every row of the stale clusters to their emptied tallies."""
+    for row in range(points.shape[0]):
+        if stale[labels[row]]:
+            _tally(points, row, cell(weights, row) if weights.shape[0] else 1.0, anchors, cell(labels, row), tallies[0])
 
 
 @inner_kernel
 def _tally(points: Floats, row: int, weight: float, anchors: Floats, cluster: int, tallies: Floats) -> None:
+    """Adds a row to a cluster's tally. A negative weight takes it out."""
     columns, at = points.shape[1], cluster * tallies.shape[1]
     add_to_cell(tallies, at + SIZE, weight)
-    add_to_cell(tallies, at + TRAFFIC, 1.0)
-    if columns <= 3:
+    add_to_cell(tallies, at + TOUCHED, 1.0)
+    if columns <= 3:  # too few columns to be worth a vector
         square = 0.0
         for column in range(3):
             if column < columns:
@@ -134,190 +252,3 @@ def _tally(points: Floats, row: int, weight: float, anchors: Floats, cluster: in
         store(tallies, at + SUMS + column, load(tallies, at + SUMS + column) + weighted)
         squares = multiply_add(weighted, off, squares)
     store(tallies, at + SQUARES, squares)
-
-
-@inner_kernel
-def _visit(
-    points: Floats, weights: Floats, state: State, piece: int, memory: int, tile: Floats, starts: Ints, rows: Ints
-) -> int:
-    """Brings one piece's tickets and tallies up to date. Gives the number of rows looked at."""
-    tickets, limits, history, _, all_tallies, anchors, _, control = state
-    step, recounting, pieces = control[STEP], control[RECOUNTING] != 0, all_tallies.shape[0] - 1
-    centroids, tallies, now = history[step], all_tallies[piece], step & (memory - 1)
-    arriving = step == 0 or recounting  # rows are added to a tally and taken from none
-    end, looked_at = points.shape[0] * (piece + 1) // pieces, 0
-    for begin in range(points.shape[0] * piece // pieces, end, BLOCK):
-        due = 0
-        for row in range(begin, smaller(begin + BLOCK, end)):
-            ticket = cell(tickets, row)
-            set_cell(rows, due, row)
-            due += ticket < cell(limits, ticket & STAMP)
-        looked_at += due
-        for place in range(due + 2 * WIDTH):
-            set_cell(starts, place, (cell(rows, place) if place < due else begin) * points.shape[1])
-        for first in range(0, due, WIDTH):
-            if not recounting:
-                nearest(points, starts, first, centroids, False, tile)
-                slack = root(load(tile, SECOND)) * splat(1 - _ROUNDING) - root(load(tile, BEST)) - splat(1e-150)
-                store(tile, BEST, greater(slack, splat(0.0)))
-                if least(slack) <= 0:
-                    control[TIED] = 1
-            # Those that changed cluster are listed over the tile's rows, so that this loop has no branch to guess.
-            moved = first
-            for lane in range(smaller(WIDTH, due - first)):
-                keep_rolled(lane)
-                row = cell(rows, first + lane)
-                new = old = (cell(tickets, row) & STAMP) >> STEP_BITS
-                if not recounting:
-                    new = np.int64(cell(tile, LABEL + lane))
-                    set_cell(tickets, row, bits(cell(tile, BEST + lane)) >> 31 & ~STAMP | new << STEP_BITS | now)
-                set_cell(rows, moved, row << 16 | old << 8 | new)
-                moved += (new != old) | arriving
-            for place in range(first, moved):
-                change = cell(rows, place)
-                weight = cell(weights, change >> 16) if weights.shape[0] else 1.0
-                _tally(points, change >> 16, weight, anchors, change & 255, tallies)
-                if not arriving:
-                    _tally(points, change >> 16, -weight, anchors, change >> 8 & 255, tallies)
-    return looked_at
-
-
-@inner_kernel
-def _set_limits(history: Floats, step: int, memory: int, limits: NDArray[np.uint32], moves: Floats) -> float:
-    """How much slack the moves since each remembered step can have used. Gives the last move's squared size."""
-    _, k, columns = history.shape
-    last_move = 0.0
-    for age in range(1, smaller(step, memory) + 1):
-        largest = runner_up = 0.0
-        for j in range(k):
-            sums = splat(0.0)
-            for column in range(0, columns, WIDTH):
-                keep_rolled(column)
-                at, left = (step * k + j) * columns + column, columns - column
-                sums = add_square(sums, load_some(history, at, left) - load_some(history, at - age * k * columns, left))
-            square = total(sums)
-            last_move += square if age == 1 else 0.0
-            moves[j] = move = math.sqrt(square)
-            lower = move if move < largest else largest
-            runner_up = lower if lower > runner_up else runner_up
-            largest = move if move > largest else largest
-        for j in range(k):
-            used = (moves[j] + (runner_up if moves[j] == largest else largest)) * (1 + _ROUNDING)
-            # The oldest stamp is about to mean this step, so all who hold it are called in.
-            limit = EXPIRED if age == memory else (bits(used) >> 31 | STAMP) + 1
-            limits[j << STEP_BITS | (step - age) & (memory - 1)] = limit
-    return last_move
-
-
-@inner_kernel
-def _close(state: State, memory: int, max_iter: int, epsilon: float, settled: float) -> int:
-    """Adds up the round, writes the means as the next step, and says how the run goes on."""
-    _, limits, history, log, tallies, anchors, clusters, control = state
-    step, (_, k, columns) = control[STEP], history.shape
-    pieces, width = tallies.shape[0] - 1, tallies.shape[2]
-    zero = splat(0.0)
-    cost, traffic, empty, moving, recount = 0.0, 0.0, False, False, False
-    for j in range(k):
-        at = (pieces * k + j) * width
-        for piece in range(pieces):
-            if tallies[piece, j, TRAFFIC] != 0:
-                traffic += tallies[piece, j, TRAFFIC]
-                for place in range(0, width, WIDTH):
-                    keep_rolled(place)
-                    source = (piece * k + j) * width + place
-                    store(tallies, at + place, load(tallies, at + place) + load(tallies, source))
-                    store(tallies, source, zero)
-        size, squares = tallies[pieces, j, SIZE], total(load(tallies, at + SQUARES))
-        count, pull, gap, move = splat(size), zero, zero, zero
-        for column in range(0, columns, WIDTH):
-            keep_rolled(column)
-            place, left = (step * k + j) * columns + column, columns - column
-            anchor, centroid = load_some(anchors, j * columns + column, left), load_some(history, place, left)
-            sums = load(tallies, at + SUMS + column)
-            shift = sums / count
-            # Putting back what the division and the sum round off makes whole numbers' means exact, so ties are true.
-            rough = anchor + shift
-            kept = rough - anchor
-            lost = (anchor - (rough - kept)) + (shift - kept) + multiply_add(zero - shift, count, sums) / count
-            mean = rough + lost
-            store_some(history, place + k * columns, left, mean)
-            pull, gap = add_square(pull, shift), add_square(gap, centroid - anchor - shift)
-            move = add_square(move, mean - centroid)
-        scatter = squares - size * total(pull)
-        peak = squares if squares > clusters[PEAK, j] else clusters[PEAK, j]
-        # A tally that has held far more than is left in it has lost its digits. It starts again from a new anchor.
-        stale = size > 0 and scatter < 1e-5 * peak and peak > 1e-290
-        if stale:
-            for column in range(0, columns, WIDTH):
-                keep_rolled(column)
-                mean = load_some(history, ((step + 1) * k + j) * columns + column, columns - column)
-                store_some(anchors, j * columns + column, columns - column, mean)
-        if stale or size == 0:
-            peak = 0.0
-            for place in range(0, width, WIDTH):
-                keep_rolled(place)
-                store(tallies, at + place, zero)
-        error = (scatter if scatter > 0 else 0.0) + size * total(gap) if size > 0 else 0.0
-        clusters[ERROR, j], clusters[PEAK, j], clusters[STALE, j] = error, peak, 1.0 if stale else 0.0
-        cost += error
-        recount |= stale
-        empty |= size == 0
-        moving |= size * total(move) > 1e-26 * error
-    if control[RECOUNTING] == 0:
-        log[step, 1] = traffic / 2 if step > 0 else traffic
-    control[RECOUNTING] = 1 if recount else 0
-    if recount:
-        for stamp in range(k << STEP_BITS):
-            limits[stamp] = EXPIRED if clusters[STALE, stamp >> STEP_BITS] != 0 else 0
-        return RUNNING
-    log[step, 0] = cost
-    if not empty:
-        if not moving:
-            return CONVERGED
-        if step > 0 and (log[step, 2] <= epsilon or (settled > 0 and log[step - 1, 0] - cost <= settled * cost)):
-            return EPSILON
-    if step == max_iter:
-        return MAX_ITER
-    if empty:
-        return EMPTY
-    control[STEP] = step + 1
-    log[step + 1, 2] = math.sqrt(_set_limits(history, step + 1, memory, limits, clusters[STALE]))
-    return FULL if step + 2 == history.shape[0] else RUNNING
-
-
-@lean_kernel
-def advance(
-    points: Floats,
-    weights: Floats,
-    state: State,
-    memory: int,
-    max_iter: int,
-    epsilon: float,
-    settled: float,
-    home: int,
-    budget: int,
-    tile: Floats,
-    starts: Ints,
-    rows: Ints,
-) -> bool:
-    """Works on the run, from piece `home` on, for about `budget` rows. False if it found nothing to do."""
-    control, pieces = state.control, state.tallies.shape[0] - 1
-    while True:
-        this_round = read(control, ROUND)
-        for offset in range(pieces):
-            piece = (home + offset) % pieces
-            if read(control, STATUS) != RUNNING or budget <= 0:
-                return True
-            if read(control, CLAIMS + piece) == this_round and claim(control, CLAIMS + piece, this_round):
-                budget -= _visit(points, weights, state, piece, memory, tile, starts, rows)
-                budget -= points.shape[0] // (16 * pieces) + state.anchors.shape[0]
-                if count_up(control, FINISHED) + 1 == (this_round + 1) * pieces:
-                    status = _close(state, memory, max_iter, epsilon, settled)
-                    if status != RUNNING:
-                        control[STATUS] = status
-                    count_up(control, ROUND)
-        waited = 0
-        while read(control, ROUND) == this_round:
-            waited += 1
-            if waited == _PATIENCE:
-                return False

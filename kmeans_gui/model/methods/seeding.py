@@ -24,35 +24,35 @@ def choose_start(
     metric: Metric = "euclidean",
     progress: Progress = silent,
 ) -> Floats:
-    """k different starting centroids."""
+    """k different starting centroids (k, columns) for `points` (rows, columns), in their units."""
     if seeding not in get_args(Seeding):
         raise KMeansError(f"There is no start called {seeding!r}. Use one of {', '.join(get_args(Seeding))}.")
-    sample = Dataset(as_points(points), metric)
-    k, rng = check_k(sample.points, k), np.random.default_rng(whole_number(seed, "The seed", 0))
+    data = Dataset(as_points(points), metric)
+    k, rng = check_k(data.points, k), np.random.default_rng(whole_number(seed, "The seed", 0))
     if seeding == "random_positions":
-        return rng.uniform(*_bounds(sample, progress), (k, sample.columns))
+        return rng.uniform(*_bounds(data, progress), (k, data.columns))
     if seeding == "random_rows":
-        start = sample.points[rng.choice(sample.rows, k, replace=False)]
+        start = data.points[rng.choice(data.rows, k, replace=False)]
         if count_distinct(start, k) == k:
             return start
-    return sample.points[_one_by_one(sample, k, seeding, rng, progress)]
+    return data.points[_one_by_one(data, k, seeding, rng, progress)]
 
 
-def _bounds(sample: Dataset, progress: Progress) -> tuple[Floats, Floats]:
+def _bounds(data: Dataset, progress: Progress) -> tuple[Floats, Floats]:
     def extremes(rows: slice) -> tuple[Floats, Floats]:
-        columns = sample.points[rows].T.copy()  # numpy is slow down narrow tables
+        columns = data.points[rows].T.copy()  # numpy is slow down narrow tables
         return columns.min(axis=1), columns.max(axis=1)
 
-    lows, highs = zip(*over_rows(sample, 1, extremes, progress), strict=True)
+    lows, highs = zip(*over_rows(data, 1, extremes, progress), strict=True)
     return np.min(lows, axis=0), np.max(highs, axis=0)
 
 
-def _one_by_one(sample: Dataset, k: int, seeding: Seeding, rng: np.random.Generator, progress: Progress) -> list[int]:
+def _one_by_one(data: Dataset, k: int, seeding: Seeding, rng: np.random.Generator, progress: Progress) -> list[int]:
     """A random row, then each next one by its cost from the nearest of those before it."""
     from kmeans_gui.model.geometry.distance_kernels import measure_rows
 
-    chosen, costs = [int(rng.integers(sample.rows))], np.full(sample.rows, np.inf)
-    only_label = np.zeros(sample.rows, np.uint8)
+    chosen, costs = [int(rng.integers(data.rows))], np.full(data.rows, np.inf)
+    only_label = np.zeros(data.rows, np.uint8)
     only_label.flags.writeable = False
 
     def odds(rows: slice) -> Floats:
@@ -60,7 +60,7 @@ def _one_by_one(sample: Dataset, k: int, seeding: Seeding, rng: np.random.Genera
 
     def update(rows: slice) -> tuple[slice, float]:
         fresh = np.empty_like(costs[rows])
-        measure_rows(sample.points[rows], sample.points[chosen[-1:]], only_label[rows], sample.manhattan, fresh)
+        measure_rows(data.points[rows], data.points[chosen[-1:]], only_label[rows], data.manhattan, fresh)
         np.minimum(costs[rows], fresh, out=costs[rows])
         return rows, costs[rows].max() if seeding == "farthest" else odds(rows).sum()
 
@@ -68,7 +68,7 @@ def _one_by_one(sample: Dataset, k: int, seeding: Seeding, rng: np.random.Genera
         return int(chances.argmax() if seeding == "farthest" else rng.choice(len(chances), p=chances / chances.sum()))
 
     for count in range(1, k):
-        pieces, scores = zip(*over_rows(sample, 1, update, part(progress, count / k, (count + 1) / k)), strict=True)
+        pieces, scores = zip(*over_rows(data, 1, update, part(progress, count / k, (count + 1) / k)), strict=True)
         if not any(scores):
             raise too_close(k)
         rows = pieces[pick(np.array(scores))]

@@ -16,17 +16,20 @@ from kmeans_gui.model.methods.run import Run
 from kmeans_gui.model.methods.search.exploring import explore
 from kmeans_gui.model.methods.search.greedy import GreedySeeder
 from kmeans_gui.model.methods.search.numbering import canonical_order, renumbered
-from kmeans_gui.model.methods.search.polish import polish
-from kmeans_gui.model.methods.search.trials import Trial
+from kmeans_gui.model.methods.search.trials import Trial, polish
 from kmeans_gui.model.progress import Progress, part, silent
 
+_QUICK = Until(30, settled=1e-3)
 _FINISH_WORK = 400_000_000_000  # cycles, if every step of the last run looked at every row
 
 
 def best_fit(
     points: ArrayLike, k: int, *, seed: int = 0, metric: Metric = "euclidean", progress: Progress = silent
 ) -> Run:
-    """The lowest cost that the search finds for k clusters, as a run from its last start, numbered canonically."""
+    """The lowest cost that the search finds for k clusters, as a run from its last start, numbered canonically.
+
+    `points` is (rows, columns).
+    """
     return next(best_fits(points, [k], seed=seed, metric=metric, progress=progress))
 
 
@@ -34,51 +37,49 @@ def best_fits(
     points: ArrayLike, ks: Iterable[int], *, seed: int = 0, metric: Metric = "euclidean", progress: Progress = silent
 ) -> Iterator[Run]:
     """The best fit for each of `ks`, taken one at a time. `progress` runs from 0 to 1 for each."""
-    sample, seed = Dataset(as_points(points), metric), whole_number(seed, "The seed", 0)
+    data, seed = Dataset(as_points(points), metric), whole_number(seed, "The seed", 0)
     before = None
     for k in ks:
-        k = check_k(sample.points, k)
+        k = check_k(data.points, k)
         rng, report = np.random.default_rng([seed, k]), _never_falling(progress)
-        run = _finish(sample, explore(sample, k, rng, part(report, 0, 0.6)), part(report, 0.6, 1))
+        run = _finish(data, explore(data, k, rng, part(report, 0, 0.6)), part(report, 0.6, 1))
         if before is not None and before.k == k - 1 and run.sse >= before.sse:
             end = part(report, 1, 1)
-            farthest = row_costs(sample, before.centroids, before.assignment, end).argmax()
-            start = np.vstack([before.centroids, sample.points[farthest]])
-            run = _finish(sample, Trial(start, start), end)
+            farthest = row_costs(data, before.centroids, before.assignment, end).argmax()
+            start = np.vstack([before.centroids, data.points[farthest]])
+            run = _finish(data, Trial(start, start), end)
         yield (before := run)
 
 
 def quick_costs(
     points: ArrayLike, k_max: int, *, seed: int = 0, metric: Metric = "euclidean", progress: Progress = silent
 ) -> Floats:
-    """Decent costs for k = 1..k_max, from one short run each. They never rise, and are 0 past the distinct rows."""
-    sample, rng = Dataset(as_points(points), metric), np.random.default_rng(whole_number(seed, "The seed", 0))
+    """Rough costs (k_max,) for k from 1 up, from a short run each. They never rise, and are 0 past the distinct rows."""
+    data, rng = Dataset(as_points(points), metric), np.random.default_rng(whole_number(seed, "The seed", 0))
     costs = np.zeros(whole_number(k_max, "The largest k", 1))
-    top = check_k(sample.points, count_distinct(sample.points, k_max))
-    seeds = GreedySeeder(sample, rng).start(top, part(progress, 0, 0))
+    top = check_k(data.points, count_distinct(data.points, k_max))
+    seeds = GreedySeeder(data, rng).start(top, part(progress, 0, 0))
     for k in range(1, top + 1):
-        costs[k - 1] = descend(
-            sample, seeds[:k], Until(30, settled=1e-3), part(progress, (k - 1) / top, k / top)
-        ).run.sse
+        costs[k - 1] = descend(data, seeds[:k], _QUICK, part(progress, (k - 1) / top, k / top)).run.sse
     return np.minimum.accumulate(costs)
 
 
-def _finish(sample: Dataset, fit: Trial, progress: Progress) -> Run:
-    """Plain Lloyd from the fit's start to the end, polished and numbered."""
-    until = Until(max_iter=min(max(_FINISH_WORK // sample.step_work(len(fit.start)), 50), 1000))
-    start = fit.start[canonical_order(fit.centroids)]
+def _finish(data: Dataset, trial: Trial, progress: Progress) -> Run:
+    """Plain Lloyd from the trial's start to the end, polished and numbered."""
+    until = Until(max_iter=min(max(_FINISH_WORK // data.step_work(len(trial.start)), 50), 1000))
+    start = trial.start[canonical_order(trial.centroids)]
     for attempt in count():
-        descent = polish(sample, descend(sample, start, until, progress), part(progress, 1, 1))
+        descent = polish(data, descend(data, start, until, progress), part(progress, 1, 1))
         run, order = descent.run, canonical_order(descent.run.centroids)
-        # Ties go by the numbers, so a renumbered run may take another way. In the end it begins where it should stop.
-        if run.sse > fit.cost * (1 + 1e-9) and attempt < 2:
-            start = fit.centroids[canonical_order(fit.centroids)]
+        # Ties go to the lower number, so a renumbered run may end elsewhere. Then it is run again from its own end.
+        if run.sse > trial.cost * (1 + 1e-9) and attempt < 2:
+            start = trial.centroids[canonical_order(trial.centroids)]
         elif (np.diff(order) == 1).all():
             break
         elif not descent.tied:
             return renumbered(run, order)
         elif attempt == 0:
-            start, fit = start[order], Trial.of(descent)
+            start, trial = start[order], Trial.of(descent)
         else:
             start = run.centroids[order]
     return run

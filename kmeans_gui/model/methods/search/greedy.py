@@ -9,39 +9,38 @@ from kmeans_gui.model.progress import Progress
 
 
 class GreedySeeder:
-    """Draws centroids from the rows of one sample, any number of times."""
+    """Draws centroids from the rows of one dataset, any number of times."""
 
-    def __init__(self, sample: Dataset, rng: np.random.Generator) -> None:
+    def __init__(self, data: Dataset, rng: np.random.Generator) -> None:
         from kmeans_gui.model.engine.vector_kernels import WIDTH, aligned_zeros, padded
         from kmeans_gui.model.geometry.distance_kernels import tile_workspace
         from kmeans_gui.model.methods.search import search_kernels
 
-        self._sample, self._rng, self._kernels = sample, rng, search_kernels
-        length = padded(sample.rows)
+        self._data, self._rng, self._kernels = data, rng, search_kernels
+        length = padded(data.rows)
         self._weights, self._costs = aligned_zeros(2 * length).reshape(2, -1)
-        self._weights[: sample.rows] = sample.weights if sample.weighted else 1
-        starts = np.minimum(np.arange(length + 2 * WIDTH), sample.rows - 1) * sample.columns
+        self._weights[: data.rows] = data.weights if data.weighted else 1
+        starts = np.minimum(np.arange(length + 2 * WIDTH), data.rows - 1) * data.columns
         trials, running = aligned_zeros(search_kernels.CANDIDATES * length), np.zeros(length // WIDTH + 1)
-        self._space = trials, running, tile_workspace(sample.columns)[0], starts
+        self._space = trials, running, tile_workspace(data.columns)[0], starts
 
     def start(self, k: int, progress: Progress) -> Floats:
+        """k centroids (k, columns). Each after the first is the best of a few rows drawn by their cost."""
         # Above any real cost, yet small enough to add up. The first centroid is then a random row.
         return self._draw(k, 1e290, progress, random_first=True)
 
     def more(self, count: int, costs: Floats, progress: Progress) -> Floats:
-        """Centroids to add to those that leave each row with `costs`."""
+        """Centroids (count, columns) to add to those that leave the rows with `costs` (rows,)."""
         return self._draw(count, costs, progress, random_first=False)
 
     def _draw(self, count: int, costs: Floats | float, progress: Progress, *, random_first: bool) -> Floats:
-        sample, rows = self._sample, np.empty(count, np.int64)
-        self._costs[: sample.rows] = costs
+        data, rows = self._data, np.empty(count, np.int64)
+        self._costs[: data.rows] = costs
         chances = self._rng.random((count, self._kernels.CANDIDATES))
         if random_first:
             chances[0] = chances[0, 0]
-        for begin, end in spans(count, max(WORK_BETWEEN_REPORTS // sample.work(self._kernels.CANDIDATES), 1)):
+        for begin, end in spans(count, max(WORK_BETWEEN_REPORTS // data.work(self._kernels.CANDIDATES), 1)):
             progress(begin / count)
             turns = chances[begin:end], rows[begin:end]
-            self._kernels.add_greedily(
-                sample.points, self._weights, sample.manhattan, self._costs, *turns, *self._space
-            )
-        return sample.points[rows]
+            self._kernels.add_greedily(data.points, self._weights, data.manhattan, self._costs, *turns, *self._space)
+        return data.points[rows]

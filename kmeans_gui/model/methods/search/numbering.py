@@ -9,6 +9,7 @@ from kmeans_gui.model.methods.run import Run
 
 
 def canonical_order(centroids: Floats) -> Ints:
+    """The order (k,) of `centroids` (k, columns): by the sum of their coordinates, then column by column."""
     # Rounded, so that the last digits of two equal means do not decide.
     offsets = centroids - centroids.min(axis=0)
     ranges = offsets.max(axis=0)

@@ -1,0 +1,124 @@
+"""The assign and move steps of k-means and of k-medians, for the loop in `lloyd.py`."""
+
+from math import dist, inf, isqrt
+from typing import Protocol
+
+import numpy as np
+
+from kmeans_gui.model.arrays import Floats, Labels, Metric
+from kmeans_gui.model.engine import parallel
+from kmeans_gui.model.geometry.assignment import centres, cluster_totals, nearest_labels, row_costs
+from kmeans_gui.model.geometry.dataset import WORK_BETWEEN_REPORTS, Dataset
+from kmeans_gui.model.progress import Progress
+
+_TASK_WORK = 100_000  # cycles; less work is done sooner than it is handed to another thread
+_BOUNDS_WORK = 4  # cycles to compare one row's bounds
+_MOST_MEMORY = 64  # steps whose centroids are kept
+
+
+class Steps(Protocol):
+    """The two steps of one run, and the clusters as the last of them left them."""
+
+    labels: Labels  # (rows,)
+    sizes: Floats  # (k,)
+    errors: Floats  # (k,): each cluster's part of the cost
+    tied: bool  # some row has been equally near two centroids
+
+    def __init__(self, data: Dataset, start: Floats) -> None: ...
+
+    def assign(self, centroids: Floats, progress: Progress) -> int:
+        """Labels each row with its nearest centroid. Gives the number of rows that changed cluster."""
+
+    def move(self, centroids: Floats, progress: Progress) -> tuple[Floats | None, float, float]:
+        """The clusters' centres, the length of the move there from `centroids`, and the cost before the move.
+
+        If a cluster is empty there are no centres, and the length is infinite.
+        """
+
+
+class MedianSteps:
+    """k-medians. Both steps look at every row."""
+
+    def __init__(self, data: Dataset, start: Floats) -> None:
+        self._data, self.labels, self.tied = data, np.empty(0, np.uint8), False
+
+    def assign(self, centroids: Floats, progress: Progress) -> int:
+        before = self.labels
+        self.labels, tied = nearest_labels(self._data, centroids, progress)
+        self.tied |= tied
+        return int(np.count_nonzero(self.labels != before)) if len(before) else self._data.rows
+
+    def move(self, centroids: Floats, progress: Progress) -> tuple[Floats | None, float, float]:
+        costs = row_costs(self._data, centroids, self.labels, progress)
+        self.sizes, self.errors = cluster_totals(self._data, self.labels, costs, len(centroids))
+        if not self.sizes.all():
+            return None, inf, self.errors.sum()
+        medians = centres(self._data, self.labels, len(centroids), progress)
+        return medians, dist(medians.flat, centroids.flat), self.errors.sum()
+
+
+class MeanSteps:
+    """k-means. Both steps skip the rows that cannot have changed cluster; `lloyd_kernels.py` says how."""
+
+    def __init__(self, data: Dataset, start: Floats) -> None:
+        from kmeans_gui.model.methods import lloyd_kernels as kernels
+
+        self._data, self._kernels, k = data, kernels, len(start)
+        self._pieces, self._row_work = _pieces(data, k), data.row_work(k)
+        self._fewest_tasks = data.work(k) // WORK_BETWEEN_REPORTS  # so that a step over every row can be cancelled
+        self._step, self._last_due, self.tied = 0, data.rows, False
+        # Remembering more steps spares more rows, and costs a look at every centroid for each.
+        memory = min(2 * isqrt(data.rows // k) + 1, _MOST_MEMORY)
+        self._recent, self._drift = np.empty((memory, *start.shape)), np.zeros((memory, k))
+        self._anchors, self._tallies = kernels.new_tallies(start, self._pieces)
+        self._peaks, self._stale = np.zeros(k), np.zeros(k, np.bool_)
+        self.labels, self.sizes, self.errors = (
+            np.zeros(data.rows, np.uint8),
+            self._tallies[-1, :, kernels.SIZE],
+            np.empty(k),
+        )
+        bounds = np.zeros(data.rows, np.float32), np.zeros(data.rows, np.uint8), self._drift
+        space = kernels.workspace(data.columns, self._pieces)
+        self._arrays = data.points, data.weights, self.labels, *bounds, self._anchors, self._tallies, *space
+
+    def assign(self, centroids: Floats, progress: Progress) -> int:
+        kernels, step = self._kernels, self._step
+        kernels.measure_drift(centroids, step, self._recent, self._drift)
+        expected_work = self._last_due * self._row_work + self._data.rows * _BOUNDS_WORK
+        if expected_work < 2 * _TASK_WORK and self._fewest_tasks < 2:
+            self._last_due, changed, ties = kernels.assign(0, self._pieces, centroids, step, *self._arrays)
+        else:
+            tasks = max(min(expected_work // _TASK_WORK, parallel.CORES), self._fewest_tasks)
+            counts = parallel.spread_reporting(
+                lambda span: kernels.assign(*span, centroids, step, *self._arrays),
+                parallel.spans(self._pieces, max(self._pieces // tasks, 1)),
+                progress,
+            )
+            self._last_due, changed, ties = map(sum, zip(*counts, strict=True))
+        self._step += 1
+        self.tied |= ties > 0
+        return changed
+
+    def move(self, centroids: Floats, progress: Progress) -> tuple[Floats | None, float, float]:
+        kernels, means = self._kernels, np.empty(centroids.shape)
+        while True:
+            shift, cost, any_stale = kernels.move(
+                centroids, self._anchors, self._tallies, self._peaks, self._stale, self.errors, means
+            )
+            if not any_stale:
+                return means if shift < inf else None, shift, cost
+            kernels.recount(
+                self._data.points, self._data.weights, self.labels, self._stale, self._anchors, self._tallies
+            )
+
+
+STEPS: dict[Metric, type[Steps]] = {"euclidean": MeanSteps, "manhattan": MedianSteps}
+
+
+def _pieces(data: Dataset, k: int) -> int:
+    """How many pieces the rows are cut into. It depends on the data alone, so sums add up alike on any machine."""
+    work = data.work(k)
+    wanted = min(isqrt(work // 25_000) if work >= 2 * _TASK_WORK else 1, data.rows // k // 2, 128)
+    # Each piece has a tally of k rows, so wide data gets no more of them than cancelling in time needs.
+    wanted = min(wanted, max(2_000_000 // (k * data.columns), work // 100_000_000))
+    return 1 << max(wanted.bit_length() - 1, 0)
