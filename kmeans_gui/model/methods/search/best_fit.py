@@ -54,7 +54,7 @@ def best_fits(
 def quick_costs(
     points: ArrayLike, k_max: int, *, seed: int = 0, metric: Metric = "euclidean", progress: Progress = silent
 ) -> Floats:
-    """Rough costs (k_max,) for k from 1 up, from a short run each. They never rise, and are 0 past the distinct rows."""
+    """Rough costs (k_max,) for k from 1 up, by a short run each. They never rise, and are 0 past the distinct rows."""
     data, rng = Dataset(as_points(points), metric), np.random.default_rng(whole_number(seed, "The seed", 0))
     costs = np.zeros(whole_number(k_max, "The largest k", 1))
     top = check_k(data.points, count_distinct(data.points, k_max))
