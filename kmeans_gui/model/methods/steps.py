@@ -89,11 +89,10 @@ class MeanSteps:
             self._last_due, changed, ties = kernels.assign(0, self._pieces, centroids, step, *self._arrays)
         else:
             tasks = max(min(expected_work // _TASK_WORK, parallel.CORES), self._fewest_tasks)
-            counts = parallel.spread_reporting(
-                lambda span: kernels.assign(*span, centroids, step, *self._arrays),
-                parallel.spans(self._pieces, max(self._pieces // tasks, 1)),
-                progress,
-            )
+            # A helper takes time to wake. In a short step the caller gets a piece more, so that it need not wait.
+            size = max(self._pieces // tasks, 1) + (expected_work < 10 * _TASK_WORK and self._fewest_tasks < 2)
+            spans, arguments = parallel.spans(self._pieces, size), (centroids, step, *self._arrays)
+            counts = parallel.spread_reporting(lambda span: kernels.assign(*span, *arguments), spans, progress)
             self._last_due, changed, ties = map(sum, zip(*counts, strict=True))
         self._step += 1
         self.tied |= ties > 0
