@@ -118,7 +118,7 @@ def test_a_killed_export_leaves_nothing(tmp_path):
     script = (
         "import os, signal, numpy as np; from kmeans_gui.model.files.writing import Column, write_table\n"
         "def kill(done): done > 0.5 and os.kill(os.getpid(), signal.SIGKILL)\n"
-        "write_table('t.xlsx', [Column('x', np.arange(30_000.0))], progress=kill)"
+        "write_table('t.csv', [Column('x', np.arange(2e6))], progress=kill)"
     )
     done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, env={**os.environ, "TMPDIR": str(tmp_path)})
     assert done.returncode == -signal.SIGKILL and not list(tmp_path.iterdir())
