@@ -1,19 +1,23 @@
 """The methods that there are, and the way from a request or a record to its own."""
 
+from collections.abc import Callable
+
 from kmeans_gui.model.arrays import Floats, Metric
 from kmeans_gui.model.methods.centroid import K_MEANS, K_MEDIANS
 from kmeans_gui.model.methods.method import Method, Model
-from kmeans_gui.model.methods.run import RunRecord
+from kmeans_gui.model.methods.run import MethodName, RunRecord
 
-_METHODS: dict[Metric, Method] = {method.metric: method for method in (K_MEANS, K_MEDIANS)}
+_METHODS: dict[MethodName, Callable[[Metric], Method]] = {
+    "kmeans": {method.metric: method for method in (K_MEANS, K_MEDIANS)}.__getitem__,
+}
 
 
-def method_for(metric: Metric) -> Method:
-    return _METHODS[metric]
+def method_for(metric: Metric, name: MethodName = "kmeans") -> Method:
+    return _METHODS[name](metric)
 
 
 def method_of(record: RunRecord) -> Method:
-    return method_for(record.metric)
+    return method_for(record.metric, record.method)
 
 
 def final_model(points: Floats, record: RunRecord) -> Model:

@@ -7,14 +7,15 @@ from kmeans_gui.model.arrays import Floats, Labels, Metric
 from kmeans_gui.model.geometry.assignment import assign, row_costs
 from kmeans_gui.model.geometry.dataset import Dataset
 from kmeans_gui.model.methods.lloyd import lloyd
-from kmeans_gui.model.methods.run import Moment, Run, RunRecord, at_step
+from kmeans_gui.model.methods.method import Method, Model
+from kmeans_gui.model.methods.run import MethodName, Moment, Run, RunRecord, at_step
 from kmeans_gui.model.methods.search.best_fit import best_fit
 from kmeans_gui.model.progress import Progress, silent
 from kmeans_gui.model.words import counted
 
 
 @dataclass(frozen=True, eq=False)
-class NearestCentroid:
+class NearestCentroid(Model):
     points: Floats
     centroids: Floats
     metric: Metric
@@ -27,11 +28,13 @@ class NearestCentroid:
 
 
 @dataclass(frozen=True)
-class CentroidMethod:
+class CentroidMethod(Method):
     title: str
     cost_name: str
     metric: Metric
     centre_name: str
+    name: MethodName = "kmeans"
+    takes_start: bool = True
 
     def run(self, points: Floats, start: Floats, *, max_iter: int, epsilon: float, progress: Progress = silent) -> Run:
         return lloyd(points, start, max_iter=max_iter, epsilon=epsilon, metric=self.metric, progress=progress)

@@ -1,19 +1,22 @@
 """What a clustering method offers. Nothing outside this package asks which method it has."""
 
 from collections.abc import Sequence
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
-from kmeans_gui.model.arrays import Floats, Labels, Metric
-from kmeans_gui.model.methods.run import Moment, Run, RunRecord
+from kmeans_gui.model.arrays import Floats, Ints, Labels, Mask, Metric
+from kmeans_gui.model.methods.run import MethodName, Moment, Run, RunRecord
 from kmeans_gui.model.progress import Progress, silent
+
+
+class Memberships(NamedTuple):
+    probability: Floats  # (rows,): that a row belongs to its own cluster
+    runner_up: Labels  # (rows,): its next likeliest cluster
 
 
 class Model(Protocol):
     """What a method has learnt from some points at one step of a run. All is in the scaled space."""
 
-    @property
-    def centroids(self) -> Floats:
-        """(k, d): the centre of each cluster. A row's cluster need not be that of the nearest."""
+    centroids: Floats  # (k, d): the centre of each cluster. A row's cluster need not be that of the nearest.
 
     def labels(self, progress: Progress = silent) -> Labels:
         """(rows,): the cluster of each point that it learnt from."""
@@ -21,17 +24,31 @@ class Model(Protocol):
     def assign(self, points: Floats, progress: Progress = silent) -> Labels:
         """(rows,): the cluster of each of any other points, (rows, d)."""
 
+    # What only some models have.
+
+    def memberships(self, points: Floats) -> Memberships | None:
+        """How surely each of `points` belongs to its cluster. None where a row belongs wholly to one."""
+        return None
+
+    def covariances(self, basis: Floats) -> Floats | None:
+        """(k, 2, 2): the shape of each cluster as seen along `basis`, (2, d)."""
+        return None
+
+    def edges(self) -> Ints | None:
+        """(count, 2): the pairs of its own points that have been linked so far."""
+        return None
+
+    def waiting(self) -> Mask | None:
+        """(rows,): those of its own points that have not joined their cluster yet."""
+        return None
+
 
 class Method(Protocol):
-    @property
-    def title(self) -> str: ...
-
-    @property
-    def cost_name(self) -> str:
-        """What `RunRecord.costs` are called."""
-
-    @property
-    def metric(self) -> Metric: ...
+    name: MethodName
+    title: str
+    cost_name: str  # what `RunRecord.costs` are called
+    metric: Metric
+    takes_start: bool  # whether `run` and `start_model` apply; if not, the method has only its best fit
 
     def run(self, points: Floats, start: Floats, *, max_iter: int, epsilon: float, progress: Progress = silent) -> Run:
         """The run on `points`, (rows, d), from the centroids `start`, (k, d)."""
@@ -47,6 +64,14 @@ class Method(Protocol):
 
     def moved_cost(self, points: Floats, record: RunRecord, step: int, labels: Labels) -> float:
         """The cost after the move to `step`, while the points still have `labels`, those of the step before."""
+
+    def excess(self, cost: float, lowest: float) -> float:
+        """How much worse `cost` is than `lowest`, as a share."""
+        return cost / lowest - 1 if lowest else float("inf") if cost else 0.0
+
+    def fits(self, record: RunRecord, rows: int) -> bool:
+        """Whether the `parameters` of a record from a file are sound for a run on so many rows."""
+        return not record.parameters
 
     def describe(self, record: RunRecord, moment: Moment, numbers: Sequence[int]) -> str:
         """One sentence on what happened at `moment`. `numbers` are those that the clusters have on screen."""

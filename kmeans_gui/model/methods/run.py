@@ -1,13 +1,16 @@
 """The record of one run of a method, and the moments along it."""
 
-from dataclasses import dataclass, fields
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
 from kmeans_gui.model.arrays import Floats, Ints, Labels, Metric
 
+MethodName = Literal["kmeans", "mixture", "linkage"]
 Stop = Literal["converged", "epsilon", "max_iter"]
 
 
@@ -22,16 +25,18 @@ class Refill:
 
 @dataclass(frozen=True, eq=False)
 class RunRecord:
-    """All of a run that does not grow with the rows. Any step's labels follow from its centroids."""
+    """A run without its labels. Those of any step follow from this and the points, through its method's model."""
 
     history: Floats  # (steps, k, d): the start, then the centroids after each move
-    costs: Floats  # (steps,): SSE, or summed Manhattan distance, with every point at its nearest centroid
+    costs: Floats  # (steps,): what the method's `cost_name` names; the SSE for k-means
     changed: Ints  # (steps,): points that changed cluster on assignment to that step; all of them at step 0
     sizes: Ints  # (k,): at the last step
     stop: Stop
     metric: Metric = "euclidean"
     refills: tuple[Refill, ...] = ()
     polished: bool = False  # the last move is a polish by single-point moves, not a move of Lloyd's
+    method: MethodName = "kmeans"  # which is k-medians under Manhattan distance
+    parameters: Mapping[str, NDArray[Any]] = field(default_factory=dict)  # what else the method's model needs
 
     @property
     def centroids(self) -> Floats:
@@ -63,7 +68,7 @@ class Run(RunRecord):
 
     @property
     def record(self) -> RunRecord:
-        return RunRecord(**{field.name: getattr(self, field.name) for field in fields(RunRecord)})
+        return RunRecord(**{one.name: getattr(self, one.name) for one in fields(RunRecord)})
 
 
 def at_step(values: Floats, step: float) -> Floats:

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, Literal, TypeVar
 
-from msgspec import Struct
+from msgspec import Struct, field
 from numpy import ndarray
 
 from kmeans_gui.model.analysis.choose_k import verdict
@@ -47,6 +47,7 @@ def translated(value: Any) -> Any:
 
 
 Metric = Literal["euclidean", "manhattan"]
+Method = Literal["kmeans", "mixture", "linkage"]
 Seeding = Literal["kmeans++", "random_rows", "random_positions", "farthest"]
 Centroids = tuple[tuple[float | None, ...], ...]
 Rectangle = tuple[float, float, float, float]
@@ -203,6 +204,8 @@ class RunRecord(Stored):
     metric: Metric
     refills: tuple[Refill, ...]
     polished: bool
+    method: Method = "kmeans"
+    parameters: dict[str, ndarray] = field(default_factory=dict)
 
 
 @_stores(verdict.Criterion)
