@@ -53,6 +53,25 @@ def fill_matrix(points: Floats, tiles: Floats, manhattan: bool, matrix: Floats) 
 
 
 @lean_kernel
+def keep_nearest(matrix: Floats, first: int, nearest: Ints, distances: Floats) -> None:
+    """Sorts the least cells of each line into `distances`, which start infinite. Line i is that of row `first + i`."""
+    lines, rows = matrix.shape
+    last = nearest.shape[1] - 1
+    for line in range(lines):
+        row, bound = first + line, np.inf
+        for step in range(row + 1, row + rows):
+            other = step if step < rows else step - rows
+            distance = matrix[line, np.uint64(other)]
+            if distance < bound:
+                place = last
+                while place > 0 and distances[line, place - 1] > distance:
+                    nearest[line, place], distances[line, place] = nearest[line, place - 1], distances[line, place - 1]
+                    place -= 1
+                nearest[line, place], distances[line, place] = other, distance
+                bound = distances[line, last]
+
+
+@lean_kernel
 def find_reaches(points: Floats, tiles: Floats, manhattan: bool, reaches: Floats) -> None:
     """For each tiled row, the distance to the farthest of `points`."""
     for index in range(len(tiles)):
