@@ -7,6 +7,7 @@ from kmeans_gui.model.errors import KMeansError
 
 if TYPE_CHECKING:
     from kmeans_gui.model.analysis.choose_k.sweep import sweep
+    from kmeans_gui.model.analysis.cluster import cluster
     from kmeans_gui.model.analysis.outliers.scores import outliers
     from kmeans_gui.model.analysis.vat.matrix import vat
     from kmeans_gui.model.files.options import ReadOptions
@@ -15,12 +16,24 @@ if TYPE_CHECKING:
     from kmeans_gui.model.methods.run import Run
     from kmeans_gui.model.methods.search.best_fit import best_fit
 
-__all__ = ["KMeansError", "ReadOptions", "Run", "best_fit", "lloyd", "outliers", "read_table", "sweep", "vat"]
+__all__ = [
+    "KMeansError",
+    "ReadOptions",
+    "Run",
+    "best_fit",
+    "cluster",
+    "lloyd",
+    "outliers",
+    "read_table",
+    "sweep",
+    "vat",
+]
 
 _HOMES = {
     "ReadOptions": "files.options",
     "Run": "methods.run",
     "best_fit": "methods.search.best_fit",
+    "cluster": "analysis.cluster",
     "lloyd": "methods.lloyd",
     "outliers": "analysis.outliers.scores",
     "read_table": "files.reading",

@@ -40,9 +40,9 @@ def with_strays(verdict: Verdict, runs: Sequence[Run], strays: Mask) -> Verdict:
     rows = "1 stray row" if count == 1 else f"{count} stray rows"
     k = next((run.k for run in runs[groups - 1 :] if count_groups(run, strays) >= groups), None)
     if k == groups:
-        return replace(verdict, sentence=f"{verdict.sentence} The criteria leave out {rows}.")
+        return replace(verdict, stored_sentence=f"{verdict.sentence} The criteria leave out {rows}.")
     if k is None:
-        return replace(verdict, sentence=f"{verdict.sentence} Remove {rows} first: strays take the centroids.")
+        return replace(verdict, stored_sentence=f"{verdict.sentence} Remove {rows} first: strays take the centroids.")
     finding = verdict.sentence.replace(f"Suggested k = {groups}", f"{groups} groups")
     spare = "1 centroid is" if k == groups + 1 else f"{k - groups} centroids are"
-    return replace(verdict, suggested_k=k, sentence=f"{finding} Suggested k = {k}, as {spare} spent on {rows}.")
+    return replace(verdict, suggested_k=k, stored_sentence=f"{finding} Suggested k = {k}, as {spare} spent on {rows}.")

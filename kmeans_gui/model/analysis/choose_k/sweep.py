@@ -7,8 +7,9 @@ from itertools import islice
 import numpy as np
 from numpy.typing import ArrayLike
 
+from kmeans_gui.model.analysis.choose_k.judge import judge
 from kmeans_gui.model.analysis.choose_k.strays import count_groups, find_strays, with_strays
-from kmeans_gui.model.analysis.choose_k.verdict import Verdict, judge
+from kmeans_gui.model.analysis.choose_k.verdict import Verdict
 from kmeans_gui.model.analysis.choose_k.widening import wanted_range
 from kmeans_gui.model.arrays import Floats, Metric
 from kmeans_gui.model.errors import KMeansError

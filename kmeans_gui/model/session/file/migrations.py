@@ -23,6 +23,23 @@ def _assume_inheritance(scene: Json) -> None:
             run["inherited"] = "start" if run["request"]["origin"] == "placed" else "colours"
 
 
+def _verdicts_as_data(node: Any) -> Any:
+    """Format 1 has only a verdict's sentence. It is kept, and the status is read from it."""
+    match node:
+        case {"sentence": str(sentence), "suggested_k": k, **rest}:
+            status, method = "none" if k == 1 else "clusters", "kmeans"
+            if "k-means cuts across them" in sentence:
+                status, method = "shapes", "linkage"
+            elif "no gap parts the rows" in sentence:
+                status = "continuum"
+            return {**rest, "status": status, "suggested_k": k, "method": method, "stored_sentence": sentence}
+        case dict():
+            return {key: _verdicts_as_data(value) for key, value in node.items()}
+        case list():
+            return [_verdicts_as_data(value) for value in node]
+    return node
+
+
 def _from_1_to_2(document: Json) -> Json:
     keys = {
         "fit": "request",
@@ -31,7 +48,7 @@ def _from_1_to_2(document: Json) -> Json:
         "marker": "missing_code",
         "markers_are_missing": "codes_are_missing",
     }
-    document = _renamed(document, keys)
+    document = _renamed(_verdicts_as_data(document), keys)
     for page in document["session"]["pages"]:
         for scene in filter(None, (page["scene"], page["stored"])):
             _assume_inheritance(scene)

@@ -218,12 +218,22 @@ class Criterion(Stored):
     higher_is_better: bool
 
 
+@_stores(verdict.Caveat)
+class Caveat(Stored):
+    kind: Literal["strays", "stray_clusters", "small_segments", "short_range"]
+    count: int
+
+
 @_stores(verdict.Verdict)
 class Verdict(Stored):
-    elbow: int | None
+    status: Literal["clusters", "shapes", "continuum", "none", "too_few_rows"]
     suggested_k: int
-    sentence: str
+    method: Method
+    elbow: int | None
     criteria: tuple[Criterion, ...]
+    explained: float | None = None
+    caveats: tuple[Caveat, ...] = ()
+    stored_sentence: str = ""
 
 
 @_stores(runs.SweepRecord)
