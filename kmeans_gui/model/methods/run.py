@@ -47,6 +47,11 @@ class RunRecord:
         return float(self.costs[-1])
 
     @property
+    def log_likelihood(self) -> float | None:
+        """The mean for a row, under a mixture. None for a method that has no likelihood."""
+        return -self.sse if self.method == "mixture" else None
+
+    @property
     def k(self) -> int:
         return int(self.history.shape[1])
 
