@@ -9,6 +9,7 @@ from kmeans_gui.model.engine.vector_kernels import (
     Lanes,
     aligned_zeros,
     greater,
+    lesser,
     load,
     padded,
     root,
@@ -16,6 +17,7 @@ from kmeans_gui.model.engine.vector_kernels import (
     splat,
     store,
     store_some,
+    where_less,
 )
 from kmeans_gui.model.geometry.distance_kernels import COLUMNS, four_distances
 
@@ -69,6 +71,21 @@ def keep_nearest(matrix: Floats, first: int, nearest: Ints, distances: Floats) -
                     place -= 1
                 nearest[line, place], distances[line, place] = other, distance
                 bound = distances[line, last]
+
+
+@lean_kernel
+def find_nearest(points: Floats, tiles: Floats, manhattan: bool, costs: Floats, nearest: Floats) -> None:
+    """For each tiled row, the first nearest of `points`. `costs` start infinite; Euclidean ones are squared."""
+    for band in range(0, len(points), 64):  # few enough rows to stay in the cache while the tiles pass
+        for index in range(len(tiles)):
+            best, where = load(costs, index * WIDTH), load(nearest, index * WIDTH)
+            for row in range(band, smaller(band + 64, len(points)), 4):
+                cost, next_1, next_2, next_3 = _to_four(tiles[index], points, row, manhattan)
+                for offset in range(4):
+                    where, best = where_less(cost, best, splat(row + offset), where), lesser(cost, best)
+                    cost, next_1, next_2 = next_1, next_2, next_3
+            store(costs, index * WIDTH, best)
+            store(nearest, index * WIDTH, where)
 
 
 @lean_kernel

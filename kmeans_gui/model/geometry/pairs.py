@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from kmeans_gui.model.arrays import Floats, Metric
+from kmeans_gui.model.arrays import Floats, Ints, Metric
 from kmeans_gui.model.engine.parallel import spans, spread, spread_reporting
 from kmeans_gui.model.geometry.points import frozen, is_manhattan
 from kmeans_gui.model.progress import Progress
@@ -24,6 +24,22 @@ def pairwise(down: Floats, across: Floats, metric: Metric) -> Floats:
 
 def distances_from(point: Floats, points: Floats, metric: Metric) -> Floats:
     return pairwise(points, point[None], metric)[:, 0]
+
+
+def nearest_rows(queries: Floats, points: Floats, metric: Metric, progress: Progress) -> Ints:
+    """(queries,): the row of `points` nearest to each of `queries`, found by measuring every pair."""
+    from kmeans_gui.model.geometry.pair_kernels import find_nearest, padded, tiled
+
+    points, manhattan, found = frozen(points), is_manhattan(metric), np.empty(len(queries), np.int64)
+
+    def search(span: tuple[int, int]) -> None:
+        begin, end = span
+        costs, nearest = np.full(padded(end - begin), np.inf), np.zeros(padded(end - begin))
+        find_nearest(points, tiled(queries[begin:end]), manhattan, costs, nearest)
+        found[begin:end] = nearest[: end - begin]
+
+    spread_reporting(search, spans(len(queries), int(np.clip(PIECE_WORK // points.size, 32, 4096))), progress)
+    return found
 
 
 def farthest_pair(points: Floats, metric: Metric, progress: Progress) -> tuple[int, int, float]:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from kmeans_gui.model.arrays import Floats, Metric
 from kmeans_gui.model.methods.centroid import K_MEANS, K_MEDIANS
+from kmeans_gui.model.methods.linkage.method import Linkage
 from kmeans_gui.model.methods.method import Method, Model
 from kmeans_gui.model.methods.mixture.method import Mixture
 from kmeans_gui.model.methods.run import MethodName, RunRecord
@@ -11,6 +12,7 @@ from kmeans_gui.model.methods.run import MethodName, RunRecord
 _METHODS: dict[MethodName, Callable[[Metric], Method]] = {
     "kmeans": {method.metric: method for method in (K_MEANS, K_MEDIANS)}.__getitem__,
     "mixture": Mixture,
+    "linkage": Linkage,
 }
 
 

@@ -11,11 +11,14 @@ from kmeans_gui.model.analysis.vat.blocks import Split, count_blocks, cut, find_
 from kmeans_gui.model.analysis.vat.representatives import nearest_positions, representatives
 from kmeans_gui.model.arrays import Floats, Ints, Metric
 from kmeans_gui.model.geometry.assignment import centres_of
-from kmeans_gui.model.geometry.pairs import PIECE_WORK, farthest_pair, pairwise
-from kmeans_gui.model.geometry.points import as_points, frozen, is_manhattan, whole_number
+from kmeans_gui.model.geometry.pairs import farthest_pair, pairwise
+from kmeans_gui.model.geometry.points import as_points, whole_number
+from kmeans_gui.model.geometry.trees.spanning import is_affordable, prim
+from kmeans_gui.model.methods.linkage.fitting import run_from_groups
+from kmeans_gui.model.methods.run import Run
 from kmeans_gui.model.progress import Progress, part, silent
 
-EXACT_WORK = 20_000_000_000  # rows squared times columns
+_SAMPLE_WORK = 5_000_000_000  # rows squared times columns
 SAMPLE_ROWS = 10_000
 
 
@@ -82,6 +85,11 @@ class Vat:
         blocks = [self.points[self.order[begin:end]] for begin, end in self.blocks(count)]
         return np.vstack([centres_of(rows, np.zeros(len(rows), np.uint8), 1, self.ordering.metric) for rows in blocks])
 
+    def block_run(self, count: int, progress: Progress = silent) -> Run:
+        """`blocks(count)` as the clusters of a linkage run on the points. Strays join their nearest block."""
+        groups = [self.order[begin:end] for begin, end in self.blocks(count)]
+        return run_from_groups(self.points, self.order, groups, self.ordering.metric, progress)
+
     def positions(self, progress: Progress = silent) -> Ints:
         """For each row of the points, the position that stands for it. For a sample, the first call is long work."""
         if not self._positions:
@@ -105,36 +113,16 @@ def vat(points: ArrayLike, *, seed: int = 0, metric: Metric = "euclidean", progr
     """The VAT of all the rows or, when that is too much work, of a seeded sample that keeps small far groups."""
     table, seed = as_points(points), whole_number(seed, "The seed", 0)
     rows, columns = table.shape
-    if sampled := rows * rows * columns > EXACT_WORK:
-        size = min(SAMPLE_ROWS, isqrt(EXACT_WORK // 4 // columns))
+    if sampled := not is_affordable(rows, columns):
+        size = min(SAMPLE_ROWS, isqrt(_SAMPLE_WORK // columns))
         chosen = representatives(table, size, seed, metric, part(progress, 0, 0.6))
         shown, progress = table[chosen], part(progress, 0.6, 1)
     else:
         chosen, shown = np.arange(rows), table
     first, other, diameter = farthest_pair(shown, metric, part(progress, 0, 0.1))
-    order, joins, parents = _walk(shown, first, is_manhattan(metric), part(progress, 0.1, 1))
+    order, joins, parents = prim(shown, first, metric, part(progress, 0.1, 1))
     farthest = int(chosen[first]), int(chosen[other])
     return Vat(table, Ordering(chosen[order], joins, parents, farthest, diameter, sampled, metric))
-
-
-def _walk(points: Floats, first: int, manhattan: bool, progress: Progress) -> tuple[Ints, Floats, Ints]:
-    from kmeans_gui.model.analysis.vat.vat_kernels import CELLS, PARENT, REACH, WIDTH, walk
-    from kmeans_gui.model.geometry.pair_kernels import tiled
-
-    rows, columns = points.shape
-    order, joins, parents = np.full(rows, first), np.zeros(rows), np.full(rows, -1)
-    waiting = np.append(np.delete(np.arange(rows), first), first)
-    progress(0)
-    tiles, lanes = tiled(points[waiting], CELLS), np.arange(float(WIDTH))
-    tiles[:, REACH:PARENT] = np.inf
-    tiles[-1, CELLS + (rows - 1) % WIDTH : CELLS + WIDTH] = np.inf  # the first row and the padding do not wait
-    begin = 1
-    while begin < rows:
-        progress(1 - (1 - begin / rows) ** 2)
-        end = min(begin + PIECE_WORK // ((rows - begin) * columns) + 1, rows)
-        walk(frozen(points), manhattan, tiles, waiting, lanes, begin, end, order, joins, parents)
-        begin = end
-    return order, joins if manhattan else np.sqrt(joins), parents
 
 
 def walk_sentence(ordering: Ordering, rows: Ints, position: int) -> str:

@@ -1,0 +1,1 @@
+"""The minimum spanning tree that VAT and linkage share, and the k-d tree that speeds up searches in few columns."""

@@ -1,0 +1,1 @@
+"""Genie linkage: clusters of any shape, as groups that join along the minimum spanning tree."""
