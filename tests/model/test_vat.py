@@ -102,6 +102,7 @@ def test_a_sample_keeps_far_rows_and_its_blocks_stand_for_all_rows(metric):
     points, labels = groups([90_000, 30_000])
     far = [5, 70_000, 119_999]
     points[far], labels[far] = [[300, 0], [-300, 0], [0, 300]], -1
+    points = np.pad(points, ((0, 0), (0, 5)))
     found = vat(points, metric=metric)
     assert found.sampled and np.isin(far, found.order).all()
     assert np.mean(labels[found.order] == 1) == pytest.approx(0.25, abs=0.02)
@@ -112,7 +113,7 @@ def test_a_sample_keeps_far_rows_and_its_blocks_stand_for_all_rows(metric):
 
 
 def test_a_sample_of_equal_rows():
-    found = vat(np.ones((150_000, 1)))
+    found = vat(np.ones((150_000, 7)))
     assert found.sampled and found.suggested_blocks == 1
     assert len(found.rows_in(*found.blocks(1)[0])) == 150_000
 

@@ -62,6 +62,11 @@ def farthest_pair(points: Floats, metric: Metric, progress: Progress) -> tuple[i
 
     pieces = spans(int(np.count_nonzero(radii >= known / 2)), padded(max(PIECE_WORK // points.size, 1)))
     one = int(outermost[np.concatenate(spread_reporting(reaches, pieces, progress)).argmax()])
+    return pair_with_farthest(one, points, metric)
+
+
+def pair_with_farthest(one: int, points: Floats, metric: Metric) -> tuple[int, int, float]:
+    """Row `one` and the row farthest from it, the earlier first, and their distance."""
     apart = distances_from(points[one], points, metric)
     other = int(apart.argmax())
     return min(one, other), max(one, other), float(apart[other])

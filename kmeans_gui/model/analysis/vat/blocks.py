@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from kmeans_gui.model.arrays import Floats
 
@@ -25,7 +24,7 @@ def find_splits(joins: Floats) -> list[Split]:
     least = 2 if rows < 10 else max(3, round(rows**0.5 / 3))
     if rows < 2 * least:
         return []
-    longest = sliding_window_view(joins, least - 1).max(axis=1)
+    longest = _running_max(joins, least - 1)
     places = np.arange(least, rows - least + 1)
     places = places[(joins[places] > longest[places - least + 1]) & (joins[places] >= longest[places + 1])]
     splits = []
@@ -33,6 +32,15 @@ def find_splits(joins: Floats) -> list[Split]:
         before, after = np.flatnonzero(joins[:at] >= joins[at]), np.flatnonzero(joins[at:] > joins[at])
         splits.append(Split(int(before.max(initial=0)), at, at + int(after.min(initial=rows - at))))
     return splits
+
+
+def _running_max(values: Floats, width: int) -> Floats:
+    """The largest of each `width` consecutive values, by doubling the width."""
+    covered = 1
+    while covered < width:
+        shift = min(covered, width - covered)
+        values, covered = np.maximum(values[:-shift], values[shift:]), covered + shift
+    return values
 
 
 def cut(rows: int, splits: list[Split]) -> list[tuple[int, int]]:

@@ -11,9 +11,9 @@ from kmeans_gui.model.analysis.vat.blocks import Split, count_blocks, cut, find_
 from kmeans_gui.model.analysis.vat.representatives import nearest_positions, representatives
 from kmeans_gui.model.arrays import Floats, Ints, Metric
 from kmeans_gui.model.geometry.assignment import centres_of
-from kmeans_gui.model.geometry.pairs import farthest_pair, pairwise
+from kmeans_gui.model.geometry.pairs import pairwise
 from kmeans_gui.model.geometry.points import as_points, whole_number
-from kmeans_gui.model.geometry.trees.spanning import is_affordable, prim
+from kmeans_gui.model.geometry.trees.spanning import is_affordable, walk_from_farthest
 from kmeans_gui.model.methods.linkage.fitting import run_from_groups
 from kmeans_gui.model.methods.run import Run
 from kmeans_gui.model.progress import Progress, part, silent
@@ -119,9 +119,8 @@ def vat(points: ArrayLike, *, seed: int = 0, metric: Metric = "euclidean", progr
         shown, progress = table[chosen], part(progress, 0.6, 1)
     else:
         chosen, shown = np.arange(rows), table
-    first, other, diameter = farthest_pair(shown, metric, part(progress, 0, 0.1))
-    order, joins, parents = prim(shown, first, metric, part(progress, 0.1, 1))
-    farthest = int(chosen[first]), int(chosen[other])
+    (order, joins, parents), other, diameter = walk_from_farthest(shown, metric, progress)
+    farthest = int(chosen[order[0]]), int(chosen[other])
     return Vat(table, Ordering(chosen[order], joins, parents, farthest, diameter, sampled, metric))
 
 

@@ -1,14 +1,17 @@
-"""The minimum spanning tree of a table's rows."""
+"""The minimum spanning tree of a table's rows: by Borůvka's method for many rows of few columns, else by Prim's."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from kmeans_gui.model.arrays import Floats, Ints, Metric
-from kmeans_gui.model.geometry.pairs import PIECE_WORK
+from kmeans_gui.model.geometry.pairs import PIECE_WORK, farthest_pair
 from kmeans_gui.model.geometry.points import frozen, is_manhattan
-from kmeans_gui.model.progress import Progress, silent
+from kmeans_gui.model.progress import Progress, part, silent
 
+FEW_COLUMNS = 6  # with more, a k-d tree rules out too few pairs
+_FEW_ROWS = 10_000  # Prim takes well under a second for these, which spares small tables compiling the k-d tree
+_MOST_KD_ROWS = 1 << 20  # of up to three columns; each further column about doubles the work
 _MOST_PRIM_WORK = 20_000_000_000  # rows squared times columns: a few seconds
 
 
@@ -22,15 +25,39 @@ class SpanningTree(NamedTuple):
 
 def is_affordable(rows: int, columns: int) -> bool:
     """Whether the tree of so large a table takes no more than a few seconds."""
+    if columns <= FEW_COLUMNS:
+        return rows <= _MOST_KD_ROWS >> max(columns - 3, 0)
     return rows * rows * columns <= _MOST_PRIM_WORK
 
 
 def spanning_tree(points: Floats, metric: Metric, progress: Progress = silent) -> SpanningTree:
     """A minimum spanning tree of `points`, (rows, d)."""
-    return prim(points, 0, metric, progress)
+    if _suits_prim(points):
+        return _prim(points, 0, metric, progress)
+    from kmeans_gui.model.geometry.trees import boruvka, kd_tree
+
+    tree = kd_tree.kd_tree(points, part(progress, 0, 0.2))
+    return SpanningTree(*boruvka.spanning_tree(tree, len(points), None, metric, part(progress, 0.2, 1)))
 
 
-def prim(points: Floats, first: int, metric: Metric, progress: Progress) -> SpanningTree:
+def walk_from_farthest(points: Floats, metric: Metric, progress: Progress) -> tuple[SpanningTree, int, float]:
+    """The tree in Prim's order from the earlier row of the farthest pair; the pair's other row; and their distance."""
+    if _suits_prim(points):
+        first, other, diameter = farthest_pair(points, metric, part(progress, 0, 0.1))
+        return _prim(points, first, metric, part(progress, 0.1, 1)), other, diameter
+    from kmeans_gui.model.geometry.trees import boruvka, kd_tree
+
+    tree = kd_tree.kd_tree(points, part(progress, 0, 0.2))
+    first, other, diameter = kd_tree.farthest_pair(tree, points, metric, part(progress, 0.2, 0.3))
+    walk = boruvka.spanning_tree(tree, len(points), first, metric, part(progress, 0.3, 1))
+    return SpanningTree(*walk), other, diameter
+
+
+def _suits_prim(points: Floats) -> bool:
+    return len(points) <= _FEW_ROWS or points.shape[1] > FEW_COLUMNS
+
+
+def _prim(points: Floats, first: int, metric: Metric, progress: Progress) -> SpanningTree:
     from kmeans_gui.model.geometry.pair_kernels import tiled
     from kmeans_gui.model.geometry.trees.prim_kernels import CELLS, DISTANCE, PARENT, WIDTH, walk
 

@@ -13,7 +13,7 @@ from kmeans_gui.model.geometry.neighbours import cut_shares, nearest_neighbours
 from kmeans_gui.model.geometry.points import count_distinct, frozen, too_close
 from kmeans_gui.model.geometry.sampling import cluster_sizes, sample_rows
 from kmeans_gui.model.geometry.trees.nearest import RowIndex
-from kmeans_gui.model.geometry.trees.spanning import SpanningTree, is_affordable, spanning_tree
+from kmeans_gui.model.geometry.trees.spanning import FEW_COLUMNS, SpanningTree, is_affordable, spanning_tree
 from kmeans_gui.model.limits import MAX_K
 from kmeans_gui.model.methods.linkage.genie import SINGLE_LINKAGE, Hierarchy, hierarchies
 from kmeans_gui.model.methods.linkage.links import NEVER, Links, row_type
@@ -24,7 +24,7 @@ from kmeans_gui.model.progress import Progress, part, silent
 # Of the Gini index; a tie goes to the first. 0 absorbs a far row however large k is, and 0.7 allows unequal clusters.
 THRESHOLDS = (0.3, 0.0, 0.5, 0.7)
 _STEPS = 12
-_SAMPLE_ROWS = 10_000
+_SAMPLE_ROWS, _KD_SAMPLE_ROWS = 10_000, 100_000  # the second where a k-d tree serves
 _LABELLING_WORK = 200_000_000_000  # sampled rows times the table's cells: some seconds
 _GRAPH_ROWS, _GRAPH_WORK = 5_000, 2_000_000_000  # the most rows in the neighbour graph, and rows squared times columns
 _CENTRE_CELLS = 200_000  # the centres on the way are those of a sample of this many cells
@@ -92,7 +92,8 @@ def _rows_to_fit(points: Floats, rng: np.random.Generator, progress: Progress) -
     """All the rows or, if their tree is too much work, a sample with enough distinct rows for any k."""
     if is_affordable(*points.shape):
         return np.arange(len(points))
-    size = min(_SAMPLE_ROWS, _LABELLING_WORK // points.size)
+    few = points.shape[1] <= FEW_COLUMNS
+    size = _KD_SAMPLE_ROWS if few else min(_SAMPLE_ROWS, _LABELLING_WORK // points.size)
     while not is_affordable(size, points.shape[1]):
         size //= 2
     chosen = sample_rows(len(points), size, rng)

@@ -5,7 +5,6 @@ a threshold, the next merge is along the shortest edge that touches a smallest g
 """
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,7 +23,7 @@ class Hierarchy:
 
     tree: SpanningTree
     threshold: float
-    merges: NDArray[Any]  # (rows - 1, 3): the edge, the leader of the smaller group, and that of the larger
+    merges: NDArray[np.int32]  # (rows - 1, 3): the edge, the leader of the smaller group, and that of the larger
     forced: Mask  # (rows - 1,): whether the Gini rule passed over a shorter edge
 
     def cut(self, k: int, steps: Labels | None = None) -> tuple[Labels, Labels]:

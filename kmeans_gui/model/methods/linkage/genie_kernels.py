@@ -1,26 +1,12 @@
 """The loop of Genie, and the clusters that follow from its merges."""
 
-from typing import Any
-
-from numpy.typing import NDArray
-
 from kmeans_gui.model.arrays import Labels, Mask
 from kmeans_gui.model.engine.compiled import inner_kernel, lean_kernel
-
-Positions = NDArray[Any]  # int32, which halves the memory that the merges jump about in
-
-
-@inner_kernel
-def _leader(leaders: Positions, position: int) -> int:
-    """The position that stands for a group: the find of union-find, with path halving."""
-    while leaders[position] != position:
-        leaders[position] = leaders[leaders[position]]
-        position = leaders[position]
-    return position
+from kmeans_gui.model.geometry.trees.boruvka_kernels import SmallInts, leader_of
 
 
 @inner_kernel
-def _count_merge(larger_than: Positions, small: int, large: int) -> int:
+def _count_merge(larger_than: SmallInts, small: int, large: int) -> int:
     """Updates `larger_than` for a merge of groups of two sizes, and gives the change in the sum of its squares."""
     change = 0
     for size in range(small):
@@ -32,13 +18,13 @@ def _count_merge(larger_than: Positions, small: int, large: int) -> int:
 
 @lean_kernel
 def merge_all(
-    links: Positions,
+    links: SmallInts,
     copies: int,
     threshold: float,
-    leaders: Positions,
-    sizes: Positions,
-    larger_than: Positions,
-    merges: Positions,
+    leaders: SmallInts,
+    sizes: SmallInts,
+    larger_than: SmallInts,
+    merges: SmallInts,
     forced: Mask,
 ) -> None:
     """Fills `merges` with (edge, absorbed leader, surviving leader). The larger group's leader survives.
@@ -69,8 +55,8 @@ def merge_all(
         link = max(candidate, shortest) if uneven else shortest
         while True:
             if links[link, 0] >= 0:
-                small = links[link, 1] = _leader(leaders, links[link, 1])
-                large = links[link, 2] = _leader(leaders, links[link, 2])
+                small = links[link, 1] = leader_of(leaders, links[link, 1])
+                large = links[link, 2] = leader_of(leaders, links[link, 2])
                 if sizes[small] > sizes[large]:
                     small, large = large, small
                 if not uneven or sizes[small] == smallest:
@@ -86,7 +72,7 @@ def merge_all(
 
 
 @lean_kernel
-def hand_down(merges: Positions, steps: Labels, labels: Labels, joined: Labels) -> None:
+def hand_down(merges: SmallInts, steps: Labels, labels: Labels, joined: Labels) -> None:
     """Gives every position its cluster and the step at which it joins the group of that cluster's leader.
 
     The leaders that survive `merges` come with their labels, and `joined` starts at 0. `steps` has one for each merge.
