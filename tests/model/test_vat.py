@@ -140,3 +140,19 @@ def test_refusals():
 def test_a_thin_place_in_a_ring_is_no_block(seed):
     rings = np.column_stack([column.numbers for column in generate("rings", seed=seed).columns[:2]])
     assert vat(rings).suggested_blocks == 2
+
+
+@pytest.mark.parametrize("improved", [False, True])
+def test_a_few_far_rows_do_not_darken_the_picture(improved):
+    points = groups([300, 300, 300])[0]
+    found = vat(np.vstack([points, [[5000, 0], [0, -900], [700, 700]]]))
+    assert found.white_distance(improved=improved) == pytest.approx(vat(points).white_distance(improved=improved), 0.3)
+
+
+@pytest.mark.parametrize("improved", [False, True])
+@pytest.mark.parametrize(
+    "points", [groups([60, 40, 25])[0], groups([450, 50])[0], groups([7, 1])[0], np.ones((5, 2)), np.eye(900, 1)]
+)
+def test_without_far_rows_the_largest_cell_is_white(points, improved):
+    found = vat(points)
+    assert found.white_distance(improved=improved) == pytest.approx(found.image(900, improved=improved).max(), 0.02)

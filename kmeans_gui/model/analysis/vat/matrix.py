@@ -20,6 +20,8 @@ from kmeans_gui.model.progress import Progress, part, silent
 
 _SAMPLE_WORK = 5_000_000_000  # rows squared times columns
 SAMPLE_ROWS = 10_000
+_WHITE_QUANTILE, _WHITE_HEADROOM = 0.95, 1.25
+_WHITE_PIXELS = 200  # along the side of the image whose cells give the quantile
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,6 +70,18 @@ class Vat:
         matrix = np.empty((len(down), len(across)))
         fill_paths(steps, index[: len(down)], index[len(down) :], np.empty(len(places)), matrix)
         return matrix
+
+    def white_distance(self, *, improved: bool = False) -> float:
+        """The distance to draw as white, along with all that are larger. 0 if all the rows are equal.
+
+        It is a little above the 95th percentile of the cells that are not 0, so a few far rows cannot darken the rest
+        of the picture. Without such rows that passes the largest cell, which is then white.
+        """
+        largest = float(self.ordering.joins.max() if improved else self.ordering.diameter)
+        cells = self.image(_WHITE_PIXELS, improved=improved)
+        if not cells.any():
+            return largest
+        return min(largest, _WHITE_HEADROOM * float(np.quantile(cells[cells > 0], _WHITE_QUANTILE)))
 
     @cached_property
     def suggested_blocks(self) -> int:
