@@ -7,6 +7,8 @@ from typing import Any
 from kmeans_gui.model.arrays import Floats
 from kmeans_gui.model.errors import KMeansError
 from kmeans_gui.model.limits import MAX_K
+from kmeans_gui.model.methods.catalogue import method_for
+from kmeans_gui.model.methods.run import MethodName
 from kmeans_gui.model.session.legend import TaggedCentroids, Tags
 from kmeans_gui.model.session.requests.runs import ManyStartsRequest, Origin, RunRequest
 from kmeans_gui.model.session.state import KeptRun, Scene
@@ -67,12 +69,27 @@ def _start(
     unnamed = [old.id for old in scene.runs if not old.name]
     dropped = set(unnamed[: max(len(unnamed) + 1 - UNNAMED_RUNS_KEPT, 0)])
     scene = _with_runs(scene, (*(old for old in scene.runs if old.id not in dropped), kept))
-    return with_view(with_controls(replace(scene, current=kept.id), k=request.k), step=step, walk=None, placing=False)
+    return with_view(
+        with_controls(replace(scene, current=kept.id), k=request.k, method_name=request.method_name),
+        step=step,
+        walk=None,
+        placing=False,
+    )
+
+
+def takes_start(scene: Scene) -> bool:
+    return method_for(scene.setup.metric, scene.controls.method_name).takes_start
+
+
+def _seeded_request(scene: Scene, origin: Origin) -> RunRequest:
+    """A start is for the chosen method, or for k-means if that takes none."""
+    controls = scene.controls
+    request = RunRequest(scene.setup, origin, controls.k, controls.seed, (), controls.max_iter, controls.epsilon)
+    return replace(request, method_name=controls.method_name) if takes_start(scene) else request
 
 
 def placed_request(scene: Scene, tagged: TaggedCentroids) -> RunRequest:
-    limits = scene.controls
-    return RunRequest(scene.setup, "placed", len(tagged.tags), 0, tagged.centroids, limits.max_iter, limits.epsilon)
+    return replace(_seeded_request(scene, "placed"), k=len(tagged.tags), seed=0, start=tagged.centroids)
 
 
 def place(scene: Scene, tagged: TaggedCentroids, step: int | None = 0, how: str = "") -> Scene:
@@ -100,11 +117,6 @@ def show_run(scene: Scene, tagged: TaggedCentroids, request: RunRequest, step: i
     return _with_kept_run(scene, scene.current, inherited="colours") if inherits else scene
 
 
-def _seeded_request(scene: Scene, origin: Origin) -> RunRequest:
-    controls = scene.controls
-    return RunRequest(scene.setup, origin, controls.k, controls.seed, (), controls.max_iter, controls.epsilon)
-
-
 def new_start(scene: Scene, tagged: TaggedCentroids) -> Scene:
     """Start with the seed in the controls, and move that seed on so that the next start differs."""
     started = show_run(scene, tagged, _seeded_request(scene, scene.controls.seeding), 0)
@@ -112,11 +124,24 @@ def new_start(scene: Scene, tagged: TaggedCentroids) -> Scene:
 
 
 def best_fit_request(scene: Scene, k: int) -> RunRequest:
-    return RunRequest(scene.setup, "best", k)
+    return RunRequest(scene.setup, "best", k, method_name=scene.controls.method_name)
 
 
 def find_best_fit(scene: Scene, tagged: TaggedCentroids) -> Scene:
     return show_run(scene, tagged, best_fit_request(scene, scene.controls.k))
+
+
+def change_method(scene: Scene, tagged: TaggedCentroids, name: MethodName) -> Scene:
+    """The current run by another method: from the same start if both take one, or else its best fit."""
+    run, scene = scene.run, with_controls(scene, method_name=name)
+    if run is None or run.request.method_name == name:
+        return scene
+    if run.request.is_best or not takes_start(scene):
+        return show_run(scene, tagged, best_fit_request(scene, run.request.k))
+    step = 0 if scene.view.step == 0 else None
+    if run.request.origin == "placed":
+        return place(scene, TaggedCentroids(run.request.start, run.own_tags), step, run.how)
+    return show_run(scene, tagged, replace(run.request, method_name=name), step)
 
 
 def show_from_sweep(scene: Scene, tagged: TaggedCentroids, k: int) -> Scene:
@@ -158,7 +183,10 @@ def change_setup(scene: Scene, tagged: TaggedCentroids, **changes: Any) -> Scene
     if setup == scene.setup:
         return scene
     old, step = scene.setup, 0 if scene.view.step == 0 else None
-    scene = place(_under(scene, setup), tagged.carried(old.columns, setup.columns), step, "Carried over")
+    scene, carried = _under(scene, setup), tagged.carried(old.columns, setup.columns)
+    if scene.run and tagged.tags and not scene.run.request.method.takes_start:
+        return show_run(replace(scene, current=None), carried, replace(scene.run.request, setup=setup))
+    scene = place(scene, carried, step, "Carried over")
     leaves_out = not set(old.columns) <= set(setup.columns) or union(old.erased, setup.erased) != old.erased
     return _with_kept_run(scene, scene.current, inherited="start") if leaves_out else scene
 
@@ -208,7 +236,12 @@ def restore_run(scene: Scene, id: int) -> Scene:
     if not kept.request.setup.has_rows_of(scene.setup):
         scene = _with_rows_kept(scene)
     scene = replace(_under(scene, kept.request.setup), current=id)
-    return with_view(with_controls(scene, k=kept.request.k), step=None, walk=None, placing=False)
+    return with_view(
+        with_controls(scene, k=kept.request.k, method_name=kept.request.method_name),
+        step=None,
+        walk=None,
+        placing=False,
+    )
 
 
 def name_run(scene: Scene, id: int, name: str) -> Scene:

@@ -1,5 +1,7 @@
 """How a run stands among the others."""
 
+from kmeans_gui.model.methods.catalogue import method_of
+from kmeans_gui.model.methods.run import RunRecord
 from kmeans_gui.model.session.requests.results import Results
 from kmeans_gui.model.session.requests.runs import RunRequest
 from kmeans_gui.model.session.state import Scene
@@ -10,22 +12,27 @@ SAME_COST = 1e-9
 
 
 def lowest_cost(scene: Scene, results: Results, request: RunRequest) -> float | None:
-    """The lowest found so far for this run's k under this run's setup, by any run or by the sweep."""
-    rivals = [
-        kept.request for kept in scene.runs if kept.request.k == request.k and kept.request.setup == request.setup
-    ]
-    records = [results.peek(rival) for rival in (*rivals, RunRequest(request.setup, "best", request.k))]
+    """The lowest found so far by this run's method for its k and setup, by any run or by the sweep."""
+    best = RunRequest(request.setup, "best", request.k, method_name=request.method_name)
+    rivals = [kept.request for kept in scene.runs if _contest(kept.request) == _contest(request)]
+    records = [results.peek(rival) for rival in (*rivals, best)]
     if request.setup == scene.setup and (sweep_record := results.peek(scene.sweep)):
-        records += sweep_record.records[request.k - 1 : request.k]
+        records += [one for one in sweep_record.records if (one.k, one.method) == (request.k, request.method_name)]
     return min((record.sse for record in records if record), default=None)
 
 
-def excess_words(cost: float, lowest: float) -> str:
-    if cost <= lowest * (1 + SAME_COST):
-        return "best"
-    if not lowest:
-        return "worse"
-    excess = cost / lowest - 1
+def _contest(request: RunRequest) -> tuple[object, ...]:
+    return request.setup, request.k, request.method_name
+
+
+def excess_words(record: RunRecord, lowest: float) -> str:
+    """Nothing for a method without starts, which does not seek the lowest cost."""
+    method = method_of(record)
+    excess = method.excess(record.sse, lowest)
+    if not method.takes_start or excess <= SAME_COST:
+        return "best" * method.takes_start
+    if excess > 1000:
+        return "far worse"
     return "almost best" if excess < 0.0005 else f"+{excess:,.{1 if excess < 0.1 else 0}%}"
 
 

@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from kmeans_gui.model.analysis.outliers.scores import Score
 from kmeans_gui.model.files.pictures import count_colours
+from kmeans_gui.model.methods.run import MethodName
 from kmeans_gui.model.methods.seeding import Seeding
 from kmeans_gui.model.session.legend import TaggedCentroids, Tags, plain_tags
 from kmeans_gui.model.session.requests.findings import OrderingRequest
@@ -33,6 +34,7 @@ class Controls:
     max_iter: int = 300
     epsilon: float = 0.0
     k_max: int | None = None  # None: 10, widened when the answer lies beyond
+    method_name: MethodName = "kmeans"
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,8 @@ class Display:
     contrast: float = 0.5
     blocks: int | None = None  # None: as many as suggested
     outlier_method: Score = "relative"
-    threshold: float | None = None  # None: the method's own
+    threshold: float | None = None  # None: the score's own
+    top: float | None = None  # flag the oddest rows instead: so many of them or, below 1, this share
 
 
 @dataclass(frozen=True)

@@ -49,6 +49,8 @@ def _check_settings(k: int, seed: int, max_iter: int, epsilon: float, k_max: int
 def _check_request(request: RunRequest) -> None:
     _check_setup(request.setup)
     _check_settings(request.k, request.seed, request.max_iter, request.epsilon, request.k_max)
+    require(request.is_best or request.method.takes_start, "a run's start is wrong")
+    require(request.origin != "sweep" or request.method_name == "kmeans", "a run's method is wrong")
     if request.origin == "placed":
         _check_centroids(request.start, request.k, request.setup)
 
@@ -68,26 +70,36 @@ def _check_scene(scene: Scene) -> None:
         _check_request(scene.many_starts.first)
         require(1 <= scene.many_starts.count <= 1000, "a number of starts is wrong")
     names = {None, *(column.name for column in scene.setup.table.columns)}
-    require(display.known_labels in names and 0 <= display.contrast <= 1, "a display setting is wrong")
+    require(
+        display.known_labels in names and 0 <= display.contrast <= 1 and (display.top or 0) >= 0,
+        "a display setting is wrong",
+    )
     require(display.blocks is None or 1 <= display.blocks <= LARGEST_COUNT, "a number of blocks is wrong")
     require(0 < view.speed <= 100 and min(view.step or 0, view.walk or 0) >= 0, "the playhead is wrong")
     for zoom in filter(None, (view.zoom, view.matrix_zoom)):
         require(-1e150 < zoom[0] < zoom[1] < 1e150 and -1e150 < zoom[2] < zoom[3] < 1e150, "the zoom is wrong")
 
 
-def _check_record(record: RunRecord, k: int, setup: Setup) -> None:
-    steps = len(record.costs)
+def _count_rows(setup: Setup) -> int:
+    return int(np.count_nonzero(used_rows(setup)))
+
+
+def _check_record(record: RunRecord, request: RunRequest) -> None:
+    steps, k, setup = len(record.costs), request.k, request.setup
     require(steps and _is(record.history, np.float64, (steps, k, len(setup.columns))), "a run's history is wrong")
     require(
         _is(record.costs, np.float64, (steps,)) and _is(record.changed, np.int64, (steps,)), "a run's cost is wrong"
     )
     require(_is(record.sizes, np.int64, (k,)) and record.metric == setup.metric, "a run's result is wrong")
     require(all(0 <= refill.cluster < k for refill in record.refills), "a refilled cluster is wrong")
+    require(record.method == request.method_name, "a run's method is wrong")
+    rows = _count_rows(setup) if record.parameters else 0
+    require(request.method.fits(record, rows), "a run's model is wrong")
 
 
 def _check_sweep(sweep_record: SweepRecord, setup: Setup) -> None:
     for k, record in enumerate(sweep_record.records, 1):
-        _check_record(record, k, setup)
+        _check_record(record, RunRequest(setup, "sweep", k))
     verdict, ks = sweep_record.verdict, {None, *range(1, len(sweep_record.records) + 1)}
     require(verdict and {verdict.suggested_k, verdict.elbow} <= ks, "the verdict is wrong")
     for criterion in verdict.criteria if verdict else ():
@@ -96,7 +108,7 @@ def _check_sweep(sweep_record: SweepRecord, setup: Setup) -> None:
 
 
 def _check_ordering(ordering: Ordering, setup: Setup) -> None:
-    order, parents, rows = ordering.order, ordering.parents, int(np.count_nonzero(used_rows(setup)))
+    order, parents, rows = ordering.order, ordering.parents, _count_rows(setup)
     n = len(order)
     require(n and _is(order, np.int64, (n,)) and _is(parents, np.int64, (n,)), "the VAT order is wrong")
     require(_is(ordering.joins, np.float64, (n,)) and (ordering.sampled or n == rows), "the VAT order is wrong")
@@ -114,7 +126,7 @@ def check_session(session: Session, results: Iterable[tuple[Any, Any]]) -> None:
     for request, value in results:
         require(request in asked, "a stored result is wrong")
         if isinstance(request, RunRequest):
-            _check_record(value, request.k, request.setup)
+            _check_record(value, request)
         elif isinstance(request, SweepRequest):
             _check_sweep(value, request.setup)
         elif isinstance(request, OrderingRequest):
@@ -122,4 +134,4 @@ def check_session(session: Session, results: Iterable[tuple[Any, Any]]) -> None:
         elif isinstance(request, ManyStartsRequest):
             require(value and all(0 <= outcome.seed <= LARGEST_COUNT for outcome in value), "a set of starts is wrong")
             for outcome in value:
-                _check_record(outcome.record, request.first.k, request.first.setup)
+                _check_record(outcome.record, request.first)

@@ -74,6 +74,7 @@ class RunRequest(Stored):
     max_iter: int
     epsilon: float
     k_max: int | None
+    method_name: Method = "kmeans"
 
 
 @_stores(runs.SweepRequest)
@@ -126,6 +127,7 @@ class Controls(Stored):
     max_iter: int
     epsilon: float
     k_max: int | None
+    method_name: Method = "kmeans"
 
 
 @_stores(state.Display)
@@ -144,6 +146,7 @@ class Display(Stored):
     blocks: int | None
     outlier_method: Literal["relative", "distance"]
     threshold: float | None
+    top: float | None = None
 
 
 @_stores(state.View)

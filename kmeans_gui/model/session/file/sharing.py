@@ -70,7 +70,7 @@ def _independent(kept: KeptRun, work: Work) -> KeptRun:
     if kept.before and any(tag.name for tag in kept.before.tags):
         tags = tags_of(kept, work)
     if kept.inherited == "start":
-        request = RunRequest(request.setup, "best", request.k)
+        request = RunRequest(request.setup, "best", request.k, method_name=request.method_name)
         features = work.get(FeaturesRequest(request.setup))
         if count_distinct(features.points, request.k) == request.k:  # else neither run has a result
             record = work.get(kept.request)

@@ -16,7 +16,7 @@ from kmeans_gui.model.geometry.assignment import assign
 from kmeans_gui.model.geometry.sampling import sample_rows
 from kmeans_gui.model.methods.catalogue import final_model, method_for
 from kmeans_gui.model.methods.method import Method, Model
-from kmeans_gui.model.methods.run import Run, RunRecord
+from kmeans_gui.model.methods.run import MethodName, Run, RunRecord
 from kmeans_gui.model.methods.seeding import choose_start
 from kmeans_gui.model.progress import part
 from kmeans_gui.model.session.legend import Centroids, TaggedCentroids, Tags, as_array, inherited_tags
@@ -118,6 +118,7 @@ class RunRequest(Request[RunRecord]):
     max_iter: int = 300
     epsilon: float = 0.0
     k_max: int | None = None  # of the sweep that it comes from
+    method_name: MethodName = "kmeans"
     keep = 150
 
     @property
@@ -126,7 +127,7 @@ class RunRequest(Request[RunRecord]):
 
     @property
     def method(self) -> Method:
-        return method_for(self.setup.metric)
+        return method_for(self.setup.metric, self.method_name)
 
     def compute(self, work: Work) -> RunRecord:
         points, method = points_of(self.setup, work), self.method
