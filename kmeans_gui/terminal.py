@@ -22,7 +22,8 @@ def _write(stream: TextIO | None, text: str) -> str:
         # Otherwise Python flushes the same bytes again as it exits, and reports that with a traceback.
         with suppress(OSError):
             os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
-        return error.strerror or str(error)
+        # A reader that has left, such as `head`, has all that it wanted.
+        return "" if isinstance(error, BrokenPipeError) else error.strerror or str(error)
     return ""
 
 

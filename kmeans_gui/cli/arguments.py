@@ -1,6 +1,7 @@
 """The options of `kmeans-cli`, and what is refused before any work is done."""
 
 import argparse
+import re
 from collections.abc import Callable, Sequence
 from itertools import combinations
 from pathlib import Path
@@ -12,6 +13,7 @@ from kmeans_gui.model.errors import KMeansError
 from kmeans_gui.model.files.atomic import check_writable, same_file
 from kmeans_gui.model.files.writing import check_writable_suffix
 from kmeans_gui.model.limits import LARGEST_COUNT, MAX_K
+from kmeans_gui.model.methods.run import MethodName
 from kmeans_gui.model.session.file.document import SUFFIX
 from kmeans_gui.model.session.opening import is_session
 from kmeans_gui.terminal import Parser
@@ -34,21 +36,31 @@ def _whole(low: int, high: int = LARGEST_COUNT) -> Callable[[str], int]:
     return parse
 
 
+def _count_or_share(text: str) -> float:
+    if not text.endswith("%"):
+        return _whole(0)(text)
+    if not re.fullmatch(r"\d{1,2}(\.\d+)?%", text):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a share below 100%")
+    return float(text[:-1]) / 100
+
+
 def _parser() -> _Parser:
-    parser = _Parser(prog=PROGRAM, description="Cluster a table, a picture or a saved session with k-means.")
+    parser = _Parser(prog=PROGRAM, description="Cluster a table, a picture or a saved session.")
     parser.add_argument("file", type=Path, metavar="FILE", help="a table, a picture or a .kmeans session")
     add = parser.add_argument_group("clustering").add_argument
     add("-k", type=_whole(1, MAX_K), metavar="N", help="clusters (default: the suggested k, or a session's run)")
     add("--columns", metavar="A,B", help="the columns to cluster (default: the measurements)")
     add("--scale", choices=get_args(Scaling), help="default: zscore for tables")
     add("--metric", choices=get_args(Metric), help="manhattan gives k-medians")
+    add("--method", choices=[*get_args(MethodName), "auto"], help="default: kmeans, or a session's own")
     add("--seed", type=_whole(0), metavar="N", help="of the search for the best fit (default: 0)")
     add("--fill-missing", action="store_true", default=None, help="fill gaps with the median; keep their rows")
     add("--keep-markers", action="store_true", help="take missing-value codes such as -999 as real numbers")
     add("--names", metavar="A,B", help="names for the clusters, in order")
     add("--labels", metavar="COLUMN", help="known labels to compare the clusters with")
     add("--outliers", type=_whole(0), default=0, metavar="N", help="list the N oddest rows")
-    add("--score", choices=get_args(Score), help="the outlier score (default: relative)")
+    add("--flag", type=_count_or_share, metavar="N|P%", help="flag the N oddest rows, or that share of them")
+    add("--score", choices=get_args(Score), help="the outlier score (default: the first)")
     add("--check", type=Path, metavar="FILE", help="assign and score a second table; --out then writes that one")
     add = parser.add_argument_group("output").add_argument
     add("--json", action="store_true", help="print one JSON object")

@@ -12,6 +12,7 @@ from dataclasses import replace
 from typing import Any
 
 from kmeans_gui.cli.arguments import PROGRAM, parse_arguments
+from kmeans_gui.model.analysis.cluster import choose_method
 from kmeans_gui.model.errors import KMeansError
 from kmeans_gui.model.files.atomic import check_unchanged, describe, fingerprint, same_file
 from kmeans_gui.model.files.options import ReadOptions
@@ -23,7 +24,7 @@ from kmeans_gui.model.session.file.sharing import save_shared_copy, shared_colum
 from kmeans_gui.model.session.legend import TaggedCentroids
 from kmeans_gui.model.session.opening import for_second_file, is_session, open_any, read_data
 from kmeans_gui.model.session.requests.results import Work
-from kmeans_gui.model.session.requests.runs import FeaturesRequest, RunRequest
+from kmeans_gui.model.session.requests.runs import FeaturesRequest, RunRequest, points_of
 from kmeans_gui.model.session.state import Scene
 from kmeans_gui.model.tables.table import Table
 from kmeans_gui.model.words import listed
@@ -54,31 +55,37 @@ def _with_settings(scene: Scene, args: argparse.Namespace) -> Scene:
         scene = edits.choose_labels(scene, TaggedCentroids(), _column_name(table, args.labels))
     if args.score and args.score != scene.display.outlier_method:
         scene = edits.with_display(scene, outlier_method=args.score, threshold=None)
-    return scene
+    return scene if args.flag is None else edits.with_display(scene, top=args.flag)
+
+
+def _wanted_run(opened: Scene, scene: Scene, args: argparse.Namespace, work: Work) -> RunRequest:
+    """What is not given comes from the session's run or, failing that, from the verdict."""
+    k, seed = args.k or (opened.run and opened.run.request.k), args.seed or 0
+    method = args.method or scene.controls.method_name
+    if not k:
+        sweep = replace(scene.sweep, seed=seed)
+        verdict = work.get(sweep).verdict
+        assert verdict is not None
+        return sweep.run_of(verdict.suggested_k, verdict.method if method == "auto" else method)
+    if method == "auto":
+        method = choose_method(
+            points_of(scene.setup, work), k, seed=seed, metric=scene.setup.metric, progress=work.progress
+        )
+    return RunRequest(scene.setup, "best", k, seed, method_name=method)
 
 
 def _clustered(opened: Scene, args: argparse.Namespace, work: Work) -> Scene:
     scene = _with_settings(opened, args)
-    k = args.k or (opened.run.request.k if opened.run else None)
-    if k is None:
-        sweep = replace(scene.sweep, seed=args.seed or 0)
-        verdict = work.get(sweep).verdict
-        assert verdict is not None
-        scene = edits.show_run(
-            scene,
-            TaggedCentroids(),
-            RunRequest(scene.setup, "sweep", verdict.suggested_k, sweep.seed, k_max=sweep.k_max),
-        )
-    elif args.k or args.seed is not None or scene.run is None:
+    same_method = args.method in (None, scene.controls.method_name)
+    if args.k or args.seed is not None or scene.run is None or not same_method:
         before = TaggedCentroids()
         if opened.run and is_session(args.file):
             features, record = work.get(FeaturesRequest(opened.setup)), work.get(opened.run.request)
-            before = TaggedCentroids.at(record.centroids, features, tags_of(opened.run, work)).carried(
-                opened.setup.columns, scene.setup.columns
-            )
+            before = TaggedCentroids.at(record.centroids, features, tags_of(opened.run, work))
+            before = before.carried(opened.setup.columns, scene.setup.columns)
         elif opened.run:
             scene = edits.delete_run(scene, opened.run.id)
-        scene = edits.show_run(scene, before, RunRequest(scene.setup, "best", k, args.seed or 0))
+        scene = edits.show_run(scene, before, _wanted_run(opened, scene, args, work))
     clusters = work.get(current_run(scene).request).k
     names = _split(args.names) if args.names else []
     if len(names) > clusters:

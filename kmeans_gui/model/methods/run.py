@@ -43,13 +43,18 @@ class RunRecord:
         return self.history[-1]
 
     @property
-    def sse(self) -> float:
+    def cost(self) -> float:
         return float(self.costs[-1])
 
     @property
     def log_likelihood(self) -> float | None:
         """The mean for a row, under a mixture. None for a method that has no likelihood."""
-        return -self.sse if self.method == "mixture" else None
+        return -self.cost if self.method == "mixture" else None
+
+    @property
+    def sse(self) -> float:
+        """`cost`, under the name that it has in k-means."""
+        return self.cost
 
     @property
     def k(self) -> int:

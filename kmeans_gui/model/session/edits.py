@@ -144,9 +144,8 @@ def change_method(scene: Scene, tagged: TaggedCentroids, name: MethodName) -> Sc
     return show_run(scene, tagged, replace(run.request, method_name=name), step)
 
 
-def show_from_sweep(scene: Scene, tagged: TaggedCentroids, k: int) -> Scene:
-    """The very run that the elbow chart scored for `k`."""
-    return show_run(scene, tagged, RunRequest(scene.setup, "sweep", k, scene.sweep.seed, k_max=scene.sweep.k_max))
+def show_from_sweep(scene: Scene, tagged: TaggedCentroids, k: int, method_name: MethodName = "kmeans") -> Scene:
+    return show_run(scene, tagged, scene.sweep.run_of(k, method_name))
 
 
 def run_many_starts(scene: Scene) -> Scene:

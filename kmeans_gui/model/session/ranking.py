@@ -18,7 +18,7 @@ def lowest_cost(scene: Scene, results: Results, request: RunRequest) -> float | 
     records = [results.peek(rival) for rival in (*rivals, best)]
     if request.setup == scene.setup and (sweep_record := results.peek(scene.sweep)):
         records += [one for one in sweep_record.records if (one.k, one.method) == (request.k, request.method_name)]
-    return min((record.sse for record in records if record), default=None)
+    return min((record.cost for record in records if record), default=None)
 
 
 def _contest(request: RunRequest) -> tuple[object, ...]:
@@ -28,7 +28,7 @@ def _contest(request: RunRequest) -> tuple[object, ...]:
 def excess_words(record: RunRecord, lowest: float) -> str:
     """Nothing for a method without starts, which does not seek the lowest cost."""
     method = method_of(record)
-    excess = method.excess(record.sse, lowest)
+    excess = method.excess(record.cost, lowest)
     if not method.takes_start or excess <= SAME_COST:
         return "best" * method.takes_start
     if excess > 1000:

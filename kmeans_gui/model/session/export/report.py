@@ -5,10 +5,12 @@ from typing import Any
 
 import numpy as np
 
+from kmeans_gui.model.geometry.assignment import row_costs
+from kmeans_gui.model.geometry.dataset import Dataset
 from kmeans_gui.model.session.export.tables import current_run, scores_request, tags_of, threshold_of
 from kmeans_gui.model.session.requests.findings import AgreementRequest, ProfilesRequest
 from kmeans_gui.model.session.requests.results import Work
-from kmeans_gui.model.session.requests.runs import FeaturesRequest
+from kmeans_gui.model.session.requests.runs import FeaturesRequest, LabelsRequest
 from kmeans_gui.model.session.state import Scene
 from kmeans_gui.model.tables.features import Features, Setup
 from kmeans_gui.model.words import counted, listed
@@ -47,6 +49,7 @@ def _odd_rows(scene: Scene, work: Work, count: int, *, new_data: bool) -> dict[s
 def report(scene: Scene, work: Work, *, outliers: int = 0) -> dict[str, Any]:
     setup, run = scene.setup, current_run(scene)
     features, record, tags = work.get(FeaturesRequest(setup)), work.get(run.request), tags_of(run, work)
+    labels = work.get(LabelsRequest(run.request))
     unused = [column for column in setup.table.columns if column.name not in setup.columns]
     found: dict[str, Any] = {
         "rows": setup.table.n_rows,
@@ -56,7 +59,10 @@ def report(scene: Scene, work: Work, *, outliers: int = 0) -> dict[str, Any]:
         "scale": setup.scaling,
         "metric": setup.metric,
         "k": record.k,
-        "sse": record.sse,
+        "method": record.method,
+        "sse": float(row_costs(Dataset(features.points, setup.metric), record.centroids, labels).sum()),
+        "cost": record.cost,
+        "cost_name": run.request.method.cost_name,
         "iterations": record.iterations,
         "numbers": [tag.number for tag in tags],
         "names": [tag.title for tag in tags],
@@ -64,10 +70,10 @@ def report(scene: Scene, work: Work, *, outliers: int = 0) -> dict[str, Any]:
         "centroids": features.to_units(record.centroids).tolist(),
         "notes": _data_notes(setup, features),
     }
-    if (
-        sweep_record := work.results.peek(replace(scene.sweep, seed=run.request.seed if run.request.is_best else 0))
-    ) and sweep_record.verdict:
-        found |= {"suggested_k": sweep_record.verdict.suggested_k, "verdict": sweep_record.verdict.sentence}
+    sweep = work.results.peek(replace(scene.sweep, seed=run.request.seed if run.request.is_best else 0))
+    if sweep and (verdict := sweep.verdict):
+        found |= {"status": verdict.status, "suggested_k": verdict.suggested_k, "suggested_method": verdict.method}
+        found["verdict"] = verdict.sentence
     if scene.display.known_labels:
         agreement = work.get(AgreementRequest(run.request, scene.display.known_labels))
         found["known_labels"] = {
@@ -107,8 +113,12 @@ def report_text(scene: Scene, work: Work, *, outliers: int = 0) -> str:
     if found["unused"]:
         lines.append("Not used: " + listed([f"{name} ({why})" for name, why in found["unused"].items()]))
     lines += [f"Note: {note}" for note in found["notes"]]
-    cost = f"{current_run(scene).request.method.cost_name} {_plain(found['sse'])}"
-    lines += ["", *filter(None, [found.get("verdict")]), f"k = {found['k']}, {cost}"]
+    lines += ["", *filter(None, [found.get("verdict")])]
+    if found.get("suggested_method", found["method"]) != found["method"] and found["status"] == "shapes":
+        lines.append("Add --method auto for that.")
+    lines.append(
+        f"k = {found['k']} by {current_run(scene).request.method.title}, {found['cost_name']} {_plain(found['cost'])}"
+    )
     portraits = work.get(ProfilesRequest(current_run(scene).request))
     for name, size, centre, portrait in zip(found["names"], found["sizes"], found["centroids"], portraits, strict=True):
         lines.append(f"  {name}: {counted(size, 'row')}; {portrait.profile.description}")

@@ -121,6 +121,8 @@ def export_rows(
         Column("outlier_score", spread_out(_rounded(scored.outliers.scores))),
         Column("outlier", spread_out((scored.outliers.scores > threshold_of(scene, scored)).astype(float))),
     ]
+    if memberships := assigned.model(scoring).memberships(scored.features.points):
+        added.append(Column("probability", spread_out(memberships.probability.round(6))))
     if scored.features.filled is not None:
         added.append(Column("filled_cells", spread_out(scored.features.filled.sum(axis=1, dtype=float))))
     kept = (listing or ListingRequest(scored.setup)).compute(scoring) if listing or scored.setup.erased else None

@@ -94,6 +94,12 @@ class SweepRequest(Request[SweepRecord]):
     seed: int = 0
     keep = 12
 
+    def run_of(self, k: int, method_name: MethodName = "kmeans") -> RunRequest:
+        """For k-means, the very run that the sweep scored. For another method, its best fit."""
+        if method_name == "kmeans":
+            return RunRequest(self.setup, "sweep", k, self.seed, k_max=self.k_max)
+        return RunRequest(self.setup, "best", k, self.seed, method_name=method_name)
+
     def compute(self, work: Work) -> SweepRecord:
         so_far: list[RunRecord] = []
 
