@@ -14,7 +14,8 @@ from kmeans_gui.model.samples.shipped import load_sample
 from kmeans_gui.model.session import edits
 from kmeans_gui.model.session.file.document import save_session
 from kmeans_gui.model.session.legend import Tag, as_centroids
-from kmeans_gui.model.session.requests.findings import Agreement, AgreementRequest, OrderingRequest
+from kmeans_gui.model.session.requests.data import OrderingRequest
+from kmeans_gui.model.session.requests.findings import Agreement, AgreementRequest
 from kmeans_gui.model.session.requests.results import Results
 from kmeans_gui.model.session.requests.runs import RunRequest
 from kmeans_gui.model.session.state import Controls, KeptRun, Page, Scene, Session, View

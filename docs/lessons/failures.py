@@ -50,7 +50,8 @@ def pages() -> Iterator[Page]:
 
         iVAT finds all three.
 
-        **Try:** click **Start from blocks**, then press **End**. Now the stripes are right, but the SSE is *higher*.
+        **Try:** choose **Use blocks > Start from the VAT blocks**, then press **End**. Now the stripes are right,
+        but the SSE is *higher*.
         The search did not fail. The cost did.""",
         "vat",
     )

@@ -3,7 +3,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from docs.lessons.building import best, clouds, drawn, ended, get, named_by, page, sample, unclustered
-from kmeans_gui.model.session.requests.findings import BlocksRequest, OrderingRequest
+from kmeans_gui.model.session.requests.data import BlocksRequest, OrderingRequest
 from kmeans_gui.model.session.state import Page
 
 TITLE = "Reading a VAT"
@@ -63,7 +63,7 @@ def pages() -> Iterator[Page]:
 
         Three blocks, three groups, of {sizes[0]}, {sizes[1]} and {sizes[2]} points. Nobody had to choose k.
 
-        **Try:** click **Start from blocks** to give each a centroid.""",
+        **Try:** choose **Use blocks > Start from the VAT blocks** to give each a centroid.""",
         "vat",
     )
     centres = [(25, 18), (50, 52), (78, 22)]

@@ -2,7 +2,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from docs.lessons.building import best, ended, get, misplaced, page, sample
-from kmeans_gui.model.session.requests.runs import FeaturesRequest, RunRequest
+from kmeans_gui.model.session.requests.data import FeaturesRequest
+from kmeans_gui.model.session.requests.runs import RunRequest
 from kmeans_gui.model.session.state import Page
 from kmeans_gui.model.tables.features import Setup
 

@@ -23,8 +23,9 @@ from kmeans_gui.model.session.file.document import save_session
 from kmeans_gui.model.session.file.sharing import save_shared_copy, shared_columns
 from kmeans_gui.model.session.legend import TaggedCentroids
 from kmeans_gui.model.session.opening import for_second_file, is_session, open_any, read_data
+from kmeans_gui.model.session.requests.data import FeaturesRequest, points_of
 from kmeans_gui.model.session.requests.results import Work
-from kmeans_gui.model.session.requests.runs import FeaturesRequest, RunRequest, points_of
+from kmeans_gui.model.session.requests.runs import RunRequest
 from kmeans_gui.model.session.state import Scene
 from kmeans_gui.model.tables.table import Table
 from kmeans_gui.model.words import listed

@@ -18,16 +18,16 @@ from kmeans_gui.model.session.export.tables import scores_request
 from kmeans_gui.model.session.file.document import load_session
 from kmeans_gui.model.session.legend import TaggedCentroids, as_centroids
 from kmeans_gui.model.session.lessons import shipped_lessons
-from kmeans_gui.model.session.requests.findings import (
-    AgreementRequest,
+from kmeans_gui.model.session.requests.data import (
     BlockCentresRequest,
     BlocksRequest,
+    FeaturesRequest,
     OrderingRequest,
-    ProfilesRequest,
     VatRequest,
 )
+from kmeans_gui.model.session.requests.findings import AgreementRequest, ProfilesRequest
 from kmeans_gui.model.session.requests.results import Results
-from kmeans_gui.model.session.requests.runs import FeaturesRequest, LabelsRequest, ManyStartsRequest, RunRequest
+from kmeans_gui.model.session.requests.runs import LabelsRequest, ManyStartsRequest, RunRequest
 from kmeans_gui.model.tables import rowsets
 from kmeans_gui.model.tables.features import default_setup
 

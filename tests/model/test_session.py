@@ -16,8 +16,8 @@ from kmeans_gui.model.session.file.document import load_session
 from kmeans_gui.model.session.file.sharing import save_shared_copy
 from kmeans_gui.model.session.history import UNDO_STEPS, History
 from kmeans_gui.model.session.legend import TaggedCentroids, as_centroids
+from kmeans_gui.model.session.requests.data import FeaturesRequest
 from kmeans_gui.model.session.requests.results import Request, Results
-from kmeans_gui.model.session.requests.runs import FeaturesRequest
 from kmeans_gui.model.session.state import Page, Session, new_scene, new_session
 from kmeans_gui.model.tables.features import Setup, build_features
 from kmeans_gui.model.tables.projection import build_plane

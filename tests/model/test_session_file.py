@@ -20,9 +20,8 @@ from kmeans_gui.model.files.atomic import replacing
 from kmeans_gui.model.session.export.report import report
 from kmeans_gui.model.session.file import schema
 from kmeans_gui.model.session.file.document import load_session, save_session
-from kmeans_gui.model.session.requests.findings import OrderingRequest, VatRequest
+from kmeans_gui.model.session.requests.data import FeaturesRequest, OrderingRequest, VatRequest
 from kmeans_gui.model.session.requests.results import Work
-from kmeans_gui.model.session.requests.runs import FeaturesRequest
 
 FROZEN = Path(__file__).with_name("frozen") / "version-1.kmeans"
 

@@ -17,8 +17,8 @@ from kmeans_gui.model.session.export.tables import tags_of
 from kmeans_gui.model.session.file.document import load_session, save_session
 from kmeans_gui.model.session.file.sharing import replaces_a_start, save_shared_copy
 from kmeans_gui.model.session.legend import TaggedCentroids
+from kmeans_gui.model.session.requests.data import FeaturesRequest, PlaneRequest
 from kmeans_gui.model.session.requests.results import Results, Work
-from kmeans_gui.model.session.requests.runs import FeaturesRequest, PlaneRequest
 from kmeans_gui.model.session.state import Page, Session, new_scene
 from kmeans_gui.model.tables.rowsets import pack
 from kmeans_gui.model.tables.table import Column, Picture, Table

@@ -86,7 +86,8 @@ def test_selection_is_shared_with_the_canvas(lab, tmp_path):
 
 def test_blocks_are_cut_coarser_and_start_k_means(lab, tmp_path):
     panel = lab.panels["vat"]
-    lab.click(panel.start)
+    panel.use.menu().actions()[0].trigger()
+    lab.settle()
     lab.press("End")
     assert lab.record.k == 5 and lab.record.iterations <= 1
     assert np.count_nonzero(np.diff(panel.view.marks.labels[panel.view.matrix.points])) == 4, "the strip follows"
@@ -94,7 +95,8 @@ def test_blocks_are_cut_coarser_and_start_k_means(lab, tmp_path):
     lab.press("Left", "Left")
     assert panel.count.text() == "3 blocks" and lab.store.moment.at_end
     lab.reopen(tmp_path / "blocks.kmeans")
-    lab.click(panel.start)
+    panel.use.menu().actions()[0].trigger()
+    lab.settle()
     assert lab.record.k == 3
 
 

@@ -20,10 +20,14 @@ def method_for(metric: Metric, name: MethodName = "kmeans") -> Method:
     return _METHODS[name](metric)
 
 
+def method_titles(metric: Metric) -> dict[MethodName, str]:
+    return {name: make(metric).title for name, make in _METHODS.items()}
+
+
 def method_of(record: RunRecord) -> Method:
     return method_for(record.metric, record.method)
 
 
 def final_model(points: Floats, record: RunRecord) -> Model:
     """The model at the end of a run on `points`, (rows, d)."""
-    return method_of(record).model(points, record)
+    return method_of(record).model(points, record, record.iterations)

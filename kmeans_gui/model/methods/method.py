@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
 from kmeans_gui.model.arrays import Floats, Ints, Labels, Mask, Metric
-from kmeans_gui.model.methods.run import MethodName, Moment, Run, RunRecord
+from kmeans_gui.model.methods.run import MethodName, Moment, Run, RunRecord, at_step
 from kmeans_gui.model.progress import Progress, silent
 
 
@@ -47,6 +47,7 @@ class Method(Protocol):
     name: MethodName
     title: str
     cost_name: str  # what `RunRecord.costs` are called
+    cost_is_mean: bool = False  # over the rows, and not their sum
     metric: Metric
     takes_start: bool  # whether `run` and `start_model` apply; if not, the method has only its best fit
 
@@ -64,6 +65,10 @@ class Method(Protocol):
 
     def moved_cost(self, points: Floats, record: RunRecord, step: int, labels: Labels) -> float:
         """The cost after the move to `step`, while the points still have `labels`, those of the step before."""
+
+    def marks(self, record: RunRecord, step: float) -> Floats:
+        """(k, d): where the clusters' numbers stand on the canvas at `step`."""
+        return at_step(record.history, step)
 
     def excess(self, cost: float, lowest: float) -> float:
         """How much worse `cost` is than `lowest`, as a share."""

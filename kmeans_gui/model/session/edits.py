@@ -136,7 +136,7 @@ def change_method(scene: Scene, tagged: TaggedCentroids, name: MethodName) -> Sc
     run, scene = scene.run, with_controls(scene, method_name=name)
     if run is None or run.request.method_name == name:
         return scene
-    if run.request.is_best or not takes_start(scene):
+    if run.request.is_best or not (takes_start(scene) and run.request.method.takes_start):
         return show_run(scene, tagged, best_fit_request(scene, run.request.k))
     step = 0 if scene.view.step == 0 else None
     if run.request.origin == "placed":
@@ -146,6 +146,11 @@ def change_method(scene: Scene, tagged: TaggedCentroids, name: MethodName) -> Sc
 
 def show_from_sweep(scene: Scene, tagged: TaggedCentroids, k: int, method_name: MethodName = "kmeans") -> Scene:
     return show_run(scene, tagged, scene.sweep.run_of(k, method_name))
+
+
+def take_blocks(scene: Scene, tagged: TaggedCentroids, count: int) -> Scene:
+    """The VAT's blocks as the clusters."""
+    return show_run(scene, tagged, RunRequest(scene.setup, "blocks", count, method_name="linkage"))
 
 
 def run_many_starts(scene: Scene) -> Scene:

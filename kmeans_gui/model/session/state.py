@@ -11,7 +11,7 @@ from kmeans_gui.model.files.pictures import count_colours
 from kmeans_gui.model.methods.run import MethodName
 from kmeans_gui.model.methods.seeding import Seeding
 from kmeans_gui.model.session.legend import TaggedCentroids, Tags, plain_tags
-from kmeans_gui.model.session.requests.findings import OrderingRequest
+from kmeans_gui.model.session.requests.data import OrderingRequest
 from kmeans_gui.model.session.requests.results import Request
 from kmeans_gui.model.session.requests.runs import ManyStartsRequest, RunRequest, SweepRequest, TagsRequest
 from kmeans_gui.model.tables.features import Setup, default_setup

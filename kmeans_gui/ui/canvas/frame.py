@@ -5,20 +5,21 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from PySide6.QtGui import QColor, QImage, QPainter
 
-from kmeans_gui.model.arrays import Floats, Labels
+from kmeans_gui.model.arrays import Floats, Ints, Labels
 from kmeans_gui.model.methods.method import Model
 from kmeans_gui.model.methods.run import Moment, moment_of
 from kmeans_gui.model.session.export.tables import tags_of
 from kmeans_gui.model.session.legend import Tags
+from kmeans_gui.model.session.requests.data import FeaturesRequest, PlaneRequest
 from kmeans_gui.model.session.requests.results import Request, Work
-from kmeans_gui.model.session.requests.runs import FeaturesRequest, LabelsRequest, PlaneRequest
+from kmeans_gui.model.session.requests.runs import ShownLabelsRequest
 from kmeans_gui.model.session.state import Display, KeptRun, Rectangle
 from kmeans_gui.model.tables.features import Features, Setup
 from kmeans_gui.model.tables.projection import Plane
 from kmeans_gui.ui.canvas.drawing.marks import blank_image, pixels_of
 from kmeans_gui.ui.canvas.drawing.points import Emphasis, Points
 from kmeans_gui.ui.canvas.drawing.regions import regions_image
-from kmeans_gui.ui.canvas.drawing.strokes import draw_lines, draw_trails
+from kmeans_gui.ui.canvas.drawing.strokes import MOST_LINKS, draw_ellipses, draw_lines, draw_links, draw_trails
 from kmeans_gui.ui.canvas.viewport import Viewport
 from kmeans_gui.ui.look.colours import cluster_colours
 from kmeans_gui.ui.look.theme import Theme
@@ -34,7 +35,7 @@ class Frame:
     fading: Points | None = None  # the colours that `points` is replacing
     tags: Tags = ()
     colours: tuple[QColor, ...] = ()
-    labels: Labels | None = None
+    labels: Labels | Ints | None = None  # k for a point that has not joined its cluster yet
     model: Model | None = None  # at the playhead, which may be part of the way along a move
     trails: Floats | None = None  # (steps, k, 2) on the plane, ending at the centroids
     pixels: np.ndarray = field(default_factory=lambda: np.empty(0))  # RGBA: the regions, lines, points and trails
@@ -82,8 +83,10 @@ class FrameRequest(Request[Frame]):
         earlier = moment if self.came_from is None else Moment(min(self.came_from, moment.last), moment.last)
         step = earlier.centroid_step + (moment.centroid_step - earlier.centroid_step) * self.blend
         model = request.model(work, step)
-        passed = record.history[: int(step) + 1] if record else ()
-        trails = frame.plane.project(np.array([*passed, model.centroids]))
+        marks = (
+            [request.method.marks(record, at) for at in (*range(int(step) + 1), step)] if record else [model.centroids]
+        )
+        trails = frame.plane.project(np.array(marks))
         frame = replace(frame, tags=tags, colours=colours, model=model, trails=trails)
         if not len(frame.features.rows):
             return frame
@@ -91,19 +94,20 @@ class FrameRequest(Request[Frame]):
 
         def points_at(when: Moment) -> Points:
             changed = when.is_assign and when.position > 1 and not when.at_end
-            before = LabelsRequest(request, when.label_step - 1) if changed else None
-            labels = LabelsRequest(request, when.shown_step)
+            before = ShownLabelsRequest(request, when.label_step - 1) if changed else None
+            labels = ShownLabelsRequest(request, when.shown_step)
             return replace(
                 points, labels=labels, before=before, clusters=clusters, pale=when.position == 0 and not self.dragging
             )
 
         now, fading = points_at(moment), points_at(earlier)
-        labels = work.get(LabelsRequest(request, moment.shown_step))
+        labels = work.get(ShownLabelsRequest(request, moment.shown_step))
         return replace(frame, points=now, fading=None if fading == now else fading, labels=labels)
 
     def _ground(self, frame: Frame) -> QImage:
         theme, viewport = self.theme, self.viewport
-        if frame.model and self.display.regions and frame.plane.shows_everything:
+        all_joined = frame.labels is None or frame.labels.max() < len(frame.tags)
+        if frame.model and self.display.regions and frame.plane.shows_everything and all_joined:
             return regions_image(frame.plane, frame.model, frame.colours, viewport, self.ratio, theme)
         image = blank_image(viewport.width, viewport.height, self.ratio, QImage.Format.Format_RGB32)
         image.fill(QColor(theme.surface))
@@ -121,6 +125,13 @@ class FrameRequest(Request[Frame]):
                 painter.setOpacity(opacity)
                 painter.drawImage(0, 0, work.get(points))
             painter.setOpacity(1)
+        model, plane = frame.model, frame.plane
+        if model and frame.labels is not None and len(plane.x) <= MOST_LINKS and (edges := model.edges()) is not None:
+            draw_links(painter, plane, edges, frame.labels, (*frame.colours, QColor(self.theme.text)), self.viewport)
+        if model and frame.labels is not None and (covariances := model.covariances(plane.basis)) is not None:
+            draw_ellipses(
+                painter, plane.project(model.centroids), covariances, frame.colours, self.viewport, self.theme
+            )
         if self.display.trails and frame.trails is not None:
             draw_trails(painter, frame.trails, frame.colours, self.viewport, self.theme)
 

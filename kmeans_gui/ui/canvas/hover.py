@@ -18,8 +18,10 @@ MOST_NAMES = 2
 def describe_point(frame: Frame, point: int) -> list[str]:
     table, row = frame.setup.table, int(frame.features.rows[point])
     heading = f"Row {row + 1:,}"
-    if frame.labels is not None:
+    if frame.labels is not None and frame.labels[point] < len(frame.tags):
         heading += f"  ·  {frame.tags[frame.labels[point]].title}"
+    if frame.model and (shares := frame.model.memberships(frame.features.points[[point]])):
+        heading += f" ({shares.probability[0]:.0%} likely)"
     names = [column for column in table.columns if column.values is None or column.is_label][:MOST_NAMES]
     on_axes = [axis.label for axis in frame.plane.axes if axis and axis.label in frame.setup.columns]
     values = [] if table.tile else list(dict.fromkeys([*on_axes, *frame.setup.columns]))[:MOST_VALUES]

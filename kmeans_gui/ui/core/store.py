@@ -13,8 +13,9 @@ from kmeans_gui.model.methods.run import Moment, RunRecord, moment_of
 from kmeans_gui.model.session import edits
 from kmeans_gui.model.session.history import History
 from kmeans_gui.model.session.legend import TaggedCentroids, Tags
+from kmeans_gui.model.session.requests.data import FeaturesRequest, PlaneRequest
 from kmeans_gui.model.session.requests.results import Results
-from kmeans_gui.model.session.requests.runs import FeaturesRequest, LabelsRequest, PlaneRequest, RunRequest
+from kmeans_gui.model.session.requests.runs import RunRequest, ShownLabelsRequest
 from kmeans_gui.model.session.state import Scene, Session
 from kmeans_gui.model.tables.features import Features
 from kmeans_gui.model.tables.projection import Plane
@@ -86,9 +87,9 @@ class Store(QObject):
         return moment_of(self.record.value, self.scene.view.step) if self.record.value else None
 
     @property
-    def labels_at_playhead(self) -> LabelsRequest | None:
+    def labels_at_playhead(self) -> ShownLabelsRequest | None:
         request, moment = self.finished_request, self.moment
-        return LabelsRequest(request, moment.shown_step) if request and moment else None
+        return ShownLabelsRequest(request, moment.shown_step) if request and moment else None
 
     @property
     def tags(self) -> Tags:
@@ -109,7 +110,7 @@ class Store(QObject):
             request.origin == "placed" and self.scene.view.step == 0 and all(None not in c for c in request.start)
         )
         if record and features and moment and not as_placed:
-            return TaggedCentroids.at(record.history[moment.centroid_step], features, self.tags)
+            return TaggedCentroids.at(request.method.marks(record, moment.centroid_step), features, self.tags)
         return TaggedCentroids(request.start, self.tags) if request.start else TaggedCentroids()
 
     def publish(self) -> None:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from kmeans_gui.model.session import edits
-from kmeans_gui.model.session.requests.findings import SummariesRequest
+from kmeans_gui.model.session.requests.data import SummariesRequest
 from kmeans_gui.model.tables.summaries import Summary
 from kmeans_gui.model.words import counted
 from kmeans_gui.ui.core.store import Store

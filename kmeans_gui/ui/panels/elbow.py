@@ -6,6 +6,7 @@ from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING
 
+from kmeans_gui.model.analysis.choose_k.verdict import Verdict
 from kmeans_gui.model.limits import MAX_K
 from kmeans_gui.model.methods.catalogue import method_for
 from kmeans_gui.model.session import edits
@@ -15,7 +16,7 @@ from kmeans_gui.ui.core.store import Store
 from kmeans_gui.ui.core.watch import Watch
 from kmeans_gui.ui.look.texts import tip
 from kmeans_gui.ui.panels.panel import Panel, Place, Services
-from kmeans_gui.ui.widgets.controls import Segments, show_value, spin
+from kmeans_gui.ui.widgets.controls import Segments, action_button, show_value, spin
 from kmeans_gui.ui.widgets.labels import label
 from kmeans_gui.ui.widgets.layouts import column
 
@@ -51,7 +52,8 @@ class ElbowPanel(Panel):
         self.k_max.setSpecialValueText("k up to: auto")
         self.k_max.setPrefix("k up to: ")
         self.extras.addWidget(self.k_max)
-        self._column = column(self.verdict, self.remark, self.criteria, spacing=5)
+        self.offer = action_button(services.actions["suggested"], "", "primary")
+        self._column = column(self.verdict, self.offer, self.remark, self.criteria, spacing=5)
         self.assemble(self._column)
 
     @cached_property
@@ -82,10 +84,21 @@ class ElbowPanel(Panel):
         if self.sweep.stopped or self.sweep.error or not self._module.value:
             return self._module.error or WORKING
         request = store.run_request
-        current = request.k if request else None
+        current = request.k if request and request.method_name == "kmeans" else None
+        self._offer(sweep_record.verdict if sweep_record else None)
         if self.differs("sweep", sweep_record, scene.display.criterion, current, scene.sweep):
             self._show(sweep_record or SweepRecord(()), current)
         return None
+
+    def _offer(self, verdict: Verdict | None) -> None:
+        """The better method in one click, until it is on screen."""
+        scene = self.store.scene
+        better = (
+            scene.sweep.run_of(verdict.suggested_k, verdict.method) if verdict and verdict.status == "shapes" else None
+        )
+        if better:
+            self.offer.setText(f"Find them by {better.method.title}")
+        self.offer.setVisible(better not in (None, self.store.run_request))
 
     def _show(self, sweep_record: SweepRecord, current: int | None) -> None:
         scene, verdict = self.store.scene, sweep_record.verdict

@@ -1,7 +1,7 @@
 """The lesson panel: the page's note, and the way from page to page."""
 
 from kmeans_gui.model.session import pages
-from kmeans_gui.model.session.requests.runs import PlaneRequest
+from kmeans_gui.model.session.requests.data import PlaneRequest
 from kmeans_gui.ui.core.store import Store
 from kmeans_gui.ui.panels.panel import Panel, Place, Services
 from kmeans_gui.ui.widgets.controls import Choice, action_button, tool_button

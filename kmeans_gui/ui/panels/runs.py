@@ -13,16 +13,10 @@ from kmeans_gui.model.methods.run import RunRecord
 from kmeans_gui.model.session import edits
 from kmeans_gui.model.session.legend import TaggedCentroids, plain_tags
 from kmeans_gui.model.session.ranking import excess_words, lowest_cost, settings_words
+from kmeans_gui.model.session.requests.data import FeaturesRequest, PlaneRequest
 from kmeans_gui.model.session.requests.findings import DisagreementRequest
 from kmeans_gui.model.session.requests.results import Request, Work
-from kmeans_gui.model.session.requests.runs import (
-    ORIGIN_NAMES,
-    FeaturesRequest,
-    ManyStartsRequest,
-    Outcome,
-    PlaneRequest,
-    matched_tags,
-)
+from kmeans_gui.model.session.requests.runs import ORIGIN_NAMES, ManyStartsRequest, Outcome, matched_tags
 from kmeans_gui.model.session.state import KeptRun
 from kmeans_gui.model.words import counted
 from kmeans_gui.ui.canvas.thumbnails import scatter_thumbnail, shown_points
@@ -169,9 +163,9 @@ class RunsPanel(Panel):
             self._pictures.want(None)
             return f"Running {starts.count} random starts…"
         if self.differs("outcomes", outcomes):
-            best, cost = outcomes[0].record.sse, starts.first.method.cost_name
-            captions = [f"{one.times} of {starts.count}\n{excess_words(one.record.sse, best)}" for one in outcomes]
-            self.cards.fill(captions, [f"{cost} {number(one.record.sse, 6)}. Click to show." for one in outcomes])
+            best, cost = outcomes[0].record.cost, starts.first.method.cost_name
+            captions = [f"{one.times} of {starts.count}\n{excess_words(one.record, best)}" for one in outcomes]
+            self.cards.fill(captions, [f"{cost} {number(one.record.cost, 6)}. Click to show." for one in outcomes])
             self.tally.setText(
                 f"{starts.count} starts on random rows with k = {starts.first.k} had {counted(len(outcomes), 'end')}."
             )
@@ -202,19 +196,22 @@ class RunsPanel(Panel):
             request, ink = kept.request, None if kept.request.setup == scene.setup else muted
             if column == 0:
                 return Cell(kept.title, ink=ink, help="Double-click to name this run and keep it", editable=kept.name)
-            if column < 3:
-                return Cell((kept.how or ORIGIN_NAMES[request.origin]) if column == 1 else str(request.k), ink=ink)
-            if column == 6:
-                return Cell(settings_words(request.setup, scene.setup), ink=muted)
-            if record is None:
-                return Cell("–", ink=muted)
-            if column == 5:
-                return Cell(excess_words(record.sse, lowest_cost(scene, results, request) or record.sse), ink=ink)
-            return Cell(str(record.iterations) if column == 3 else number(record.sse, 6), ink=ink)
+            start, settings = kept.how or ORIGIN_NAMES[request.origin], settings_words(request.setup, scene.setup)
+            figures = ["–"] * 3
+            if record:
+                lowest = lowest_cost(scene, results, request)
+                excess = excess_words(record, record.cost if lowest is None else lowest)
+                figures = [str(record.iterations), number(record.cost, 6), excess]
+            start = f"{request.method.title}: {start.lower()}" if request.method_name != "kmeans" else start
+            words = [start, str(request.k), *figures, settings]
+            return Cell(words[column - 1], ink=muted if column == len(words) else ink)
 
-        above = Heading("Above best", True, "Against the best found for this k, under the same settings")
+        above = Heading("Above best", True, "Against the best found for this method and k, under the same settings")
         costs = {kept.request.method.cost_name for kept in listed}
-        numbers = [Heading(text, True) for text in ("k", "Iterations", costs.pop() if len(costs) == 1 else "Cost")]
+        cost = Heading(
+            min(costs) if len(costs) == 1 and len(min(costs)) < 16 else "Cost", True, "; ".join(sorted(costs))
+        )
+        numbers = [Heading("k", True), Heading("Iterations", True), cost]
         headings = [
             Heading("Name", width=self.store.theme.px(120)),
             Heading("Start"),
@@ -222,5 +219,6 @@ class RunsPanel(Panel):
             above,
             Heading("Other settings"),
         ]
-        self.grid.fill(headings, len(listed), cell)
+        one_setup = all(kept.request.setup == scene.setup for kept in listed)
+        self.grid.fill(headings[:-1] if one_setup else headings, len(listed), cell)
         self.grid.mark(next((at for at, kept in enumerate(listed) if kept.id == scene.current), None))

@@ -5,6 +5,7 @@ from typing import Any, get_args
 from PySide6.QtWidgets import QDoubleSpinBox, QSizePolicy
 
 from kmeans_gui.model.limits import LARGEST_COUNT, MAX_K
+from kmeans_gui.model.methods.catalogue import method_titles
 from kmeans_gui.model.methods.seeding import Seeding
 from kmeans_gui.model.session import edits
 from kmeans_gui.model.session.requests.runs import ORIGIN_NAMES
@@ -34,6 +35,10 @@ class StartPanel(Panel):
         self.seed = spin(
             "Seed of the next start", 0, LARGEST_COUNT // 2, lambda seed: self._set("Change seed", seed=seed)
         )
+        self.method = Choice("Method: k-means for round groups, a mixture for long ones, linkage for rings and chains")
+        self.method.chosen.connect(
+            lambda name: store.edit("Change method", edits.change_method, store.shown_centroids, name)
+        )
         self.distance = Choice(
             "Distance. Manhattan gives k-medians", {"euclidean": "Euclidean", "manhattan": "Manhattan"}
         )
@@ -52,6 +57,7 @@ class StartPanel(Panel):
         self.best_fit = action_button(services.actions["best_fit"], "Best fit", "primary")
         self.extras.addWidget(tool_button(services.actions["clear"], text=True))
         fields = form(
+            ("Method", self.method),
             ("Clusters", row(self.k, seed, self.seed)),
             ("Start", self.seeding),
             ("Distance", self.distance),
@@ -73,5 +79,9 @@ class StartPanel(Panel):
             show_value(self.seed, controls.seed)
             show_value(self.max_iter, controls.max_iter)
             show_value(self.epsilon, controls.epsilon)
+            self.method.offer(method_titles(self.store.scene.setup.metric))
+            self.method.show_value(controls.method_name)
+            for field in self.seeding, self.max_iter, self.epsilon:
+                field.setEnabled(edits.takes_start(self.store.scene))
             self.seeding.show_value(controls.seeding)
             self.distance.show_value(self.store.scene.setup.metric)

@@ -28,7 +28,7 @@ class TablePanel(Panel):
     def __init__(self, store: Store, services: Services) -> None:
         super().__init__(store)
         self._listing: Watch[Ints] = self.watch(compiled=False)
-        self._labels: Watch[Labels] = self.watch(preview=True)
+        self._labels: Watch[Labels | Ints] = self.watch(preview=True)
         self._picked = b""
         self.grid = Grid("All rows")
         self.grid.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
@@ -81,7 +81,7 @@ class TablePanel(Panel):
             return "Select some points to list them." if self.only.isChecked() else "Paint some points or open a file."
         return None
 
-    def _list(self, rows: Ints, labels: Labels | None, features: Features | None, selected: np.ndarray) -> None:
+    def _list(self, rows: Ints, labels: Labels | Ints | None, features: Features | None, selected: np.ndarray) -> None:
         setup, theme, tags, colours = self.store.scene.setup, self.store.theme, self.store.tags, self.store.colours
         columns, clustered = setup.table.columns, {name: index for index, name in enumerate(setup.columns)}
         lit, muted = QColor(theme.accent_soft), QColor(theme.muted)
@@ -94,7 +94,7 @@ class TablePanel(Panel):
             point = int(np.searchsorted(features.rows, row)) if features else 0
             used = features is not None and point < len(features.rows) and features.rows[point] == row
             if column == CLUSTER:
-                if used and labels is not None:
+                if used and labels is not None and labels[point] < len(tags):
                     return Cell(tags[labels[point]].title, colours[labels[point]], fill)
                 return Cell("" if used or not features else "left out", fill=fill, ink=muted)
             shown = columns[column - FIRST_COLUMN]

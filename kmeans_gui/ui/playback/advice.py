@@ -25,11 +25,13 @@ class Advice(Notice):
     def _refresh(self) -> None:
         store = self._store
         request, record = store.ended_run, store.record.value
-        ended = record and record.stop == "converged" and store.scene.view.walk is None
+        ended = (
+            record and edits.takes_start(store.scene) and record.stop == "converged" and store.scene.view.walk is None
+        )
         better = edits.best_fit_request(store.scene, request.k) if request and ended and not request.is_best else None
         best = self._best.want(better)
-        if best and record and record.sse > best.sse * (1 + WORTH_SAYING):
+        if best and record and request and request.method.excess(record.cost, best.cost) > WORTH_SAYING:
             show = partial(store.edit, "Best fit", edits.show_run, store.shown_centroids, better)
-            self.say(f"A worse optimum, {excess_words(record.sse, best.sse)}", {"Show best": show})
+            self.say(f"A worse optimum, {excess_words(record, best.cost)}", {"Show best": show})
         else:
             self.say("")

@@ -14,8 +14,8 @@ from PySide6.QtGui import QColor, QImage, QPainter
 from kmeans_gui.model.files.atomic import replacing
 from kmeans_gui.model.methods.run import Moment, moment_of
 from kmeans_gui.model.session.export.tables import current_run, tags_of
+from kmeans_gui.model.session.requests.data import PlaneRequest
 from kmeans_gui.model.session.requests.results import Work
-from kmeans_gui.model.session.requests.runs import PlaneRequest
 from kmeans_gui.model.session.state import Rectangle, Scene
 from kmeans_gui.model.tables.projection import Plane
 from kmeans_gui.ui.canvas.axes import ScatterPlot

@@ -7,8 +7,9 @@ from PySide6.QtCore import QEasingCurve, QElapsedTimer, QObject, Qt, QTimer, Sig
 
 from kmeans_gui.model.analysis.vat.matrix import Ordering, walk_sentence
 from kmeans_gui.model.arrays import Floats
+from kmeans_gui.model.methods.catalogue import method_for
 from kmeans_gui.model.methods.centroid import start_sentence
-from kmeans_gui.model.session.requests.findings import OrderingRequest
+from kmeans_gui.model.session.requests.data import OrderingRequest
 from kmeans_gui.model.session.requests.runs import MovedCostRequest
 from kmeans_gui.ui.core.store import Store
 from kmeans_gui.ui.core.watch import Watch
@@ -66,7 +67,8 @@ class Player(QObject):
             return self._walk_timeline()
         record, moment, request = store.record.value, store.moment, store.run_request
         if request is None:
-            return Timeline("k-means", "Click to place centroids")
+            method = method_for(store.scene.setup.metric, store.scene.controls.method_name)
+            return Timeline(method.title, "Click to place centroids" if method.takes_start else "Choose Best fit")
         title = request.method.title
         if store.record.error or store.record.stopped:
             return Timeline(title, "The run was cancelled" if store.record.stopped else "The run could not be made")

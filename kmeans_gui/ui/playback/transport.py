@@ -17,6 +17,7 @@ from kmeans_gui.ui.widgets.labels import Line, label
 from kmeans_gui.ui.widgets.layouts import column, row
 
 INSET = 7
+FLOOR = 0.12  # the height of the curve's lowest point, as a share of its highest
 
 
 class Scrubber(QAbstractSlider):
@@ -57,7 +58,8 @@ class Scrubber(QAbstractSlider):
                 return
             # The highest value of each stretch, so that no spike is lost on a long curve.
             begins = np.unique(np.linspace(0, len(self._curve) - 1, 240).astype(int))
-            heights = np.maximum.reduceat(self._curve, begins) / (self._curve.max() or 1)
+            rise = self._curve - self._curve.min()  # a cost may be below 0, or change little
+            heights = FLOOR + (1 - FLOOR) * np.maximum.reduceat(rise, begins) / (rise.max() or 1)
             xs, ys = track.left() + begins / self.maximum() * track.width(), track.bottom() - heights * track.height()
             curve = [QPointF(x, y) for x, y in zip(xs.tolist(), ys.tolist(), strict=True)]
             head = QPointF(track.left() + self.value() / self.maximum() * track.width(), track.bottom())

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from kmeans_gui.model.session import edits
-from kmeans_gui.model.session.requests.findings import BlockCentresRequest
+from kmeans_gui.model.session.requests.data import BlockCentresRequest, Blocks, BlocksRequest
 from kmeans_gui.model.session.requests.runs import SweepRecord
 from kmeans_gui.model.session.state import Scene
 from kmeans_gui.ui.shell.workspace import Workspace
@@ -54,8 +54,11 @@ def run_many_starts(w: Workspace) -> None:
 
 def show_suggested_k(w: Workspace) -> None:
     def show(sweep: SweepRecord) -> None:
-        assert sweep.verdict is not None
-        w.store.edit("Show the suggested k", edits.show_from_sweep, w.store.shown_centroids, sweep.verdict.suggested_k)
+        verdict = sweep.verdict
+        assert verdict is not None
+        edit_centroids(
+            "Take the suggestion", edits.show_from_sweep, w, k=verdict.suggested_k, method_name=verdict.method
+        )
 
     w.awaiting.when(w.store.scene.sweep, "Waiting for the verdict on k…", show)
 
@@ -64,6 +67,13 @@ def start_from_blocks(w: Workspace) -> None:
     scene = w.store.scene
     start = partial(w.store.edit, "Start from the VAT blocks", edits.place, how="From the VAT blocks")
     w.awaiting.when(BlockCentresRequest(scene.setup, scene.display.blocks), "Finding the blocks…", start)
+
+
+def take_blocks(w: Workspace) -> None:
+    def take(blocks: Blocks) -> None:
+        edit_centroids("Take the VAT blocks", edits.take_blocks, w, count=len(blocks.spans))
+
+    w.awaiting.when(BlocksRequest(w.store.scene.setup, w.store.scene.display.blocks), "Finding the blocks…", take)
 
 
 def toggle_walk(w: Workspace) -> None:

@@ -2,10 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import starmap
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
+from kmeans_gui.model.methods.catalogue import method_titles
+from kmeans_gui.model.methods.run import MethodName
 from kmeans_gui.model.session import edits, pages
 from kmeans_gui.model.session.legend import TaggedCentroids
 from kmeans_gui.model.session.lessons import shipped_lessons
@@ -24,6 +27,10 @@ ZOOM_STEP = 1.4
 
 def _has_points(w: Workspace) -> object:
     return not w.store.features.error and w.store.scene.setup.table.n_rows
+
+
+def _takes_start(w: Workspace) -> object:
+    return _has_points(w) and edits.takes_start(w.store.scene)
 
 
 def _has_run(w: Workspace) -> object:
@@ -98,6 +105,14 @@ def _figures(export: Callable[[Exporter, QWidget, str], None], w: Workspace) -> 
     for panel in w.docks.panels.values():
         if panel.exportable and panel.isVisible():
             yield Command("", panel.title, _export_panel(export, panel))
+
+
+def _methods(w: Workspace) -> Iterator[Command]:
+    def choose(name: MethodName, title: str) -> Command:
+        change = partial(handlers.edit_centroids, "Change method", edits.change_method, name=name)
+        return Command("", title, change, checked=lambda w: w.store.scene.controls.method_name == name)
+
+    return starmap(choose, method_titles(w.store.scene.setup.metric).items())
 
 
 def _panels(w: Workspace) -> Iterator[Command]:
@@ -175,11 +190,12 @@ DATA = (
 )
 CLUSTER = (
     Command("new_start", "&New start", partial(handlers.edit_centroids, "New start", edits.new_start), "N", "dice",
-            _has_points, help="Choose k centroids, ready to play"),
+            _takes_start, help="Choose k centroids, ready to play"),
     Command("best_fit", "&Best fit", partial(handlers.edit_centroids, "Best fit", edits.find_best_fit), "B", "star",
             _has_points, help="Search for the lowest cost with k clusters"),
-    Command("suggested", "Show the suggested &k", handlers.show_suggested_k, "K", "", _has_points),
-    Command("many_starts", "Run 20 &random starts", handlers.run_many_starts, "M", "grid", _has_points,
+    Command("suggested", "Ta&ke the suggested k and method", handlers.show_suggested_k, "K", "", _has_points),
+    Submenu("&Method", _methods),
+    Command("many_starts", "Run 20 &random starts", handlers.run_many_starts, "M", "grid", _takes_start,
             short="20 starts"),
     Command("delete_run", "&Delete this run",
             lambda w: w.store.edit("Delete run", edits.delete_run, w.store.scene.current), "", "delete", _has_run),
@@ -196,10 +212,12 @@ CLUSTER = (
     SEPARATOR,
     Command("walk", "Play the &VAT ordering", handlers.toggle_walk, "V", "play", _has_points,
             checked=lambda w: w.player.walking),
-    Command("start_from_blocks", "Start k-means from the VAT bl&ocks", handlers.start_from_blocks, enabled=_has_points),
+    Command("start_from_blocks", "Start from the VAT bl&ocks", handlers.start_from_blocks, enabled=_has_points),
+    Command("take_blocks", "Take the VAT blo&cks as the clusters", handlers.take_blocks, enabled=_has_points),
 )
 VIEW = (
-    _layer("regions", "&Regions", "R", "regions", "Where each centroid is the nearest. Drawn when no column is hidden",
+    _layer("regions", "&Regions", "R", "regions",
+           "Where a point would join each cluster. Drawn when no column is hidden",
            when=lambda w: len(w.store.scene.setup.columns) <= 2),
     _layer("trails", "&Trails", "T", "trails", "Where each centroid has been"),
     _layer("lines", "&Lines to centroids", "L", "lines"),

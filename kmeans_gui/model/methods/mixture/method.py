@@ -35,6 +35,7 @@ class Mixture(Method):
     name: MethodName = "mixture"
     title: str = "Gaussian mixture"
     cost_name: str = "Negative log-likelihood"
+    cost_is_mean: bool = True
     takes_start: bool = True
 
     def run(self, points: Floats, start: Floats, *, max_iter: int, epsilon: float, progress: Progress = silent) -> Run:

@@ -8,9 +8,10 @@ import numpy as np
 from kmeans_gui.model.geometry.assignment import row_costs
 from kmeans_gui.model.geometry.dataset import Dataset
 from kmeans_gui.model.session.export.tables import current_run, scores_request, tags_of, threshold_of
+from kmeans_gui.model.session.requests.data import FeaturesRequest
 from kmeans_gui.model.session.requests.findings import AgreementRequest, ProfilesRequest
 from kmeans_gui.model.session.requests.results import Work
-from kmeans_gui.model.session.requests.runs import FeaturesRequest, LabelsRequest
+from kmeans_gui.model.session.requests.runs import LabelsRequest
 from kmeans_gui.model.session.state import Scene
 from kmeans_gui.model.tables.features import Features, Setup
 from kmeans_gui.model.words import counted, listed

@@ -13,10 +13,11 @@ from kmeans_gui.model.geometry.sampling import cluster_sizes, rows_by_cluster
 from kmeans_gui.model.methods.run import RunRecord, moment_of
 from kmeans_gui.model.progress import part
 from kmeans_gui.model.session.legend import Tags
+from kmeans_gui.model.session.requests.data import FeaturesRequest
 from kmeans_gui.model.session.requests.findings import ProfilesRequest, Scored, ScoresRequest, StabilityRequest
 from kmeans_gui.model.session.requests.listing import ListingRequest
 from kmeans_gui.model.session.requests.results import Work
-from kmeans_gui.model.session.requests.runs import FeaturesRequest, LabelsRequest, RunRequest
+from kmeans_gui.model.session.requests.runs import LabelsRequest, RunRequest
 from kmeans_gui.model.session.state import KeptRun, Scene
 from kmeans_gui.model.tables.table import Column, Table
 
@@ -114,8 +115,10 @@ def export_rows(
 
     clusters = np.full(table.n_rows, -1)
     clusters[rows] = scored.labels
+    if table is run.request.setup.table and (waiting := assigned.model(scoring).waiting()) is not None:
+        clusters[rows[waiting]] = -1
     added = [
-        Column("cluster", spread_out(np.array([float(tag.number) for tag in tags])[scored.labels])),
+        Column("cluster", np.array([*(tag.number for tag in tags), np.nan])[clusters]),
         text_column("cluster_name", clusters, [tag.title for tag in tags]),
         Column("distance", spread_out(_rounded(scored.outliers.distances))),
         Column("outlier_score", spread_out(_rounded(scored.outliers.scores))),

@@ -10,7 +10,7 @@ from kmeans_gui.model.errors import KMeansError
 from kmeans_gui.model.limits import LARGEST_COUNT, MAX_K
 from kmeans_gui.model.methods.run import RunRecord
 from kmeans_gui.model.session.legend import Centroids, Tags
-from kmeans_gui.model.session.requests.findings import OrderingRequest
+from kmeans_gui.model.session.requests.data import OrderingRequest
 from kmeans_gui.model.session.requests.runs import ManyStartsRequest, RunRequest, SweepRecord, SweepRequest
 from kmeans_gui.model.session.state import Scene, Session
 from kmeans_gui.model.tables.features import Setup, used_rows
@@ -49,7 +49,7 @@ def _check_settings(k: int, seed: int, max_iter: int, epsilon: float, k_max: int
 def _check_request(request: RunRequest) -> None:
     _check_setup(request.setup)
     _check_settings(request.k, request.seed, request.max_iter, request.epsilon, request.k_max)
-    require(request.is_best or request.method.takes_start, "a run's start is wrong")
+    require(request.is_best or request.method.takes_start != (request.origin == "blocks"), "a run's start is wrong")
     require(request.origin != "sweep" or request.method_name == "kmeans", "a run's method is wrong")
     if request.origin == "placed":
         _check_centroids(request.start, request.k, request.setup)

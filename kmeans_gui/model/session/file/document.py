@@ -17,7 +17,7 @@ from kmeans_gui.model.progress import Progress, silent
 from kmeans_gui.model.session.file.archive import ArchiveReader, write_archive
 from kmeans_gui.model.session.file.checks import check_session
 from kmeans_gui.model.session.file.migrations import VERSION, migrated
-from kmeans_gui.model.session.requests.findings import OrderingRequest
+from kmeans_gui.model.session.requests.data import OrderingRequest
 from kmeans_gui.model.session.requests.results import Results
 from kmeans_gui.model.session.requests.runs import ManyStartsRequest, RunRequest, SweepRequest
 from kmeans_gui.model.session.state import KeptRun, Session

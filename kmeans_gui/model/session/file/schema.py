@@ -16,7 +16,7 @@ from kmeans_gui.model.analysis.choose_k import verdict
 from kmeans_gui.model.analysis.vat import matrix
 from kmeans_gui.model.methods import run
 from kmeans_gui.model.session import legend, state
-from kmeans_gui.model.session.requests import findings, runs
+from kmeans_gui.model.session.requests import data, runs
 from kmeans_gui.model.tables import features
 from kmeans_gui.model.tables.table import Table
 
@@ -67,7 +67,7 @@ class Setup(Stored):
 @_stores(runs.RunRequest)
 class RunRequest(Stored):
     setup: Setup
-    origin: Literal[Seeding, "placed", "best", "sweep"]
+    origin: Literal[Seeding, "placed", "best", "sweep", "blocks"]
     k: int
     seed: int
     start: Centroids
@@ -84,7 +84,7 @@ class SweepRequest(Stored):
     seed: int
 
 
-@_stores(findings.OrderingRequest)
+@_stores(data.OrderingRequest)
 class OrderingRequest(Stored):
     setup: Setup
 

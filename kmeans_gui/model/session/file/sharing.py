@@ -14,8 +14,9 @@ from kmeans_gui.model.session import edits
 from kmeans_gui.model.session.export.tables import tags_of
 from kmeans_gui.model.session.file.document import save_session
 from kmeans_gui.model.session.legend import TaggedCentroids, plain_tags
+from kmeans_gui.model.session.requests.data import FeaturesRequest
 from kmeans_gui.model.session.requests.results import Results, Work
-from kmeans_gui.model.session.requests.runs import FeaturesRequest, RunRequest, TagsRequest
+from kmeans_gui.model.session.requests.runs import RunRequest, TagsRequest
 from kmeans_gui.model.session.state import KeptRun, Scene, Session
 from kmeans_gui.model.tables.rowsets import as_mask
 from kmeans_gui.model.tables.table import Column, Table

@@ -1,4 +1,4 @@
-"""Requests for what is said about the data and a finished run."""
+"""Requests for what is said about a finished run."""
 
 from dataclasses import dataclass, replace
 
@@ -9,74 +9,16 @@ from kmeans_gui.model.analysis.profiles.agreement import adjusted_rand, cross_ta
 from kmeans_gui.model.analysis.profiles.clusters import ClusterProfile, commonest, profiles
 from kmeans_gui.model.analysis.profiles.silhouette import Silhouettes, silhouettes
 from kmeans_gui.model.analysis.profiles.stability import stability
-from kmeans_gui.model.analysis.vat.matrix import Ordering, Vat, vat
 from kmeans_gui.model.arrays import Floats, Ints, Labels, Mask
 from kmeans_gui.model.errors import KMeansError
-from kmeans_gui.model.session.legend import TaggedCentroids, plain_tags
+from kmeans_gui.model.session.requests.data import FeaturesRequest, points_of
 from kmeans_gui.model.session.requests.results import Request, Work
-from kmeans_gui.model.session.requests.runs import FeaturesRequest, LabelsRequest, RunRequest, points_of
+from kmeans_gui.model.session.requests.runs import LabelsRequest, RunRequest
 from kmeans_gui.model.tables.features import Features, Setup, build_features
-from kmeans_gui.model.tables.summaries import Summary, summarise
 from kmeans_gui.model.tables.table import Table
 
 MOST_TEXT_COLUMNS = 12
 MOST_KNOWN_LABELS = 1000
-
-
-@dataclass(frozen=True)
-class SummariesRequest(Request[tuple[Summary, ...]]):
-    table: Table
-    codes_are_missing: bool
-
-    def compute(self, work: Work) -> tuple[Summary, ...]:
-        return summarise(self.table, self.codes_are_missing, progress=work.progress)
-
-
-@dataclass(frozen=True)
-class OrderingRequest(Request[Ordering]):
-    setup: Setup
-    keep = 12
-
-    def compute(self, work: Work) -> Ordering:
-        return vat(points_of(self.setup, work), metric=self.setup.metric, progress=work.progress).ordering
-
-
-@dataclass(frozen=True)
-class VatRequest(Request[Vat]):
-    setup: Setup
-
-    def compute(self, work: Work) -> Vat:
-        return Vat(points_of(self.setup, work), work.get(OrderingRequest(self.setup)))
-
-
-@dataclass(frozen=True, eq=False)
-class Blocks:
-    spans: list[tuple[int, int]]
-    suggested: int
-
-
-@dataclass(frozen=True)
-class BlocksRequest(Request[Blocks]):
-    setup: Setup
-    count: int | None = None  # None: as many as suggested
-
-    def compute(self, work: Work) -> Blocks:
-        found = work.get(VatRequest(self.setup))
-        return Blocks(
-            found.blocks(min(self.count or found.suggested_blocks, found.most_blocks)), found.suggested_blocks
-        )
-
-
-@dataclass(frozen=True)
-class BlockCentresRequest(Request[TaggedCentroids]):
-    setup: Setup
-    count: int | None = None
-
-    def compute(self, work: Work) -> TaggedCentroids:
-        centres = work.get(VatRequest(self.setup)).block_centres(
-            len(work.get(BlocksRequest(self.setup, self.count)).spans)
-        )
-        return TaggedCentroids.at(centres, work.get(FeaturesRequest(self.setup)), plain_tags(len(centres)))
 
 
 @dataclass(frozen=True, eq=False)

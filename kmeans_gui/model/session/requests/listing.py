@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from kmeans_gui.model.arrays import Floats, Ints
+from kmeans_gui.model.session.requests.data import FeaturesRequest
 from kmeans_gui.model.session.requests.results import Request, Work
-from kmeans_gui.model.session.requests.runs import FeaturesRequest, LabelsRequest
+from kmeans_gui.model.session.requests.runs import ShownLabelsRequest
 from kmeans_gui.model.tables.features import Setup
 from kmeans_gui.model.tables.rowsets import RowSet, as_mask
 
@@ -19,7 +20,7 @@ class ListingRequest(Request[Ints]):
     """
 
     setup: Setup
-    by: str | LabelsRequest | None = None
+    by: str | ShownLabelsRequest | None = None
     descending: bool = False
     only: RowSet | None = None
     keep = 1
@@ -33,8 +34,8 @@ class ListingRequest(Request[Ints]):
         keys = self._keys(self.by, work)[rows]
         return rows[np.argsort(-keys if self.descending else keys, kind="stable")]
 
-    def _keys(self, by: str | LabelsRequest, work: Work) -> Floats:
-        if isinstance(by, LabelsRequest):
+    def _keys(self, by: str | ShownLabelsRequest, work: Work) -> Floats:
+        if isinstance(by, ShownLabelsRequest):
             keys = np.full(self.setup.table.n_rows, np.nan)
             keys[work.get(FeaturesRequest(self.setup)).rows] = work.get(by)
             return keys

@@ -5,8 +5,9 @@ import numpy as np
 from kmeans_gui.model.errors import KMeansError
 from kmeans_gui.model.files.pictures import Pixels, paint_picture
 from kmeans_gui.model.methods.run import moment_of
+from kmeans_gui.model.session.requests.data import FeaturesRequest
 from kmeans_gui.model.session.requests.results import Work
-from kmeans_gui.model.session.requests.runs import FeaturesRequest, LabelsRequest, RunRequest
+from kmeans_gui.model.session.requests.runs import LabelsRequest, RunRequest
 
 
 def recoloured(run: RunRequest, step: int | None, work: Work, *, stride: int = 1) -> Pixels:

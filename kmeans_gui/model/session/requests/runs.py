@@ -1,4 +1,4 @@
-"""Requests for points, runs and their labels."""
+"""Requests for runs and their labels."""
 
 from __future__ import annotations
 
@@ -10,8 +10,7 @@ import numpy as np
 from kmeans_gui.model.analysis.choose_k.sweep import sweep
 from kmeans_gui.model.analysis.choose_k.verdict import Verdict
 from kmeans_gui.model.analysis.profiles.agreement import cross_table, match_clusters
-from kmeans_gui.model.arrays import Floats, Labels, Metric
-from kmeans_gui.model.errors import KMeansError
+from kmeans_gui.model.arrays import Floats, Ints, Labels, Metric
 from kmeans_gui.model.geometry.assignment import assign
 from kmeans_gui.model.geometry.sampling import sample_rows
 from kmeans_gui.model.methods.catalogue import final_model, method_for
@@ -20,11 +19,11 @@ from kmeans_gui.model.methods.run import MethodName, Run, RunRecord
 from kmeans_gui.model.methods.seeding import choose_start
 from kmeans_gui.model.progress import part
 from kmeans_gui.model.session.legend import Centroids, TaggedCentroids, Tags, as_array, inherited_tags
+from kmeans_gui.model.session.requests.data import FeaturesRequest, VatRequest, points_of
 from kmeans_gui.model.session.requests.results import Request, Work
-from kmeans_gui.model.tables.features import Features, Setup, build_features
-from kmeans_gui.model.tables.projection import Plane, build_plane
+from kmeans_gui.model.tables.features import Features, Setup
 
-Origin = Literal["placed", "kmeans++", "random_rows", "random_positions", "farthest", "best", "sweep"]
+Origin = Literal["placed", "kmeans++", "random_rows", "random_positions", "farthest", "best", "sweep", "blocks"]
 ORIGIN_NAMES: dict[Origin, str] = {
     "kmeans++": "k-means++",
     "random_rows": "Random rows",
@@ -33,33 +32,11 @@ ORIGIN_NAMES: dict[Origin, str] = {
     "placed": "Placed by hand",
     "best": "Best fit",
     "sweep": "From the elbow",
+    "blocks": "The VAT blocks",
 }
 SAMPLE_CELLS = 60_000
+SAME_END = 1e-4  # the excess cost within which two runs that stop short of one optimum lie
 SAME_GROUP = 0.7  # the Jaccard index from which a name still fits
-
-
-@dataclass(frozen=True)
-class FeaturesRequest(Request[Features]):
-    setup: Setup
-
-    def compute(self, work: Work) -> Features:
-        return build_features(self.setup, progress=work.progress)
-
-
-@dataclass(frozen=True)
-class PlaneRequest(Request[Plane]):
-    setup: Setup
-    shown: tuple[str, ...]
-
-    def compute(self, work: Work) -> Plane:
-        return build_plane(work.get(FeaturesRequest(self.setup)), self.shown)
-
-
-def points_of(setup: Setup, work: Work) -> Floats:
-    points = work.get(FeaturesRequest(setup)).points
-    if not len(points):
-        raise KMeansError("There are no points yet. Paint some, or open a file or a sample.")
-    return points
 
 
 def _sample(points: Floats) -> Floats:
@@ -143,6 +120,8 @@ class RunRequest(Request[RunRecord]):
                 return records[self.k - 1]
         if self.origin == "best" or self.origin == "sweep":
             return method.best_fit(points, self.k, seed=self.seed, progress=work.progress).record
+        if self.origin == "blocks":
+            return work.get(VatRequest(self.setup)).block_run(self.k, work.progress).record
         if self.origin == "placed":
             return self.run_from(self.scaled_start(work), points, work)
         start = choose_start(points, self.k, self.origin, seed=self.seed, metric=method.metric, progress=work.progress)
@@ -160,7 +139,8 @@ class RunRequest(Request[RunRecord]):
         points = work.get(FeaturesRequest(self.setup)).points
         if step == 0 and self.origin == "placed":  # with no wait for the run, so that a drag recolours at once
             return self.method.start_model(points, self.scaled_start(work))
-        return self.method.model(points, work.get(self), step)
+        record = work.get(self)
+        return self.method.model(points, record, record.iterations if step == -1 else step)
 
 
 @dataclass(frozen=True)
@@ -173,6 +153,18 @@ class LabelsRequest(Request[Labels]):
 
     def compute(self, work: Work) -> Labels:
         return self.run.model(work, self.step).labels()
+
+
+@dataclass(frozen=True)
+class ShownLabelsRequest(Request[Labels | Ints]):
+    """The labels at a step as every view shows them: a point that has not joined its cluster yet has label k."""
+
+    run: RunRequest
+    step: int = -1
+
+    def compute(self, work: Work) -> Labels | Ints:
+        labels, waiting = work.get(LabelsRequest(self.run, self.step)), self.run.model(work, self.step).waiting()
+        return labels if waiting is None or not waiting.any() else np.where(waiting, np.int64(self.run.k), labels)
 
 
 @dataclass(frozen=True)
@@ -229,7 +221,8 @@ class ConvergenceRequest(Request[Convergence]):
         sample = _sample(points)
         start = self.run.scaled_start(work)
         record = self.run.run_from(start, sample, work)
-        return Convergence(start, record.centroids, record.sse * len(points) / len(sample), len(sample) < len(points))
+        cost = record.cost if self.run.method.cost_is_mean else record.cost * len(points) / len(sample)
+        return Convergence(start, record.centroids, cost, len(sample) < len(points))
 
 
 @dataclass(frozen=True, eq=False)
@@ -251,12 +244,18 @@ class ManyStartsRequest(Request[tuple[Outcome, ...]]):
         return replace(self.first, seed=seed)
 
     def compute(self, work: Work) -> tuple[Outcome, ...]:
-        found: dict[tuple[object, ...], Outcome] = {}
+        found: list[Outcome] = []
         for index, seed in enumerate(range(self.first.seed, self.first.seed + self.count)):
             share = part(work.progress, index / self.count, (index + 1) / self.count)
             record = self.with_seed(seed).compute(Work(work.results, share))
-            # The same groups have the same sizes and cost, however they are numbered.
-            groups = (f"{record.sse:.8e}", *sorted(record.sizes))
-            earlier = found.get(groups)
-            found[groups] = replace(earlier, times=earlier.times + 1) if earlier else Outcome(seed, 1, record)
-        return tuple(sorted(found.values(), key=lambda outcome: outcome.record.sse))
+            if (at := next((at for at, one in enumerate(found) if self._is_same(one.record, record)), None)) is None:
+                found.append(Outcome(seed, 1, record))
+            else:
+                found[at] = replace(found[at], times=found[at].times + 1)
+        return tuple(sorted(found, key=lambda outcome: outcome.record.cost))
+
+    def _is_same(self, one: RunRecord, other: RunRecord) -> bool:
+        """The same groups have the same sizes and cost, however they are numbered."""
+        return (
+            sorted(one.sizes) == sorted(other.sizes) and abs(self.first.method.excess(one.cost, other.cost)) < SAME_END
+        )

@@ -85,17 +85,11 @@ def draw_row_numbers(painter: QPainter, frame: Frame, viewport: Viewport, theme:
             painter.drawText(viewport.point(x, y) + QPointF(away, -away), str(row + 1))
 
 
-# Drawn over the points and under the centroids, on screen and in every export. What a method has learnt beyond its
-# centroids is added here, as a function that draws from `frame.model`.
-FRAME_OVERLAYS = (draw_row_numbers,)
-
-
 def draw_frame_overlays(painter: QPainter, frame: Frame, viewport: Viewport, theme: Theme) -> None:
     """Leaves the painter clipped to the plot and antialiased, for the centroids."""
     painter.setClipRect(viewport.pixel_rect)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    for draw in FRAME_OVERLAYS:
-        draw(painter, frame, viewport, theme)
+    draw_row_numbers(painter, frame, viewport, theme)
 
 
 def draw_walk(

@@ -6,15 +6,17 @@ import numpy as np
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from kmeans_gui.model.arrays import Floats
+from kmeans_gui.model.session.requests.data import FeaturesRequest, PlaneRequest
 from kmeans_gui.model.session.requests.findings import DisagreementRequest, ScoresRequest
 from kmeans_gui.model.session.requests.results import Request, Work
-from kmeans_gui.model.session.requests.runs import FeaturesRequest, LabelsRequest, PlaneRequest
+from kmeans_gui.model.session.requests.runs import ShownLabelsRequest
 from kmeans_gui.model.tables.rowsets import RowSet, as_mask
 from kmeans_gui.ui.canvas.drawing.marks import Layer, Mark, blank_image, draw_layers
 from kmeans_gui.ui.canvas.viewport import Viewport
 from kmeans_gui.ui.look.theme import Theme, faded, mixed
 
 BUBBLE_SIZES = 12
+BLENDS = 5  # steps from wholly in one cluster to half in another
 FEW = 5  # so few selected points are hard to find without a ring
 
 
@@ -44,8 +46,8 @@ class Points(Request[QImage]):
     ratio: float
     theme: Theme
     emphasis: Emphasis
-    labels: LabelsRequest | None = None
-    before: LabelsRequest | None = None  # points whose cluster differs from these are marked
+    labels: ShownLabelsRequest | None = None
+    before: ShownLabelsRequest | None = None  # points whose cluster differs from these are marked
     clusters: tuple[tuple[int, int], ...] = ()  # each one's ARGB and shape
     pale: bool = False  # not assigned yet: the colours only say what would happen
     keep = 3
@@ -55,7 +57,7 @@ class Points(Request[QImage]):
         rows = work.get(FeaturesRequest(self.plane.setup)).rows
         radius = point_radius(len(rows)) * theme.scale
         labels = work.get(self.labels) if self.labels else np.zeros(len(rows), np.uint8)
-        clusters = self.clusters if self.labels else ((QColor(theme.point).rgba(), 0),)
+        clusters = (*self.clusters, (QColor(theme.point).rgba(), 0))  # the last is for points in no cluster
         if self.pale:
             clusters = tuple((mixed(theme.point, QColor(rgb).name(), 0.5).rgba(), shape) for rgb, shape in clusters)
         ink, edge = QColor(theme.text).rgba(), faded(theme.surface, 0.75).rgba()
@@ -82,6 +84,16 @@ class Points(Request[QImage]):
             layers = [Layer(bubbles, _bubble_sizes(scored.distances) * np.uint16(len(clusters)) + labels)]
         else:
             layers = [Layer(marks(opacity), labels)]
+            model = self.labels.run.model(work, self.labels.step) if self.labels and not self.pale else None
+            if model and (shares := model.memberships(work.get(FeaturesRequest(self.plane.setup)).points)):
+                # A point takes its runner-up's colour as far as it belongs there.
+                blends = ((1 - shares.probability).clip(0, 0.5) * 2 * BLENDS).round().astype(np.uint16)
+                tints = [
+                    replace(mark, line=0) for blend in range(BLENDS + 1) for mark in marks(opacity * blend / 2 / BLENDS)
+                ]
+                layers.append(
+                    Layer(tints, blends * np.uint16(len(clusters)) + shares.runner_up, np.flatnonzero(blends))
+                )
         thin = 1.4 if radius > 3 else 0.7
         if self.before:
             layers.append(Layer(outlined(radius * 1.25, thin), labels, np.flatnonzero(labels != work.get(self.before))))

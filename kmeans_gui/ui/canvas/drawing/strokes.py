@@ -6,13 +6,15 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
-from kmeans_gui.model.arrays import Floats, Labels
+from kmeans_gui.model.arrays import Floats, Ints, Labels
 from kmeans_gui.model.geometry.sampling import sample_rows
 from kmeans_gui.model.tables.projection import Plane
 from kmeans_gui.ui.canvas.viewport import Viewport
 from kmeans_gui.ui.look.theme import Theme, faded
 
 MOST_LINES = 1200
+MOST_LINKS = 6000  # more are too short to see between their points
+ELLIPSE_CORNERS = 72
 FARTHEST_PIXEL = 20_000.0
 STOP_SPACING = 9  # pixels; stops any closer would only smear
 
@@ -29,7 +31,12 @@ def bounded_point(viewport: Viewport, at: Floats) -> QPointF:
 
 
 def draw_lines(
-    painter: QPainter, plane: Plane, labels: Labels, centroids: Floats, colours: Sequence[QColor], viewport: Viewport
+    painter: QPainter,
+    plane: Plane,
+    labels: Labels | Ints,
+    centroids: Floats,
+    colours: Sequence[QColor],
+    viewport: Viewport,
 ) -> None:
     some = sample_rows(len(labels), MOST_LINES)
     starts = np.column_stack(viewport.to_pixels(plane.x[some], plane.y[some]))
@@ -54,3 +61,29 @@ def draw_trails(painter: QPainter, trails: Floats, colours: Sequence[QColor], vi
             for pen in round_pen(ink, size * theme.scale), round_pen(theme.surface, (size - 3) * theme.scale):
                 painter.setPen(pen)
                 painter.drawPoints(QPolygonF(dots))
+
+
+def draw_links(
+    painter: QPainter, plane: Plane, edges: Ints, labels: Labels | Ints, colours: Sequence[QColor], viewport: Viewport
+) -> None:
+    """The tree's edges so far, (count, 2), each in the colour of its first point."""
+    lines = np.stack(viewport.to_pixels(plane.x[edges], plane.y[edges]), axis=2).reshape(-1, 4)
+    for cluster, colour in enumerate(colours):
+        painter.setPen(QPen(faded(colour.darker(135), 0.8), 1.4 if len(labels) <= MOST_LINES else 1))
+        painter.drawLines([QLineF(*line) for line in lines[labels[edges[:, 0]] == cluster].tolist()])
+
+
+def draw_ellipses(
+    painter: QPainter, centres: Floats, covariances: Floats, colours: Sequence[QColor], viewport: Viewport, theme: Theme
+) -> None:
+    """At one and at two standard deviations from `centres`, (k, 2). `covariances` are (k, 2, 2), on the plane."""
+    turns = np.linspace(0, 2 * np.pi, ELLIPSE_CORNERS, endpoint=False)
+    variances, axes = np.linalg.eigh(covariances)
+    outlines = (
+        np.column_stack([np.cos(turns), np.sin(turns)]) * np.sqrt(variances.clip(0))[:, None] @ axes.swapaxes(1, 2)
+    )
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    for centre, outline, colour in zip(centres, outlines, colours, strict=True):
+        for deviations, width in (1, 1.1), (2, 2.0):
+            painter.setPen(round_pen(colour.lighter(125) if theme.dark else colour.darker(125), width * theme.scale))
+            painter.drawPolygon(QPolygonF([bounded_point(viewport, at) for at in centre + deviations * outline]))

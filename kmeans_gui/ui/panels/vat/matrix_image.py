@@ -6,9 +6,8 @@ from math import ceil, floor
 import numpy as np
 
 from kmeans_gui.model.arrays import Floats, Ints
-from kmeans_gui.model.session.requests.findings import VatRequest
+from kmeans_gui.model.session.requests.data import FeaturesRequest, VatRequest
 from kmeans_gui.model.session.requests.results import Request, Work
-from kmeans_gui.model.session.requests.runs import FeaturesRequest
 from kmeans_gui.model.session.state import Matrix, Rectangle
 from kmeans_gui.model.tables.features import Setup
 

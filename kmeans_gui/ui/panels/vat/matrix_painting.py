@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QLinearGradient, QPainter, QPen, QTransform
 
-from kmeans_gui.model.arrays import Labels, Mask
+from kmeans_gui.model.arrays import Ints, Labels, Mask
 from kmeans_gui.ui.canvas.viewport import Viewport
 from kmeans_gui.ui.look.texts import compact
 from kmeans_gui.ui.look.theme import Theme, faded
@@ -20,7 +20,7 @@ OUTLINE = "#FF3B5C"  # shows on black and on white, and is no cluster's colour
 
 @dataclass(frozen=True, eq=False)
 class MatrixMarks:
-    labels: Labels | None = None  # for every point
+    labels: Labels | Ints | None = None  # for every point
     colours: Sequence[QColor] = ()
     selected: Mask | None = None  # for each place along an edge
     blocks: Sequence[tuple[int, int]] = ()

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QSlider, QWidget
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QMenu, QSlider, QWidget
 
 from kmeans_gui.model.analysis.vat.matrix import Vat
-from kmeans_gui.model.arrays import Labels
+from kmeans_gui.model.arrays import Ints, Labels
 from kmeans_gui.model.progress import Progress
 from kmeans_gui.model.session import edits
-from kmeans_gui.model.session.requests.findings import Blocks, BlocksRequest, VatRequest
-from kmeans_gui.model.session.requests.runs import FeaturesRequest
+from kmeans_gui.model.session.requests.data import Blocks, BlocksRequest, FeaturesRequest, VatRequest
 from kmeans_gui.model.session.state import Scene
 from kmeans_gui.model.tables import rowsets
 from kmeans_gui.model.words import counted
@@ -19,7 +19,7 @@ from kmeans_gui.ui.panels.panel import Panel, Place, Services, has_pictures
 from kmeans_gui.ui.panels.vat.matrix_image import MatrixImage, MatrixImageRequest
 from kmeans_gui.ui.panels.vat.matrix_painting import MatrixMarks
 from kmeans_gui.ui.panels.vat.matrix_view import MatrixView
-from kmeans_gui.ui.widgets.controls import Segments, action_button, drafting_slider, show_value
+from kmeans_gui.ui.widgets.controls import Segments, action_button, button, drafting_slider, show_value
 from kmeans_gui.ui.widgets.labels import label
 from kmeans_gui.ui.widgets.layouts import column, row
 
@@ -36,7 +36,7 @@ class VatPanel(Panel):
         self.vat: Watch[Vat] = self.watch()
         self.blocks: Watch[Blocks] = self.watch(preview=True)
         self._image: Watch[MatrixImage] = self.watch(preview=True)
-        self._labels: Watch[Labels] = self.watch(preview=True)
+        self._labels: Watch[Labels | Ints] = self.watch(preview=True)
         self.view = MatrixView(store)
         self.view.resized.connect(self.follow)
         self.view.selected.connect(self._select)
@@ -48,8 +48,10 @@ class VatPanel(Panel):
         self.count, self.sample = label(role="muted"), label(role="muted", wrap=True)
         sliders = row(self.count, self.cut, label("Contrast", "muted"), self.contrast)
         self.walk = action_button(services.actions["walk"], "Play order")
-        self.start = action_button(services.actions["start_from_blocks"], "Start from blocks")
-        self.assemble(column(self.view, self.sample, sliders, row(self.walk, self.start), spacing=5, grow=self.view))
+        self.use, uses = button("Use blocks", lambda: None), QMenu(self)
+        uses.addActions([services.actions[key] for key in ("start_from_blocks", "take_blocks")])
+        self.use.setMenu(uses)
+        self.assemble(column(self.view, self.sample, sliders, row(self.walk, self.use), spacing=5, grow=self.view))
 
     @property
     def figure(self) -> QWidget:
@@ -113,7 +115,7 @@ class VatPanel(Panel):
         selection, walk = scene.view.selection, scene.view.walk
         return MatrixMarks(
             self._labels.value if walk is None else None,
-            self.store.colours,
+            (*self.store.colours, QColor(self.store.theme.point)),  # the last is for points that wait
             rowsets.as_mask(selection, scene.setup.table.n_rows)[matrix.rows] if selection else None,
             blocks.spans if blocks and matrix.mode in ("vat", "ivat") else (),
             None if walk is None else min(walk, len(matrix.rows) - 1),
