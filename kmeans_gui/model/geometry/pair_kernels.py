@@ -34,7 +34,7 @@ def tiled(points: Floats, spare: int = COLUMNS) -> Floats:
 
 @inner_kernel
 def _to_four(tile: Floats, points: Floats, row: int, manhattan: bool) -> tuple[Lanes, Lanes, Lanes, Lanes]:
-    """To four rows from `row` on, the last row standing in for those past the end. Euclidean ones are squared."""
+    """The distances to four rows from `row` on; the last row repeats past the end. Euclidean ones are squared."""
     rows, columns = points.shape
     at, last = row * columns, (rows - 1) * columns
     b, c, d = smaller(at + columns, last), smaller(at + 2 * columns, last), smaller(at + 3 * columns, last)
@@ -43,6 +43,7 @@ def _to_four(tile: Floats, points: Floats, row: int, manhattan: bool) -> tuple[L
 
 @lean_kernel
 def fill_matrix(points: Floats, tiles: Floats, manhattan: bool, matrix: Floats) -> None:
+    """Fills `matrix[row, tiled row]` with the distances, not squared."""
     rows, width = matrix.shape
     for band in range(0, rows, 16):  # few enough rows to stay in the cache while the tiles pass
         for index in range(len(tiles)):
@@ -89,14 +90,14 @@ def find_nearest(points: Floats, tiles: Floats, manhattan: bool, costs: Floats, 
 
 
 @lean_kernel
-def find_reaches(points: Floats, tiles: Floats, manhattan: bool, reaches: Floats) -> None:
+def find_farthest(points: Floats, tiles: Floats, manhattan: bool, distances: Floats) -> None:
     """For each tiled row, the distance to the farthest of `points`."""
     for index in range(len(tiles)):
         most = splat(0.0)
         for row in range(0, len(points), 4):
             a, b, c, d = _to_four(tiles[index], points, row, manhattan)
             most = greater(most, greater(greater(a, b), greater(c, d)))
-        store(reaches, index * WIDTH, most if manhattan else root(most))
+        store(distances, index * WIDTH, most if manhattan else root(most))
 
 
 @lean_kernel

@@ -11,7 +11,7 @@ PIECE_WORK = 30_000_000  # pairs times columns: a few milliseconds
 
 
 def pairwise(down: Floats, across: Floats, metric: Metric) -> Floats:
-    """The distance from each row of `down` to each row of `across`."""
+    """(down, across): the distance, not squared, from each row of `down` to each row of `across`."""
     from kmeans_gui.model.geometry.pair_kernels import fill_matrix, tiled
 
     down, manhattan, matrix = frozen(down), is_manhattan(metric), np.empty((len(down), len(across)))
@@ -23,6 +23,7 @@ def pairwise(down: Floats, across: Floats, metric: Metric) -> Floats:
 
 
 def distances_from(point: Floats, points: Floats, metric: Metric) -> Floats:
+    """(rows,): the distance from `point`, (d,), to each of `points`."""
     return pairwise(points, point[None], metric)[:, 0]
 
 
@@ -45,23 +46,23 @@ def nearest_rows(queries: Floats, points: Floats, metric: Metric, progress: Prog
 def farthest_pair(points: Floats, metric: Metric, progress: Progress) -> tuple[int, int, float]:
     """The two rows that lie farthest apart, the earlier first, and their distance."""
     from kmeans_gui.model.engine.vector_kernels import padded
-    from kmeans_gui.model.geometry.pair_kernels import find_reaches, tiled
+    from kmeans_gui.model.geometry.pair_kernels import find_farthest, tiled
 
     radii = distances_from((points.min(axis=0) + points.max(axis=0)) / 2, points, metric)
     outermost = np.argsort(-radii, kind="stable")
     ranked, radii = frozen(points[outermost]), radii[outermost]
     known = distances_from(ranked[0], ranked, metric).max() * (1 - 1e-9)
 
-    def reaches(span: tuple[int, int]) -> Floats:
+    def farthest_from(span: tuple[int, int]) -> Floats:
         # Two rows are no farther apart than the sum of their radii, which rules out most pairs.
         begin, end = span
         partners = ranked[begin : np.count_nonzero(radii >= known - radii[begin])]
         found = np.zeros(padded(end - begin))
-        find_reaches(partners, tiled(ranked[begin:end]), is_manhattan(metric), found)
+        find_farthest(partners, tiled(ranked[begin:end]), is_manhattan(metric), found)
         return found[: end - begin]
 
     pieces = spans(int(np.count_nonzero(radii >= known / 2)), padded(max(PIECE_WORK // points.size, 1)))
-    one = int(outermost[np.concatenate(spread_reporting(reaches, pieces, progress)).argmax()])
+    one = int(outermost[np.concatenate(spread_reporting(farthest_from, pieces, progress)).argmax()])
     return pair_with_farthest(one, points, metric)
 
 

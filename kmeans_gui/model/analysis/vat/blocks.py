@@ -1,4 +1,4 @@
-"""The dark blocks on a VAT's diagonal. They are single-linkage groups, which the joining distances alone decide."""
+"""The dark blocks on a VAT's diagonal. They are single-linkage groups, so the joins alone decide them."""
 
 from dataclasses import dataclass
 
@@ -7,6 +7,12 @@ import numpy as np
 from kmeans_gui.model.arrays import Floats
 
 MOST_BLOCKS = 64
+
+# How far a split must exceed the joins on its sides, in units of their spread.
+_MARGIN = 1.5
+_MARGIN_ON_A_LINE = 6.0  # in one column no path leads round a gap, so chance leaves wider ones
+_MARGIN_BESIDE_WIDER = 4.0  # beside a far wider gap, a split may be only a thin place in a ring or a band
+_MARGIN_IF_ALONE = 0.5  # between two large groups, when no other split comes close
 
 
 @dataclass(frozen=True)
@@ -19,7 +25,7 @@ class Split:
 
 
 def find_splits(joins: Floats) -> list[Split]:
-    """The joins that have enough rows for a block on both sides, longest first."""
+    """The joins that have enough rows for a block on both sides, longest first. `joins` are in Prim's order."""
     rows = len(joins)
     least = 2 if rows < 10 else max(3, round(rows**0.5 / 3))
     if rows < 2 * least:
@@ -54,33 +60,33 @@ def cut(rows: int, splits: list[Split]) -> list[tuple[int, int]]:
 
 
 def count_blocks(joins: Floats, splits: list[Split], columns: int) -> int:
-    """The number of blocks down to the last split that stands out, unless it is a fluke among many that do not."""
+    """The number of blocks down to the last split that stands out, provided that about half of the longer ones do."""
     clear: list[int] = []
     for rank, split in enumerate(splits, 1):
-        dwarfed = bool(clear) and joins[splits[clear[-1] - 1].at] > 2 * joins[split.at]
-        if _stands_out(joins, split, splits[rank:], columns, dwarfed):
+        beside_wider = bool(clear) and joins[splits[clear[-1] - 1].at] > 2 * joins[split.at]
+        if _stands_out(joins, split, splits[rank:], columns, beside_wider):
             clear.append(rank)
     return 1 + max((rank for found, rank in enumerate(clear, 1) if rank <= 2 * found + 1), default=0)
 
 
-def _stands_out(joins: Floats, split: Split, later: list[Split], columns: int, dwarfed: bool) -> bool:
+def _stands_out(joins: Floats, split: Split, later: list[Split], columns: int, beside_wider: bool) -> bool:
     """Whether a join is far longer than most joins within each of the groups that it links."""
     length, sides = joins[split.at], (joins[split.begin + 1 : split.at], joins[split.at + 1 : split.end])
     following = joins[later[0].at] if later else max(side.max() for side in sides)
     if not any(side.any() for side in sides):
-        # Between stacks of equal rows, the shortest of many joins is only the step of a scale.
+        # Both sides are copies of one row. Among many such, the shortest join is just the step of a rating scale.
         steps = joins[joins > 0]
         return bool(len(steps) <= 3 or length > 1.5 * steps.min())
-    if columns == 1:  # along a line nothing can bridge a gap, so chance leaves wider ones
-        margin = 6.0
-    elif dwarfed:  # beside a far wider gap, this may be a thin place in a ring or a band
-        margin = 4.0
+    if columns == 1:
+        margin = _MARGIN_ON_A_LINE
+    elif beside_wider:
+        margin = _MARGIN_BESIDE_WIDER
     elif length >= 1.25 * following and min(map(len, sides)) + 1 >= len(joins) / 12:
-        margin = 0.5  # two large groups, and no other split comes close
+        margin = _MARGIN_IF_ALONE
     else:
-        margin = 1.5
+        margin = _MARGIN
     for side in (side[side > 0] for side in sides if side.any()):
-        usual, long = np.quantile(side, (0.5, 0.9))
-        if length <= long + margin * (1 + 12 / len(side)) * max(long - usual, 0.07 * usual):
+        median, high = np.quantile(side, (0.5, 0.9))
+        if length <= high + margin * (1 + 12 / len(side)) * max(high - median, 0.07 * median):
             return False
     return True

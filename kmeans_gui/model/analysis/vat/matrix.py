@@ -1,4 +1,4 @@
-"""VAT, the distance matrix in an order that shows groups as dark blocks, and iVAT. Neither holds the matrix."""
+"""VAT and iVAT: distance matrices in an order that shows groups as dark blocks. Cells are computed on demand."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -54,13 +54,13 @@ class Vat:
         return self.ordering.sampled
 
     def image(self, size: int, *, improved: bool = False) -> Floats:
-        """The whole matrix at up to `size` evenly spaced positions."""
+        """The whole matrix at up to `size` evenly spaced positions. `improved` gives iVAT."""
         size = min(whole_number(size, "The size of the image", 1), len(self.order))
         positions = (2 * np.arange(size) + 1) * len(self.order) // (2 * size)
         return self.window(positions, positions, improved=improved)
 
     def window(self, down: Ints, across: Ints, *, improved: bool = False) -> Floats:
-        """The distances between positions, in any order. Improved, the longest step on the best path between them."""
+        """(down, across): the distances between positions. For iVAT, the longest edge on the tree's path between them."""
         if not (improved and len(down) and len(across)):
             return pairwise(self.points[self.order[down]], self.points[self.order[across]], self.ordering.metric)
         from kmeans_gui.model.analysis.vat.vat_kernels import fill_paths
@@ -96,6 +96,7 @@ class Vat:
         return cut(len(self.order), self._splits[: whole_number(count, "The number of blocks", 1) - 1])
 
     def block_centres(self, count: int) -> Floats:
+        """(blocks, d): the mean of each of `blocks(count)`, or its median for Manhattan distance."""
         blocks = [self.points[self.order[begin:end]] for begin, end in self.blocks(count)]
         return np.vstack([centres_of(rows, np.zeros(len(rows), np.uint8), 1, self.ordering.metric) for rows in blocks])
 
@@ -105,7 +106,7 @@ class Vat:
         return run_from_groups(self.points, self.order, groups, self.ordering.metric, progress)
 
     def positions(self, progress: Progress = silent) -> Ints:
-        """For each row of the points, the position that stands for it. For a sample, the first call is long work."""
+        """(rows,): each row's position, or that of a sampled row near it. For a sample, the first call is slow."""
         if not self._positions:
             metric = self.ordering.metric
             self._positions.append(
@@ -139,7 +140,7 @@ def vat(points: ArrayLike, *, seed: int = 0, metric: Metric = "euclidean", progr
 
 
 def walk_sentence(ordering: Ordering, rows: Ints, position: int) -> str:
-    """`rows` gives each point's row in the table."""
+    """What Prim's walk did at `position`. `rows` gives each point's row in the table, from 0."""
     if position == 0:
         first, other = (rows[point] + 1 for point in ordering.farthest)
         return f"Rows {first} and {other} are farthest apart: start at {first}"

@@ -1,4 +1,4 @@
-"""The rows that stand for a table too large for an exact VAT, and which of them stands for which."""
+"""The sample that VAT shows of a table too large to order exactly, and each row's place in it."""
 
 import numpy as np
 
@@ -10,36 +10,36 @@ from kmeans_gui.model.geometry.pairs import distances_from, pairwise
 from kmeans_gui.model.geometry.sampling import rows_by_cluster, sample_rows
 from kmeans_gui.model.progress import Progress, part
 
-_ROUNDS, _PICKS = 4, 32
-_HUBS = 128
+_ROUNDS, _PICKS = 4, 32  # of maximin: passes over the table, and far rows picked after each
+_HUBS = 128  # of each kind, far apart and evenly spaced, which divide the rows into cells
 
 
-def _maximin(points: Floats, reaches: Floats, count: int, metric: Metric, progress: Progress) -> Ints:
-    """Up to `count` rows, each the farthest from those before it. `reaches` are the distances to earlier picks."""
+def _maximin(points: Floats, distances: Floats, count: int, metric: Metric, progress: Progress) -> Ints:
+    """Up to `count` rows, each the farthest from those before it. `distances` are to the earlier picks."""
     picks: list[int] = []
-    while len(picks) < count and reaches.max() > 0:
+    while len(picks) < count and distances.max() > 0:
         progress(len(picks) / count)
-        picks.append(int(reaches.argmax()))
-        reaches = np.minimum(reaches, distances_from(points[picks[-1]], points, metric))
+        picks.append(int(distances.argmax()))
+        distances = np.minimum(distances, distances_from(points[picks[-1]], points, metric))
     return np.array(picks, np.int64)
 
 
 def representatives(points: Floats, size: int, seed: int, metric: Metric, progress: Progress) -> Ints:
     """About `size` rows: those that maximin picks, so that no far group is lost, and the rest in proportion."""
-    sample, rng = Dataset(points, metric), np.random.default_rng(seed)
-    chosen = [sample_rows(sample.rows, size - _ROUNDS * _PICKS, rng)]
-    picks, costs = rng.choice(chosen[0], _PICKS, replace=False), np.full(sample.rows, np.inf)
-    # A pass over all the rows serves many picks, which are made among the rows that are farthest so far.
+    dataset, rng = Dataset(points, metric), np.random.default_rng(seed)
+    chosen = [sample_rows(dataset.rows, size - _ROUNDS * _PICKS, rng)]
+    picks, costs = rng.choice(chosen[0], _PICKS, replace=False), np.full(dataset.rows, np.inf)
+    # A pass over all the rows is slow, so each is followed by many picks among the rows that it found farthest.
     for done in range(_ROUNDS):
         report = part(progress, done / _ROUNDS, (done + 1) / _ROUNDS)
-        labels, _ = nearest_labels(sample, points[picks], part(report, 0, 0.5))
-        np.minimum(costs, row_costs(sample, points[picks], labels, part(report, 0.5, 0.8)), out=costs)
+        labels, _ = nearest_labels(dataset, points[picks], part(report, 0, 0.5))
+        np.minimum(costs, row_costs(dataset, points[picks], labels, part(report, 0.5, 0.8)), out=costs)
         far = np.flatnonzero(costs > np.sort(costs[chosen[0]])[-len(chosen[0]) // 50])
         far = far[np.argsort(costs[far])[-size // 2 :]]
         if not len(far):
             break
-        reaches = costs[far] if sample.manhattan else np.sqrt(costs[far])
-        picks = far[_maximin(points[far], reaches, _PICKS, metric, part(report, 0.8, 1))]
+        distances = costs[far] if dataset.manhattan else np.sqrt(costs[far])
+        picks = far[_maximin(points[far], distances, _PICKS, metric, part(report, 0.8, 1))]
         chosen.append(picks)
     return np.unique(np.concatenate(chosen))
 
