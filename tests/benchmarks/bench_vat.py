@@ -46,9 +46,14 @@ def rows():
         ours = seconds(partial(found.window, positions, positions, improved=improved), 7)
         yield Row(f"Redraw {PIXELS} x {PIXELS} of {name}", ours, "one frame", 0.017, 1)
 
-    points = dataset("separate", 50_000, 4)
-    tracemalloc.start()
-    picture(points, True)
-    peak = tracemalloc.get_traced_memory()[1] / 1e6
-    tracemalloc.stop()
-    yield Row("Extra memory, exact at 50,000 x 4", peak, "budget", 100, 1, unit="MB")
+    for count, columns, budget in (50_000, 4, 100), (1_000_000, 2, 150):
+        points = dataset("separate", count, columns)
+        tracemalloc.start()
+        picture(points, True)
+        peak = tracemalloc.get_traced_memory()[1] / 1e6
+        tracemalloc.stop()
+        yield Row(f"Extra memory, exact at {count:,} x {columns}", peak, "budget", budget, 1, unit="MB")
+
+    for kind, columns in ("uniform", 2), ("separate", 3), ("duplicates", 3):
+        ours = seconds(partial(picture, dataset(kind, 1_000_000, columns), True), 1)
+        yield Row(f"iVAT picture, 1,000,000 x {columns}", ours, "budget", 3, 1, kind)

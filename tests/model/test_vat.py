@@ -156,3 +156,7 @@ def test_a_few_far_rows_do_not_darken_the_picture(improved):
 def test_without_far_rows_the_largest_cell_is_white(points, improved):
     found = vat(points)
     assert found.white_distance(improved=improved) == pytest.approx(found.image(900, improved=improved).max(), 0.02)
+
+
+def test_chance_gaps_among_a_million_rows_are_no_blocks():
+    assert vat(np.random.default_rng(0).uniform(size=(1_000_000, 1))).suggested_blocks == 1

@@ -1,6 +1,7 @@
 """The dark blocks on a VAT's diagonal. They are single-linkage groups, so the joins alone decide them."""
 
 from dataclasses import dataclass
+from math import log
 
 import numpy as np
 
@@ -13,6 +14,8 @@ _MARGIN = 1.5
 _MARGIN_ON_A_LINE = 6.0  # in one column no path leads round a gap, so chance leaves wider ones
 _MARGIN_BESIDE_WIDER = 4.0  # beside a far wider gap, a split may be only a thin place in a ring or a band
 _MARGIN_IF_ALONE = 0.5  # between two large groups, when no other split comes close
+_MARGIN_ROWS = 10_000  # past these, margins grow with the logarithm of the rows, as the widest chance gap does
+_QUANTILE_JOINS = 50_000  # a longer side is judged by evenly spaced joins
 
 
 @dataclass(frozen=True)
@@ -85,8 +88,9 @@ def _stands_out(joins: Floats, split: Split, later: list[Split], columns: int, b
         margin = _MARGIN_IF_ALONE
     else:
         margin = _MARGIN
+    margin *= max(log(len(joins), _MARGIN_ROWS), 1)
     for side in (side[side > 0] for side in sides if side.any()):
-        median, high = np.quantile(side, (0.5, 0.9))
+        median, high = np.quantile(side[:: len(side) // _QUANTILE_JOINS + 1], (0.5, 0.9))
         if length <= high + margin * (1 + 12 / len(side)) * max(high - median, 0.07 * median):
             return False
     return True

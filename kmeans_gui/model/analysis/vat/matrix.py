@@ -60,7 +60,7 @@ class Vat:
         return self.window(positions, positions, improved=improved)
 
     def window(self, down: Ints, across: Ints, *, improved: bool = False) -> Floats:
-        """(down, across): the distances between positions. For iVAT, the longest edge on the tree's path between them."""
+        """(down, across): the distances between positions. For iVAT, the longest edge on the path between them."""
         if not (improved and len(down) and len(across)):
             return pairwise(self.points[self.order[down]], self.points[self.order[across]], self.ordering.metric)
         from kmeans_gui.model.analysis.vat.vat_kernels import fill_paths
