@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -8,6 +10,7 @@ from sklearn.metrics import calinski_harabasz_score, silhouette_samples, silhoue
 from sklearn.preprocessing import scale
 
 from kmeans_gui.model import KMeansError, sweep
+from kmeans_gui.model.analysis.choose_k.verdict import Caveat
 from kmeans_gui.model.analysis.profiles.silhouette import silhouettes
 from kmeans_gui.model.errors import Cancelled
 
@@ -30,7 +33,9 @@ def test_clear_clusters_get_a_unanimous_verdict():
     arrived, shares = [], []
     found = sweep(blobs(4), on_run=arrived.append, progress=shares.append)
     assert (found.elbow, found.suggested_k) == (4, 4)
-    assert found.verdict.sentence == "Suggested k = 4, and 5 of 5 criteria agree."
+    assert found.verdict.sentence == "4 groups, and 5 of 5 criteria agree. Take k = 4."
+    assert (found.verdict.status, found.verdict.method, found.verdict.caveats) == ("clusters", "kmeans", ())
+    assert found.verdict.explained == pytest.approx(1 - found.runs[4].sse / found.runs[1].sse)
     assert list(found.runs) == list(range(1, 11)) and arrived == list(found.runs.values())
     assert np.all(np.diff([run.sse for run in arrived]) < 0)
     assert 0 <= min(shares) < max(shares) <= 1
@@ -55,19 +60,58 @@ def test_neither_units_nor_a_range_that_holds_the_answer_matter():
 
 
 @pytest.mark.parametrize("metric", METRICS)
-@pytest.mark.parametrize("kind", ["uniform", "normal", "correlated", "ratings", "answers"])
+@pytest.mark.parametrize("kind", ["uniform", "normal", "wide", "ratings", "answers", "logged counts", "categories"])
 def test_data_without_structure_has_no_clusters(kind, metric):
     rng = np.random.default_rng(3)
     points = {
         "uniform": rng.uniform(size=(300, 2)),
         "normal": rng.normal(size=(300, 1)),
-        "correlated": rng.normal(size=(300, 4)) @ rng.normal(size=(4, 4)),
+        "wide": rng.normal(size=(60, 300)),
         "ratings": rng.integers(1, 6, size=(300, 2)),
         "answers": rng.integers(2, size=(300, 3)),
+        "logged counts": np.log1p(rng.poisson(1.5, size=(1500, 2))),
+        "categories": np.hstack([np.eye(count)[rng.integers(count, size=600)] for count in (3, 2, 4)]),
     }[kind]
     found = sweep(points, metric=metric)
-    assert (found.elbow, found.suggested_k) == (None, 1)
+    assert (found.verdict.status, found.elbow, found.suggested_k) == ("none", None, 1)
     assert found.verdict.sentence.startswith("No clusters found")
+
+
+@pytest.mark.parametrize("metric", METRICS)
+@pytest.mark.parametrize("kind", ["measures", "skewed", "ratings", "with a category"])
+def test_columns_that_go_together_give_usable_segments(kind, metric):
+    rng = np.random.default_rng(4)
+    cloud = rng.normal(size=(800, 5)) + rng.normal(size=(800, 1))
+    points = {
+        "measures": cloud,
+        "skewed": np.exp(cloud / 3),
+        "ratings": np.round(cloud).clip(-2, 2),
+        "with a category": np.hstack([cloud, 2 * np.eye(3)[rng.integers(3, size=800)]]),
+    }[kind]
+    found = sweep(points, metric=metric)
+    k, verdict = found.suggested_k, found.verdict
+    assert verdict.status == "continuum" and 2 <= k <= 8 and min(found.runs[k].sizes) > 40
+    assert (
+        verdict.sentence
+        == f"No natural groups. As segments, k = {k} explains {verdict.explained:.0%} of the variation."
+    )
+    assert sweep(points[::-1][:600], metric=metric, seed=1).suggested_k == k
+
+
+def test_one_ring_has_structure_but_no_groups():
+    points, labels = make_circles(1200, noise=0.08, random_state=0)
+    assert sweep(points[labels == 0]).verdict.status == "continuum"
+
+
+def test_a_textbook_exercise_gets_its_elbow():
+    verdict = sweep([[2, 10], [2, 5], [8, 4], [5, 8], [7, 5], [6, 4], [1, 2], [4, 9]]).verdict
+    assert (verdict.status, verdict.elbow, verdict.suggested_k) == ("too_few_rows", 3, 3)
+    assert verdict.sentence.endswith("The elbow is at k = 3.")
+
+
+def test_nothing_is_claimed_where_nothing_was_tested():
+    assert sweep(np.ones((50, 2))).verdict.sentence.startswith("Too few different rows")
+    assert sweep(blobs(3), 1).verdict.sentence.startswith("Only k = 1 was tried")
 
 
 @pytest.mark.parametrize("metric", METRICS)
@@ -77,14 +121,13 @@ def test_an_even_box_with_one_long_side_has_no_clusters(metric):
 
 def test_skewed_columns_are_not_clusters():
     found = sweep(np.random.default_rng(2).lognormal(0, 0.8, size=(2000, 4)))
-    assert (found.suggested_k, len(found.runs)) == (1, 10)
-    assert found.verdict.sentence.startswith("No clusters found: the rows are spread unevenly")
+    assert (found.verdict.status, found.suggested_k, len(found.runs)) == ("none", 1, 10)
 
 
 @pytest.mark.parametrize("metric", METRICS)
 def test_a_stray_row_is_not_counted_as_a_group(metric):
     found = sweep(np.vstack([blobs(3, 60), [[25, 25]]]), metric=metric)
-    assert found.verdict.sentence.endswith("criteria agree. The criteria leave out 1 stray row.")
+    assert found.verdict.sentence.endswith("criteria agree. Take k = 3. The tests leave out 1 stray row.")
     assert sorted(found.runs[found.suggested_k].sizes) == [60, 60, 61]
     expected = silhouette_score(blobs(3, 60), np.repeat(range(3), 60), metric=metric)
     assert max(by_name(found)["Silhouette"].values) == pytest.approx(expected)
@@ -94,15 +137,16 @@ def test_a_stray_row_is_not_counted_as_a_group(metric):
 def test_strays_that_take_centroids_leave_one_for_every_group(k):
     arrived = []
     found = sweep(np.vstack([blobs(k), [[1e4, 0], [0, -1e5]]]), on_run=arrived.append)
-    assert found.verdict.sentence.startswith(f"{k} groups, and 5 of 5 criteria agree.")
-    assert found.verdict.sentence.endswith(f"Suggested k = {k + 2}, as 2 centroids are spent on 2 stray rows.")
+    assert found.verdict.sentence.startswith(f"{k} groups, and 5 of 5 criteria agree. Take k = {k + 2}.")
+    assert found.verdict.caveats == (Caveat("strays", 2), Caveat("stray_clusters", 2))
     assert sorted(found.runs[found.suggested_k].sizes) == [1, 1] + [40] * k
     assert arrived == list(found.runs.values())
 
 
 def test_strays_that_fill_a_set_range_are_named():
     found = sweep(np.vstack([blobs(3), [[1e4, 0]]]), 3)
-    assert (found.suggested_k, len(found.runs)) == (3, 3) and "Remove 1 stray row first" in found.verdict.sentence
+    assert (found.suggested_k, len(found.runs)) == (3, 3)
+    assert found.verdict.caveats == (Caveat("strays", 1), Caveat("short_range", 3))
 
 
 def test_a_stray_row_makes_no_clusters_of_noise():
@@ -115,15 +159,15 @@ def test_long_shapes_are_counted_and_not_sliced():
     rings = make_circles(800, noise=0.04, factor=0.4, random_state=0)[0]
     for points, k in (bars, 3), (rings, 2):
         found = sweep(points)
-        assert found.suggested_k == k
-        assert found.verdict.sentence.startswith(f"No clear k: the rows form {k} separate groups")
-    assert len(found.runs) == 10
+        assert (found.verdict.status, found.suggested_k) == ("shapes", k)
+        assert found.verdict.sentence.startswith(f"{k} groups, but k-means cuts across them.")
+    assert len(found.runs) == 10 and found.verdict.sentence.endswith("Take linkage with k = 2.")
 
 
 def test_empty_space_overrules_criteria_that_would_halve_two_slabs():
     slab = np.random.default_rng(0).uniform([0.2, 0], [1.5, 2.2], size=(500, 2))
     found = sweep(np.vstack([slab, slab * [-1, 1]]))
-    assert found.verdict.sentence.startswith("Suggested k = 2: empty space")
+    assert (found.verdict.status, found.suggested_k) == ("clusters", 2)
     assert list(found.runs[2].sizes) == [500, 500]
 
 
@@ -133,9 +177,9 @@ def test_a_rating_beside_a_measurement_makes_no_separate_groups():
     assert found.suggested_k == 1
 
 
-def test_a_range_that_ends_too_soon_gives_no_clear_k():
+def test_a_range_that_ends_too_soon_is_named():
     found = sweep(blobs(4) * [1, 0] + np.repeat([[0, 0], [0, 30], [0, 90], [0, 270]], 40, 0) + blobs(1, 160), 3)
-    assert found.verdict.sentence == "No clear k: the criteria keep improving up to k = 3, the end of the range."
+    assert found.verdict.sentence.endswith("Take k = 3. There may be more: the range ends at 3.")
 
 
 def test_clusters_are_found_in_ratings_and_in_repeated_points():
@@ -157,7 +201,7 @@ def test_criteria_agree_with_scikit_learn():
 def test_manhattan_distance_has_its_own_criteria():
     points = blobs(4)
     found = sweep(points, 6, metric="manhattan")
-    assert found.verdict.sentence == "Suggested k = 4, and 3 of 3 criteria agree."
+    assert found.verdict.sentence == "4 groups, and 3 of 3 criteria agree. Take k = 4."
     assert list(by_name(found)) == ["Silhouette", "Gap statistic"]
     expected = silhouette_score(points, found.runs[2].labels, metric="manhattan")
     assert by_name(found)["Silhouette"].values[0] == pytest.approx(expected)
@@ -180,6 +224,7 @@ def test_any_small_table_gets_a_verdict_that_can_be_saved(points, k_max, metric)
     found = sweep(points, k_max, metric=metric)
     assert max(found.runs) == min(len(np.unique(points, axis=0)), k_max or 10)
     assert found.suggested_k in found.runs and found.elbow in (None, *found.runs)
+    assert set(re.findall(r"k = (\d+)", found.verdict.sentence)) <= {str(found.suggested_k)}
     for criterion in found.verdict.criteria:
         assert len(criterion.ks) == len(criterion.values) and np.isfinite(criterion.values).all()
         assert criterion.choice in (None, *criterion.ks)
@@ -193,7 +238,7 @@ def test_a_bad_range_is_refused(k_max):
 
 def test_the_verdict_can_be_cancelled():
     def cancel(done):
-        if done > 0.9:
+        if done > 0.8:
             raise Cancelled
 
     with pytest.raises(Cancelled):

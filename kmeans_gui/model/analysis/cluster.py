@@ -4,6 +4,8 @@ from typing import Literal, get_args
 
 from numpy.typing import ArrayLike
 
+from kmeans_gui.model.analysis.choose_k.probe import Probe
+from kmeans_gui.model.analysis.choose_k.rivals import better_fit
 from kmeans_gui.model.analysis.choose_k.sweep import sweep
 from kmeans_gui.model.arrays import Metric
 from kmeans_gui.model.errors import KMeansError
@@ -27,11 +29,16 @@ def cluster(
         raise KMeansError(f"There is no method called {method!r}. Use auto, {', '.join(get_args(MethodName))}.")
     table = as_points(points)
     if k is None:
-        verdict = sweep(table, seed=seed, metric=metric, progress=part(progress, 0, 0.8)).verdict
-        k, method = verdict.suggested_k, verdict.method if method == "auto" else method
-        progress = part(progress, 0.8, 1)
-    name = "kmeans" if method == "auto" else method
-    return method_for(metric, name).best_fit(table, k, seed=seed, progress=progress)
+        found = sweep(table, seed=seed, metric=metric, progress=part(progress, 0, 0.8))
+        k, name = found.suggested_k, found.verdict.method if method == "auto" else method
+        if name == "kmeans":
+            return found.runs[k]
+        return method_for(metric, name).best_fit(table, k, seed=seed, progress=part(progress, 0.8, 1))
+    if method != "auto":
+        return method_for(metric, method).best_fit(table, k, seed=seed, progress=progress)
+    run = method_for(metric).best_fit(table, k, seed=seed, progress=part(progress, 0, 0.4))
+    probe = Probe(table, run, seed, part(progress, 0.4, 0.4))
+    return better_fit(table, probe.rows, probe, run, part(progress, 0.4, 1)) or run
 
 
 def choose_method(

@@ -1,48 +1,36 @@
-"""The few far rows that take centroids for themselves, and what they do to the verdict."""
+"""The few far rows that take centroids for themselves. They would distort every criterion."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 
-from kmeans_gui.model.analysis.choose_k.verdict import Verdict
-from kmeans_gui.model.analysis.outliers.scores import outliers
+from kmeans_gui.model.analysis.choose_k.probe import LEAST_ROWS
+from kmeans_gui.model.analysis.outliers.fences import fit_group
 from kmeans_gui.model.arrays import Floats, Mask
+from kmeans_gui.model.geometry.pairs import distances_from
+from kmeans_gui.model.geometry.sampling import sample_rows
 from kmeans_gui.model.methods.run import Run
-from kmeans_gui.model.progress import Progress, part
+from kmeans_gui.model.progress import Progress
 
-_LEAST_ROWS = 20
-_MOST_TOGETHER = 5
-_FAR = 1.5  # rims
+_MOST_TOGETHER, _ROWS_PER_STRAY = 5, 40
+_FAR = 1.5  # fences: about six deviations of a Gaussian
+_SAMPLE_ROWS = 1000
 
 
 def find_strays(points: Floats, runs: Sequence[Run], progress: Progress) -> Mask:
-    """Rows that get a tiny cluster in one of `runs`, and are clear outliers in the run before."""
-    strays, seen = np.zeros(len(points), bool), np.zeros(len(points), bool)
-    few = np.clip(len(points) // 40, 1, _MOST_TOGETHER) if len(points) >= _LEAST_ROWS else 0
+    """(rows,): those that get a tiny cluster in one of `runs`, and lie far out in their cluster in the run before."""
+    strays = np.zeros(len(points), bool)
+    few = np.clip(len(points) // _ROWS_PER_STRAY, 1, _MOST_TOGETHER) if len(points) >= LEAST_ROWS else 0
     for before, run in pairwise(runs):
-        if (tiny := run.sizes <= few).any() and (new := tiny[run.assignment] & ~seen).any():
-            stage = part(progress, before.k / len(runs), run.k / len(runs))
-            strays |= new & (outliers(points, before, progress=stage).scores > _FAR)
-            seen |= new
+        progress(before.k / len(runs))
+        if not (tiny := run.sizes <= few).any():
+            continue
+        suspects = np.flatnonzero(tiny[run.assignment] & ~strays)
+        for cluster in np.unique(before.assignment[suspects]):
+            own = suspects[before.assignment[suspects] == cluster]
+            members = np.flatnonzero(before.assignment == cluster)
+            sample = points[members[sample_rows(len(members), _SAMPLE_ROWS)]]
+            group = fit_group(sample, np.zeros(sample.shape, bool), np.median(sample, axis=0), run.metric)
+            strays[own] = distances_from(group.centre, points[own], run.metric) > _FAR * group.rim
     return strays
-
-
-def count_groups(run: Run, strays: Mask) -> int:
-    """The clusters that are mostly ordinary rows."""
-    return int(np.count_nonzero(run.sizes > 2 * np.bincount(run.assignment[strays], minlength=run.k)))
-
-
-def with_strays(verdict: Verdict, runs: Sequence[Run], strays: Mask) -> Verdict:
-    """The `verdict` on the other rows, as advice for all of them: k must leave a centroid for every group."""
-    groups, count = verdict.suggested_k, int(strays.sum())
-    rows = "1 stray row" if count == 1 else f"{count} stray rows"
-    k = next((run.k for run in runs[groups - 1 :] if count_groups(run, strays) >= groups), None)
-    if k == groups:
-        return replace(verdict, stored_sentence=f"{verdict.sentence} The criteria leave out {rows}.")
-    if k is None:
-        return replace(verdict, stored_sentence=f"{verdict.sentence} Remove {rows} first: strays take the centroids.")
-    finding = verdict.sentence.replace(f"Suggested k = {groups}", f"{groups} groups")
-    spare = "1 centroid is" if k == groups + 1 else f"{k - groups} centroids are"
-    return replace(verdict, suggested_k=k, stored_sentence=f"{finding} Suggested k = {k}, as {spare} spent on {rows}.")

@@ -1,17 +1,19 @@
 """The best fit for each k in turn, and the verdict on them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from kmeans_gui.model.analysis.choose_k.judge import judge
-from kmeans_gui.model.analysis.choose_k.strays import count_groups, find_strays, with_strays
-from kmeans_gui.model.analysis.choose_k.verdict import Verdict
+from kmeans_gui.model.analysis.choose_k.decision import decide
+from kmeans_gui.model.analysis.choose_k.probe import Probe
+from kmeans_gui.model.analysis.choose_k.rivals import better_fit
+from kmeans_gui.model.analysis.choose_k.strays import find_strays
+from kmeans_gui.model.analysis.choose_k.verdict import Caveat, Verdict
 from kmeans_gui.model.analysis.choose_k.widening import wanted_range
-from kmeans_gui.model.arrays import Floats, Metric
+from kmeans_gui.model.arrays import Floats, Mask, Metric
 from kmeans_gui.model.errors import KMeansError
 from kmeans_gui.model.geometry.points import as_points, count_distinct, whole_number
 from kmeans_gui.model.limits import MAX_K
@@ -20,6 +22,7 @@ from kmeans_gui.model.methods.search.best_fit import best_fits
 from kmeans_gui.model.progress import Progress, part, silent
 
 USUAL_RANGE = 10
+_MOST_SHAPES = 2 * USUAL_RANGE  # groups of other shapes are counted up to here
 _STRAY_ROUNDS = 2  # the farthest strays can hide the next
 
 
@@ -67,19 +70,38 @@ def sweep(
 
     if k_max is None and ordinary.most > USUAL_RANGE:
         wanted = wanted_range(ordinary.points, ordinary.runs[-1], seed, part(progress, 0.55, 0.6))
-        ordinary.extend(wanted, part(progress, 0.6, 0.75))
+        ordinary.extend(wanted, part(progress, 0.6, 0.7))
     shown = len(ordinary.runs)
     # A bend at the very end of the range shows only in the cost after it.
-    runs = [*ordinary.runs, *ordinary.peek(part(progress, 0.75, 0.8))]
-    verdict = judge(ordinary.points, runs, shown, seed, part(progress, 0.8, 0.95))
-    if strays.any():
-        fits.extend(shown, part(progress, 0.95, 1))
-        while len(fits.runs) < min(k_max or MAX_K, fits.most) and not any(
-            count_groups(run, strays) >= verdict.suggested_k for run in fits.runs
-        ):
-            fits.extend(len(fits.runs) + 1, part(progress, 1, 1))
-        verdict = with_strays(verdict, fits.runs, strays)
+    runs = [*ordinary.runs, *ordinary.peek(part(progress, 0.7, 0.75))]
+    probe = Probe(ordinary.points, runs[shown - 1], seed, part(progress, 0.9, 0.9))
+    verdict = decide(ordinary.points, runs, shown, k_max or _MOST_SHAPES, probe, part(progress, 0.75, 0.9))
+    k = verdict.suggested_k
+    ordinary.extend(k, probe.progress)
+    fits.extend(len(ordinary.runs), probe.progress)
+    first, chosen = ordinary.runs[0], ordinary.runs[k - 1]
+    verdict = replace(verdict, explained=1 - chosen.sse / first.sse if first.sse else 0.0)
+    rows = np.flatnonzero(~strays)[probe.rows] if strays.any() else probe.rows
+    if verdict.status == "clusters" and (rival := better_fit(table, rows, probe, chosen, part(progress, 0.9, 1))):
+        verdict = replace(verdict, status="shapes", method=rival.method)
+    if count := int(strays.sum()):
+        verdict = replace(verdict, caveats=(*verdict.caveats, Caveat("strays", count)))
+        if verdict.method == "kmeans":
+            verdict = _with_room_for_strays(verdict, fits, strays, chosen, k_max or k + count, part(progress, 1, 1))
     return Sweep({run.k: run for run in fits.runs}, verdict)
+
+
+def _with_room_for_strays(
+    verdict: Verdict, fits: "_Fits", strays: Mask, chosen: Run, k_max: int, progress: Progress
+) -> Verdict:
+    """The least k at which the fit to all rows has as many real clusters as `chosen`, the fit without `strays`."""
+    for k in range(chosen.k, min(k_max, fits.most) + 1):
+        fits.extend(k, progress)
+        ordinary_sizes = fits.runs[k - 1].sizes - np.bincount(fits.runs[k - 1].assignment[strays], minlength=k)
+        if np.count_nonzero(2 * ordinary_sizes > chosen.sizes.min()) >= chosen.k:
+            spent = (Caveat("stray_clusters", k - chosen.k),) if k > chosen.k else ()
+            return replace(verdict, suggested_k=k, caveats=verdict.caveats + spent)
+    return replace(verdict, caveats=(*verdict.caveats, Caveat("short_range", len(fits.runs))))
 
 
 class _Fits:
@@ -88,7 +110,7 @@ class _Fits:
     def __init__(self, points: Floats, seed: int, metric: Metric, on_run: Callable[[Run], None] | None) -> None:
         self.points, self.most = points, count_distinct(points, MAX_K)
         self.runs: list[Run] = []
-        self._on_run = on_run
+        self._on_run, self._ahead = on_run, list[Run]()
         self._report: Progress = silent
         ks = range(1, self.most + 1)
         self._coming = best_fits(points, ks, seed=seed, metric=metric, progress=lambda done: self._report(done))
@@ -97,11 +119,12 @@ class _Fits:
         count = min(top, self.most) - len(self.runs)
         for done in range(count):
             self._report = part(progress, done / count, (done + 1) / count)
-            self.runs.append(next(self._coming))
+            self.runs.append(self._ahead.pop() if self._ahead else next(self._coming))
             if self._on_run:
                 self._on_run(self.runs[-1])
 
     def peek(self, progress: Progress) -> list[Run]:
-        """The next fit, if there is one, without keeping it. No more can follow."""
+        """The next fit, if there is one, which is not kept until it is asked for."""
         self._report = progress
-        return list(islice(self._coming, 1))
+        self._ahead = list(islice(self._coming, 1))
+        return self._ahead.copy()

@@ -82,6 +82,8 @@ def in_words(verdict: Verdict) -> str:
             finding = f"No natural groups. As segments, k = {k} explains {verdict.explained or 0:.0%} of the variation."
         case "none":
             finding = "No clusters found: the rows form no groups, and no columns go together."
+        case "too_few_rows" if Caveat("short_range", 1) in verdict.caveats:
+            return "Only k = 1 was tried, so nothing can be tested."
         case "too_few_rows":
             elbow = f"The elbow is at k = {k}." if k > 1 else "There is no elbow."
             finding = f"Too few different rows to test for groups. {elbow}"

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from kmeans_gui.model.analysis.choose_k.discrete import without_steps
 from kmeans_gui.model.analysis.choose_k.gap import log_costs, reference_rows
-from kmeans_gui.model.analysis.choose_k.scales import blurred
-from kmeans_gui.model.analysis.choose_k.valleys import borders, mostly_cuts
+from kmeans_gui.model.analysis.choose_k.valleys import borders
 from kmeans_gui.model.arrays import Floats
 from kmeans_gui.model.geometry.dataset import Dataset
 from kmeans_gui.model.geometry.points import count_distinct
@@ -30,10 +30,9 @@ def wanted_range(points: Floats, last: Run, seed: int, progress: Progress) -> in
         ks.append(min(round(ks[-1] * _GROWTH), most))
     if len(ks) < 4:
         return last.k
-    smooth = blurred(rows, rng)
-    sample = Dataset(rows if smooth is None else smooth, last.metric)
+    sample = Dataset(without_steps(rows, rng), last.metric)
     tries = [
-        _probe(sample, last, ks, rng, part(progress, done / _TRIES, (done + 1) / _TRIES)) for done in range(_TRIES)
+        _short_runs(sample, last, ks, rng, part(progress, done / _TRIES, (done + 1) / _TRIES)) for done in range(_TRIES)
     ]
     costs = np.min([[run.sse for run in runs] for runs in tries], axis=0)
     logs, scale = log_costs(np.minimum.accumulate(costs), last.metric), np.log(ks)
@@ -47,10 +46,10 @@ def wanted_range(points: Floats, last: Run, seed: int, progress: Progress) -> in
         return last.k
     # The cost of a long thin shape bends too, where its slices get as short as it is wide.
     slices = min((runs[at] for runs in tries), key=lambda run: run.sse)
-    return last.k if mostly_cuts(borders(sample.points, slices.assignment)) else ks[at + 1]
+    return ks[at + 1] if borders(sample.points, slices.assignment).mostly_valleys() else last.k
 
 
-def _probe(sample: Dataset, last: Run, ks: list[int], rng: np.random.Generator, progress: Progress) -> list[Run]:
+def _short_runs(sample: Dataset, last: Run, ks: list[int], rng: np.random.Generator, progress: Progress) -> list[Run]:
     """One short run for each of `ks`, the first of which is that of `last`."""
     seeds = GreedySeeder(sample, rng).start(ks[-1], part(progress, 0, 0))
     starts = [last.centroids, *(seeds[:k] for k in ks[1:])]
