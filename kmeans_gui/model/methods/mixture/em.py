@@ -14,6 +14,7 @@ from kmeans_gui.model.progress import Progress, part
 
 _STEP_WORK = 2_000_000_000  # cycles; where a step on all rows would take more, EM learns from a sample
 _RECORD_CELLS, _LEAST_STEPS = 1 << 23, 8  # a run stops before its covariances hold more numbers than this
+_SETTLED = 0.01  # a gain of this share of the tolerance stops a run at once
 _LEAST_CLUSTER_ROWS = 30  # that a sample keeps of each cluster
 
 
@@ -27,7 +28,7 @@ def em(
     max_iter: int = 300,
     epsilon: float = 0.0,
 ) -> Run:
-    """Expects and maximises until a step gains less than `tolerance` in mean log-likelihood.
+    """Expects and maximises until two steps in a row gain less than `tolerance` in mean log-likelihood.
 
     It also stops once no mean moves more than a positive `epsilon`, or after `max_iter` steps.
     """
@@ -35,6 +36,7 @@ def em(
     expected = expect(data, gaussians, part(progress, 0, 0))
     steps, costs, changed = [gaussians], [expected.cost], [data.rows]
     stop: Stop = "max_iter"
+    gain = np.inf
     for step in range(max_iter):
         labels, done = expected.labels, max(step / max_iter, step / (step + _LEAST_STEPS))
         gaussians = maximise(gaussians, expected, floor)
@@ -42,7 +44,8 @@ def em(
         steps.append(gaussians)
         costs.append(expected.cost)
         changed.append(np.count_nonzero(expected.labels != labels))
-        if costs[-2] - costs[-1] < tolerance:
+        gain_before, gain = gain, costs[-2] - costs[-1]
+        if max(gain, gain_before) < tolerance or gain < _SETTLED * tolerance:
             stop = "converged"
             break
         if epsilon and np.linalg.norm(gaussians.means - steps[-2].means, axis=1).max() <= epsilon:
@@ -80,14 +83,9 @@ def weighted_sample(data: Dataset, labels: Labels, size: int, rng: np.random.Gen
     return Dataset(data.points[np.concatenate(rows)], data.metric, np.concatenate(weights))
 
 
-def most_rows(k: int, columns: int) -> int:
-    """The size of the sample that EM learns from, where a step on all rows would take too long."""
-    return max(_STEP_WORK // row_work(k, columns), _LEAST_CLUSTER_ROWS * k)
-
-
 def affordable(data: Dataset, centroids: Floats, progress: Progress) -> Dataset:
     """The rows that a run from `centroids` learns from: all of them, unless a step would take too long."""
-    size = most_rows(*centroids.shape)
+    size = max(_STEP_WORK // row_work(*centroids.shape), _LEAST_CLUSTER_ROWS * len(centroids))
     if data.rows <= 2 * size:  # a sample can have twice `size` rows
         return data
     return weighted_sample(data, assign(data.points, centroids, progress=progress), size, np.random.default_rng(0))

@@ -6,7 +6,7 @@ A matrix of a Gaussian is (d, d) and read in its lower triangle, or (d, 1) where
 
 import numpy as np
 
-from kmeans_gui.model.arrays import Floats, Labels
+from kmeans_gui.model.arrays import Floats, Ints, Labels
 from kmeans_gui.model.engine.compiled import kernel
 
 TILE = 128
@@ -74,30 +74,47 @@ def _exp(x: float) -> float:
 
 @_vectorised
 def _add_moments(
-    tile: Floats, shares: Floats, mean: Floats, offsets: Floats, kept: Floats, sums: Floats, products: Floats
+    tile: Floats, shares: Floats, mean: Floats, offsets: Floats, kept: Ints, sums: Floats, products: Floats
 ) -> float:
-    """Adds the rows' offsets from `mean`, and their products, weighted by `shares`. Returns the total weight."""
+    """Adds the rows' offsets from `mean`, and their products, weighted by `shares`. Returns the total weight.
+
+    `offsets` and `kept` are workspace, and `shares` is overwritten.
+    """
     columns, count, total = len(tile), 0, 0.0
+    for row in range(len(shares)):  # the rows that matter go to the front
+        share = shares[row]
+        kept[count], shares[count] = row, share
+        count += share > _NEGLIGIBLE
     weighted = offsets[columns]
-    for row in range(len(shares)):
-        if shares[row] > _NEGLIGIBLE:
-            for i in range(columns):
-                offsets[i, count] = tile[i, row] - mean[i]
-            kept[count] = shares[row]
-            total += shares[row]
-            count += 1
+    for row in range(count):
+        total += shares[row]
     for i in range(columns if count else 0):
-        added = 0.0
-        for row in range(count):
-            weighted[row] = kept[row] * offsets[i, row]
-            added += weighted[row]
-        sums[i] += added
-        first = 0 if products.shape[1] > 1 else i
-        for j in range(first, i + 1):
-            added = 0.0
+        if count < len(shares):
             for row in range(count):
-                added += weighted[row] * offsets[j, row]
-            products[i, j - first] += added
+                offsets[i, row] = tile[i, kept[row]] - mean[i]
+        else:
+            for row in range(count):
+                offsets[i, row] = tile[i, row] - mean[i]
+        a = 0.0
+        for row in range(count):
+            weighted[row] = shares[row] * offsets[i, row]
+            a += weighted[row]
+        sums[i] += a
+        first = 0 if products.shape[1] > 1 else i
+        for j in range(first, i - 2, 4):  # four columns at once, as above
+            a = b = c = d = 0.0
+            for row in range(count):
+                a += weighted[row] * offsets[j, row]
+                b += weighted[row] * offsets[j + 1, row]
+                c += weighted[row] * offsets[j + 2, row]
+                d += weighted[row] * offsets[j + 3, row]
+            for place, added in enumerate((a, b, c, d)):
+                products[i, j + place] += added
+        for j in range(i + 1 - (i + 1 - first) % 4, i + 1):
+            a = 0.0
+            for row in range(count):
+                a += weighted[row] * offsets[j, row]
+            products[i, j - first] += a
     return total
 
 
@@ -122,7 +139,7 @@ def expect_rows(
     """
     k, columns = means.shape
     tile, offsets, shares = np.zeros((columns, TILE)), np.zeros((columns + 1, TILE)), np.zeros((k, TILE))
-    highest, totals, kept, likeliest = np.zeros(TILE), np.zeros(TILE), np.zeros(TILE), np.zeros(TILE)
+    highest, totals, likeliest, kept = np.zeros(TILE), np.zeros(TILE), np.zeros(TILE), np.zeros(TILE, np.int64)
     log_likelihood = 0.0
     for begin in range(0, len(points), TILE):
         count = min(TILE, len(points) - begin)

@@ -11,6 +11,7 @@ from kmeans_gui.model.engine.parallel import spans, spread_reporting
 from kmeans_gui.model.errors import KMeansError
 from kmeans_gui.model.geometry.assignment import assign, row_costs
 from kmeans_gui.model.geometry.dataset import Dataset
+from kmeans_gui.model.geometry.pairs import pairwise
 from kmeans_gui.model.geometry.points import frozen
 from kmeans_gui.model.geometry.sampling import sample_rows
 from kmeans_gui.model.methods.method import Memberships, Model
@@ -79,9 +80,14 @@ def round_gaussians(centroids: Floats, variance: float) -> Gaussians:
 
 
 def starting_gaussians(points: Floats, centroids: Floats) -> Gaussians:
-    """Round Gaussians at `centroids`, as wide as the rows lie about them."""
+    """Round Gaussians at `centroids`, as wide as the rows lie about them.
+
+    They are narrower where two would overlap so much that EM could hardly tell them apart.
+    """
     some = Dataset(points[sample_rows(len(points), _SPREAD_ROWS)], "euclidean")
     variance = row_costs(some, centroids, assign(some.points, centroids)).mean() / some.columns
+    apart = pairwise(centroids, centroids, "euclidean")
+    variance = min(variance, (apart.min(where=apart > 0, initial=np.inf) / 2) ** 2)
     return round_gaussians(centroids, variance if variance > LEAST_VARIANCE else variance_floor(points).min())
 
 

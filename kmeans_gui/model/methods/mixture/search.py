@@ -8,7 +8,7 @@ from kmeans_gui.model.arrays import Floats
 from kmeans_gui.model.geometry.dataset import Dataset
 from kmeans_gui.model.geometry.points import count_distinct
 from kmeans_gui.model.methods.lloyd import lloyd
-from kmeans_gui.model.methods.mixture.em import affordable, em, gaussians_at, most_rows, on_all_rows, weighted_sample
+from kmeans_gui.model.methods.mixture.em import affordable, em, gaussians_at, on_all_rows, weighted_sample
 from kmeans_gui.model.methods.mixture.gaussians import (
     Gaussians,
     expect,
@@ -25,37 +25,54 @@ from kmeans_gui.model.progress import Progress, part
 
 # Gains in mean log-likelihood at which EM stops. The rough one is scikit-learn's default.
 _ROUGH, _FINE = 1e-3, 1e-4
-_SEARCH_ROWS, _ROWS_PER_MEAN = 4000, 10  # the sample has at least this many rows, and this many for each of k × d
-_STARTS, _SEARCH_WORK = 10, 20_000_000  # at most this many starts, and cycles for one step of all of them
+_SEARCH_ROWS = 4000  # on a table of over twice as many rows, the starts are tried on a sample of this size
+_STARTS = 10
+_SEARCH_WORK, _SAMPLE_SEARCH_WORK = 20_000_000, 6_000_000  # cycles, for one step from every start
 _LLOYD_STEPS = 20
 
 
 def likeliest(data: Dataset, k: int, seed: int, progress: Progress) -> Run:
-    """EM from the best k-means fit and from a few quick ones. The likeliest is run to its end, and numbered."""
+    """The likeliest mixture that EM finds from the best k-means fit and from a few quick ones, numbered canonically."""
     k_means = best_fit(data.points, k, seed=seed, progress=part(progress, 0, 0.3))
     rng, floor = np.random.default_rng([seed, k]), variance_floor(data.points)
-    size = min(max(_SEARCH_ROWS, _ROWS_PER_MEAN * k * data.columns), most_rows(k, data.columns))
-    sample = weighted_sample(data, k_means.assignment, size, rng) if data.rows > 2 * size else data
-
-    tries = min(_SEARCH_WORK // (sample.rows * row_work(k, data.columns)), _STARTS)
-    starts = [k_means.centroids, *_other_starts(sample, k_means, tries - 1, rng, part(progress, 0.3, 0.3))]
-    trials = []
-    for done, centroids in enumerate(starts):
-        report = part(part(progress, 0.3, 0.6), done / len(starts), (done + 1) / len(starts))
-        start = _of_clusters(sample, centroids, floor, part(report, 0, 0))
-        trials.append(em(sample, start, floor, report, tolerance=_ROUGH))
-    # A later start must win by more than the trials can tell apart.
-    best = min(trials, key=lambda trial: trial.sse + _FINE * (trial is not trials[0]))
-
-    if sample is data:  # from the start again, so that the whole way can be played
-        run = em(data, gaussians_at(best, 0), floor, part(progress, 0.6, 1), tolerance=_FINE)
+    rows, searching = affordable(data, k_means.centroids, part(progress, 0.3, 0.3)), part(progress, 0.3, 0.9)
+    if rows.rows > 2 * _SEARCH_ROWS:
+        run = _search_large(rows, data, k_means, floor, rng, searching)
     else:
-        start = gaussians_at(em(sample, gaussians_at(best), floor, part(progress, 0.6, 0.7), tolerance=_FINE))
-        rows = affordable(data, start.means, part(progress, 0.7, 0.7))
-        run = on_all_rows(
-            em(rows, start, floor, part(progress, 0.7, 0.9), tolerance=_ROUGH), data, part(progress, 0.9, 1)
-        )
-    return _numbered(run)
+        best = _best_trial(rows, k_means, _SEARCH_WORK, floor, rng, part(searching, 0, 0.7))
+        # From its start again, so that the whole way can be played.
+        run = em(rows, gaussians_at(best, 0), floor, part(searching, 0.7, 1), tolerance=_FINE)
+    return _numbered(on_all_rows(run, data, part(progress, 0.9, 1)))
+
+
+def _search_large(
+    rows: Dataset, data: Dataset, k_means: Run, floor: Floats, rng: np.random.Generator, progress: Progress
+) -> Run:
+    """EM on `rows` from k-means, or from the best fit to a small sample of `data` where that is likelier."""
+    start = _of_clusters(rows, k_means.centroids, floor, part(progress, 0, 0.1))
+    run = em(rows, start, floor, part(progress, 0.1, 0.6), tolerance=_ROUGH)
+    if 2 * _SEARCH_ROWS * row_work(run.k, data.columns) > _SAMPLE_SEARCH_WORK:  # too much for even two starts
+        return run
+    sample = weighted_sample(data, k_means.assignment, _SEARCH_ROWS, rng)
+    best = _best_trial(sample, k_means, _SAMPLE_SEARCH_WORK, floor, rng, part(progress, 0.6, 0.7))
+    rival = gaussians_at(em(sample, gaussians_at(best), floor, part(progress, 0.7, 0.8), tolerance=_FINE))
+    if expect(rows, rival, part(progress, 0.8, 0.8), moments=False).cost < run.sse:
+        return em(rows, rival, floor, part(progress, 0.8, 1), tolerance=_ROUGH)
+    return run
+
+
+def _best_trial(
+    data: Dataset, k_means: Run, work: int, floor: Floats, rng: np.random.Generator, progress: Progress
+) -> Run:
+    """The likeliest of rough runs from `k_means` and from as many other starts as `work` allows."""
+    tries = min(work // (data.rows * row_work(k_means.k, data.columns)), _STARTS)
+    starts, trials = [k_means.centroids, *_other_starts(data, k_means, tries - 1, rng, part(progress, 0, 0))], []
+    for done, centroids in enumerate(starts):
+        report = part(progress, done / len(starts), (done + 1) / len(starts))
+        start = _of_clusters(data, centroids, floor, part(report, 0, 0))
+        trials.append(em(data, start, floor, report, tolerance=_ROUGH))
+    # Another start must win by more than rough runs can tell apart.
+    return min(trials, key=lambda trial: trial.sse + _FINE * (trial is not trials[0]))
 
 
 def _other_starts(
