@@ -8,6 +8,7 @@ from kmeans_gui.model import best_fit
 from kmeans_gui.model.analysis.profiles.agreement import adjusted_rand, cross_table, match_clusters
 from kmeans_gui.model.analysis.profiles.clusters import commonest, profiles
 from kmeans_gui.model.analysis.profiles.stability import stability
+from kmeans_gui.model.methods.catalogue import method_for
 
 NAMES = ["income", "spending", "constant"]
 
@@ -51,7 +52,7 @@ def test_the_commonest_value_is_never_a_missing_one():
 
 
 @pytest.mark.parametrize("columns", [2, 80])
-def test_real_clusters_survive_and_the_halves_of_a_round_one_do_not(columns):
+def test_real_clusters_are_stable_and_the_halves_of_a_round_one_are_not(columns):
     points = np.random.default_rng(1).normal(size=(600, columns))
     points[:100, 0] += 12
     points[:100] *= 0.5
@@ -60,7 +61,7 @@ def test_real_clusters_survive_and_the_halves_of_a_round_one_do_not(columns):
     assert shares[run.labels[0]] == 1 and np.delete(shares, run.labels[0]).max() < 0.95
 
 
-def test_a_rare_far_cluster_survives_in_large_data():
+def test_a_rare_far_cluster_is_stable_in_large_data():
     points = np.random.default_rng(2).normal(size=(100_000, 2))
     points[:20] += 500
     assert stability(points, best_fit(points, 2)).tolist() == [1, 1]
@@ -83,3 +84,17 @@ def test_clusters_are_matched_one_to_one_by_overlap():
     assert match_clusters(np.array([[0, 9, 0], [3, 8, 0], [0, 2, 0], [0, 0, 0]])).tolist() == [1, 0, -1, -1]
     shuffle = np.random.default_rng(0).permutation(256)
     assert np.array_equal(match_clusters(np.eye(256, dtype=int)[shuffle] * 9 + 1), shuffle)
+
+
+@pytest.mark.parametrize("method,offset", [("mixture", 5), ("linkage", 0)])
+def test_a_cluster_inside_a_ring_has_its_own_profile_and_is_stable(method, offset):
+    rng = np.random.default_rng(0)
+    angles = rng.uniform(0, 2 * np.pi, 400)
+    ring = 8 * np.column_stack([np.cos(angles), np.sin(angles)])
+    points = np.vstack([np.full((600, 2), [offset, 0]), ring]) + rng.normal(0, 0.2, (1000, 2))
+    run = method_for("euclidean", method).best_fit(points, 2)
+    core, outer = sorted(profiles(points, run.record, ["x", "y"]), key=lambda profile: -profile.size)
+    assert abs(core.size - 600) <= 1 and core.size + outer.size == 1000
+    assert core.typical_row < 600 and run.labels[outer.typical_row] == run.labels[-1]
+    assert outer.spread == pytest.approx(points[run.labels == run.labels[-1]].std(axis=0))
+    assert stability(points, run.record).min() >= 0.9

@@ -9,7 +9,7 @@ _ROWS_AT_ONCE = 1 << 19
 
 
 def cross_table(a: Ints | Labels, b: Ints | Labels, rows: int, columns: int) -> Ints:
-    """How often each code of `a` goes with each code of `b`. Negative codes are left out."""
+    """(rows, columns): how often each code of `a` goes with each code of `b`. Negative codes are left out."""
     counts = np.zeros(rows * columns, np.int64)
     for begin, end in spans(len(a), _ROWS_AT_ONCE):
         down, across = a[begin:end].astype(np.int64), b[begin:end]
@@ -18,7 +18,7 @@ def cross_table(a: Ints | Labels, b: Ints | Labels, rows: int, columns: int) -> 
 
 
 def adjusted_rand(table: Ints) -> float:
-    """1 for the same groups, and about 0 for groups that agree only by chance."""
+    """The adjusted Rand index of a cross table: 1 for the same groups, and about 0 for chance."""
 
     def pairs(counts: Ints) -> int:
         return int((counts * (counts - 1)).sum()) // 2
@@ -29,7 +29,7 @@ def adjusted_rand(table: Ints) -> float:
 
 
 def match_clusters(table: Ints) -> Ints:
-    """For each row's cluster a column's, or -1: one to one, the largest overlaps first."""
+    """For each row of a cross table, its matching column or -1. Matches are one to one, largest overlap first."""
     left, matches = table.copy(), np.full(len(table), -1)
     for _ in range(min(table.shape)):
         row, column = divmod(int(left.argmax()), table.shape[1])

@@ -17,6 +17,8 @@ from kmeans_gui.model.progress import Progress, part, silent
 # Contrasts, in overall standard deviations, from which a column is worth a word.
 SLIGHT, CLEAR, STRONG = 0.25, 0.5, 2.0
 MOST_TRAITS = 3
+_CELLS_AT_ONCE = 4_000_000
+_ROUNDING = 1e-14  # a column whose deviation is below this share of its values is constant
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,17 +41,19 @@ def profiles(
     labels = final_model(points, run).labels(part(progress, 0, 0.4))
     typical, sums, squares = np.full(run.k, -1), np.zeros_like(centroids), np.zeros_like(centroids)
     find_cheapest(row_costs(sample, centroids, labels, part(progress, 0.4, 0.6)), labels, typical)
-    for begin, end in spans(sample.rows, 4_000_000 // sample.columns):
+    for begin, end in spans(sample.rows, _CELLS_AT_ONCE // sample.columns):
         progress(0.6 + 0.4 * begin / sample.rows)
         add_offsets(sample.points[begin:end], centroids, labels[begin:end], sums, squares)
 
     sizes = cluster_sizes(labels, run.k)
     counts, shares = np.maximum(sizes, 1)[:, None], sizes / sample.rows
     variances = np.maximum(squares / counts - (sums / counts) ** 2, 0)
-    means = centroids - sample.points[0] + sums / counts  # from a row, so that a constant column comes to exactly 0
+    means = centroids - sample.points[0] + sums / counts  # relative to row 0: a constant column is exactly 0
     apart = np.where(sizes[:, None] > 0, means - shares @ means, 0)
     overall = np.sqrt(shares @ (variances + apart**2))
-    contrasts = np.divide(apart, overall, out=np.zeros_like(apart), where=overall > 1e-14 * np.abs(sample.points[0]))
+    contrasts = np.divide(
+        apart, overall, out=np.zeros_like(apart), where=overall > _ROUNDING * np.abs(sample.points[0])
+    )
     return tuple(
         ClusterProfile(size, centre, spread, row if size else None, contrast, _describe(contrast, names, size))
         for size, centre, spread, row, contrast in zip(

@@ -13,6 +13,9 @@ from kmeans_gui.model.geometry.points import frozen, is_manhattan
 from kmeans_gui.model.geometry.sampling import rows_of_every_cluster
 from kmeans_gui.model.progress import Progress, silent
 
+_MOST_ROWS = 5000
+_MOST_WORK = 5_000_000_000  # pairs of rows times columns
+
 
 @dataclass(frozen=True, eq=False)
 class Silhouettes:
@@ -22,7 +25,8 @@ class Silhouettes:
 
 
 def sample_size(columns: int) -> int:
-    return min(5000, isqrt(5_000_000_000 // columns))
+    """The most rows whose silhouettes are computed, in a table of so many columns."""
+    return min(_MOST_ROWS, isqrt(_MOST_WORK // columns))
 
 
 def silhouettes(
@@ -37,7 +41,7 @@ def silhouettes(
 def silhouette_values(
     points: Floats, labellings: Sequence[Ints | Labels], metric: Metric, progress: Progress
 ) -> Floats:
-    """A column for each labelling, from one pass over the pairs. A row alone, or with no other cluster, has 0."""
+    """(rows, labellings), from one pass over the pairs. It is 0 for a row alone, and where there is one cluster."""
     from kmeans_gui.model.geometry.pair_kernels import WIDTH, padded, sum_by_group, tiled
 
     points, groups = frozen(points), np.column_stack(labellings).astype(np.int64)

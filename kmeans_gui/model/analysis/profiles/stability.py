@@ -14,17 +14,19 @@ from kmeans_gui.model.progress import Progress, part, silent
 
 RESAMPLES = 20
 SAME_CLUSTER = 0.75  # the Jaccard index from which a cluster counts as found again
-_SPARE_AXES = 32
+_SPARE_AXES = 32  # principal axes kept, beyond k
+_MOST_ROWS, _CLUSTER_ROWS = 3000, 30  # in the sample, unless that leaves fewer than the second for each cluster
+_FIT_CELLS, _SAMPLE_CELLS = 200_000, 4_000_000  # in the sample, after and before it is turned to those axes
 
 
 def stability(points: Floats, run: RunRecord, *, seed: int = 0, progress: Progress = silent) -> Floats:
-    """For each cluster, the share of bootstrap resamples whose best fit has it too."""
+    """(k,): for each cluster of a run on `points`, the share of bootstrap resamples whose best fit has it too."""
     rng = np.random.default_rng(seed)
     labels = final_model(points, run).labels(part(progress, 0, 0.1))
-    # Clusters differ along the leading axes, and the rest only cost time. Manhattan distance forbids turning.
+    # Clusters differ along the leading axes, and the rest only cost time. Manhattan distances change when turned.
     columns = min(points.shape[1], run.k + _SPARE_AXES) if run.metric == "euclidean" else points.shape[1]
-    size = max(min(3000, 200_000 // columns, 4_000_000 // points.shape[1]), 30 * run.k)
-    rows = rows_of_every_cluster(labels, size, rng)
+    size = min(_MOST_ROWS, _FIT_CELLS // columns, _SAMPLE_CELLS // points.shape[1])
+    rows = rows_of_every_cluster(labels, max(size, _CLUSTER_ROWS * run.k), rng)
     kept = leading_components(points[rows], columns) if columns < points.shape[1] else points[rows]
     sample, labels, found = Dataset(kept, run.metric), labels[rows], np.zeros(run.k)
     for done in range(RESAMPLES):
