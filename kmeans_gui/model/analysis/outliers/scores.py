@@ -1,51 +1,45 @@
-"""How odd each row is, given a clustering."""
+"""How odd each row is."""
 
 from dataclasses import dataclass, replace
+from numbers import Real
 from typing import Literal, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from kmeans_gui.model.analysis.outliers.fences import Group, find_crowds, fit_group
+from kmeans_gui.model.analysis.outliers.fences import Fences, fit_fences, score_by_centres, score_pieces, with_crowds
+from kmeans_gui.model.analysis.outliers.neighbours import Neighbourhoods, fit_neighbourhoods
 from kmeans_gui.model.arrays import Floats, Ints, Labels, Mask, Metric
 from kmeans_gui.model.errors import KMeansError
-from kmeans_gui.model.geometry.assignment import distances_to, nearest_labels, over_rows
+from kmeans_gui.model.geometry.assignment import distances_to
 from kmeans_gui.model.geometry.dataset import Dataset
-from kmeans_gui.model.geometry.pairs import pairwise
-from kmeans_gui.model.geometry.points import as_points
-from kmeans_gui.model.geometry.sampling import rows_by_cluster, sample_rows
+from kmeans_gui.model.geometry.points import as_points, whole_number
+from kmeans_gui.model.methods.catalogue import final_model
+from kmeans_gui.model.methods.method import Model
 from kmeans_gui.model.methods.run import RunRecord
 from kmeans_gui.model.progress import Progress, part, silent
 
-Score = Literal["relative", "distance"]
-
-RARE = 0.03  # a group with more than this share of the rows is no accident
-_HANDFUL = 10
-_ALIKE = 3
+Score = Literal["neighbours", "relative", "distance"]
+DEFAULT_SCORE: Score = "neighbours"
 
 
 @dataclass(frozen=True, eq=False)
 class Norm:
     """What counts as ordinary: all that is needed to score any rows."""
 
-    centroids: Floats
-    metric: Metric
     method: Score
-    groups: tuple[Group, ...]  # the clusters that are more than a few strays, then any crowds that have no centroid
-
-    @property
-    def widest(self) -> float:
-        # Where no group has any spread, all that can be said is that a row differs.
-        return max(group.rim for group in self.groups) or float(np.ptp(self.centroids, axis=0).max()) / 100 or 1.0
+    model: Model
+    metric: Metric
+    learnt: Fences | Neighbourhoods
 
 
 @dataclass(frozen=True, eq=False)
 class Outliers:
-    scores: Floats  # higher is odder
-    threshold: float
-    distances: Floats  # plain, to the nearest centroid
-    columns: Ints  # for each row, the column that adds most to its score
-    ranking: Ints  # rows, the oddest first
+    scores: Floats  # (rows,): higher is odder
+    threshold: float  # the default; rows above it are flagged
+    distances: Floats  # (rows,): plain, to the centre of the row's own cluster
+    columns: Ints  # (rows,): the column that adds most to the score
+    ranking: Ints  # (rows,): the oddest row first
     norm: Norm
 
     @property
@@ -53,89 +47,89 @@ class Outliers:
         return self.scores > self.threshold
 
     def judge(self, new_points: ArrayLike, filled: Mask | None = None, *, progress: Progress = silent) -> "Outliers":
-        """Scores other rows against the same centres, spreads and threshold."""
-        sample = Dataset(as_points(new_points), self.norm.metric)
-        labels, _ = nearest_labels(sample, self.norm.centroids, part(progress, 0, 0.3))
-        scored = _score(sample, _mask(sample, filled), labels, self.norm, part(progress, 0.3, 0.9))
-        return _outliers(sample, labels, self.norm, *scored)
+        """Scores other rows, (rows, d), against the same norm and threshold."""
+        data = Dataset(as_points(new_points), self.norm.metric)
+        columns = self.norm.model.centroids.shape[1]
+        if data.columns != columns:
+            raise KMeansError(f"The new rows have {data.columns} columns, not {columns}. Give the same columns.")
+        labels = self.norm.model.assign(data.points, part(progress, 0, 0.3))
+        return _scored(data, _mask(data, filled), labels, self.norm, part(progress, 0.3, 1))
 
 
 def outliers(
     points: ArrayLike,
     run: RunRecord,
     *,
-    method: Score = "relative",
+    method: Score = DEFAULT_SCORE,
     filled: Mask | None = None,
     progress: Progress = silent,
 ) -> Outliers:
-    """Scores each row by its distance from a cluster, in units of that cluster's rim or plainly.
+    """Scores each of `points`, (rows, d), on which `run` was made. Cells marked in `filled` add nothing.
 
-    Cells marked in `filled` add nothing to a score.
+    "neighbours" is the distance from the nearest tenth of the rows, "relative" the distance from a cluster in units of
+    its fence, and "distance" the plain distance from the centre of the row's own cluster.
     """
     if method not in get_args(Score):
-        raise KMeansError(f"There is no outlier score called {method!r}. Use relative or distance.")
-    sample, rng = Dataset(as_points(points), run.metric), np.random.default_rng(0)
-    mask = _mask(sample, filled)
-    labels, _ = nearest_labels(sample, run.centroids, part(progress, 0, 0.2))
-
-    def some_of(rows: Ints, most: int) -> tuple[Floats, Mask]:
-        rows = rows[sample_rows(len(rows), min(most, 1_000_000 // sample.columns), rng)]
-        return sample.points[rows], mask.take(rows, axis=0, mode="clip")
-
-    clusters, groups, small = rows_by_cluster(labels, run.k), [], []
-    usual_size = sum(len(rows) ** 2 for rows in clusters) / sample.rows
-    few = min(np.sqrt(sample.rows) / 2, max(RARE * sample.rows, 2), usual_size / 6)
-    for cluster, rows in enumerate(clusters):
-        progress(0.2 + 0.1 * cluster / run.k)
-        if len(rows) > few:  # a few far rows cannot vouch for themselves
-            groups.append(fit_group(*some_of(rows, 4000), run.centroids[cluster], run.metric))
-        elif len(rows) >= max(_HANDFUL, sample.rows / 100):
-            small.append(fit_group(*some_of(rows, 4000), run.centroids[cluster], run.metric))
-    # More than a handful are a cluster if they spread as the others do, unlike scattered strays or a burst of copies.
-    rims = [group.rim for group in groups]
-    groups += [group for group in small if min(rims) / _ALIKE <= group.rim <= max(rims) * _ALIKE]
-    norm = Norm(run.centroids, run.metric, method, tuple(groups))
-    scores, columns = _score(sample, mask, labels, norm, part(progress, 0.3, 0.7))
-
-    # When k is too small, a whole cluster can lie beyond the rim of another. Its rows are not odd.
-    beyond, many = np.flatnonzero(scores > 1), max(np.sqrt(sample.rows) / 2, RARE * sample.rows)
-    if method == "relative" and len(beyond) > many:
-        far, gaps = some_of(beyond, 1000)
-        if crowds := find_crowds(far, gaps, norm.widest, many * len(far) / len(beyond), run.metric):
-            norm = replace(norm, groups=(*groups, *crowds))
-            scores, columns = _score(sample, mask, labels, norm, part(progress, 0.7, 0.9))
-    return _outliers(sample, labels, norm, scores, columns)
+        raise KMeansError(f"There is no outlier score called {method!r}. Use neighbours, relative or distance.")
+    data = Dataset(as_points(points), run.metric)
+    mask, model = _mask(data, filled), final_model(data.points, run)
+    labels, fitting = model.labels(part(progress, 0, 0.2)), part(progress, 0.2, 0.3)
+    learnt: Fences | Neighbourhoods
+    if method == "neighbours":
+        learnt = fit_neighbourhoods(data, mask, run.k, fitting)
+    else:
+        learnt = fit_fences(data, mask, labels, run.centroids, fitting)
+    norm = Norm(method, model, run.metric, learnt)
+    found = _scored(data, mask, labels, norm, part(progress, 0.3, 0.9))
+    if method == "relative" and isinstance(learnt, Fences):
+        wider = with_crowds(learnt, data, mask, found.scores)
+        if wider is not learnt:
+            return _scored(data, mask, labels, replace(norm, learnt=wider), part(progress, 0.9, 1))
+    return found
 
 
-def _mask(sample: Dataset, filled: Mask | None) -> Mask:
-    if filled is not None and np.shape(filled) != sample.points.shape:
+def top_threshold(scores: Floats, *, rows: int | None = None, share: float | None = None) -> float:
+    """The threshold above which the highest `rows` of `scores` lie, or that `share` of them (0..1, rounded).
+
+    Give one of the two. Rows that tie with the last of them are above it too.
+    """
+    if (rows is None) == (share is None):
+        raise KMeansError("Give either a number of rows to flag or a share of them.")
+    if share is not None and not (isinstance(share, Real) and 0 <= float(share) <= 1):
+        raise KMeansError(f"The share of rows to flag cannot be {share!r}. Give a number from 0 to 1.")
+    count = (
+        whole_number(rows, "The number of rows to flag", 0) if rows is not None else round((share or 0) * len(scores))
+    )
+    if count == 0:
+        return float(scores.max())
+    place = max(len(scores) - count, 0)
+    last = np.partition(scores, place)[place]
+    just_under = np.nextafter(last, -np.inf)
+    below = scores[scores < last]
+    return float(min((last + below.max()) / 2, just_under) if len(below) else just_under)  # midway survives rounding
+
+
+def _mask(data: Dataset, filled: Mask | None) -> Mask:
+    """`filled` as the kernels take it: read-only, and one row for all where there is none."""
+    if filled is not None and np.shape(filled) != data.points.shape:
         raise KMeansError("The marks of filled cells do not fit the points. Give one for every cell.")
-    mask = np.ascontiguousarray(np.zeros((1, sample.columns)) if filled is None else filled, bool).view()
+    mask = np.ascontiguousarray(np.zeros((1, data.columns)) if filled is None else filled, bool).view()
     mask.flags.writeable = False
     return mask
 
 
-def _score(sample: Dataset, mask: Mask, labels: Labels, norm: Norm, progress: Progress) -> tuple[Floats, Ints]:
-    from kmeans_gui.model.analysis.outliers.outlier_kernels import score_rows
+def _scored(data: Dataset, filled: Mask, labels: Labels, norm: Norm, progress: Progress) -> Outliers:
+    centroids, threshold = np.array(norm.model.centroids, order="C"), 1.0
+    distances = distances_to(data.points, centroids, labels, norm.metric)  # also checks that the shapes fit
 
-    if norm.method == "distance":
-        centres, rims, apart = np.array(norm.centroids, order="C"), np.ones(len(norm.centroids)), np.empty((0, 0))
+    def plain(rows: slice, gaps: Mask) -> tuple[Floats, Ints]:
+        no_fences = np.ones(len(centroids)), np.empty((0, 0))
+        return score_by_centres(data.points[rows], gaps, labels[rows], centroids, *no_fences, norm.metric)
+
+    if isinstance(norm.learnt, Neighbourhoods):
+        scores, columns = norm.learnt.score_all(data, filled, progress)
+    elif norm.method == "relative":
+        scores, columns = norm.learnt.score_all(data, filled, labels, centroids, progress)
     else:
-        centres, rims = np.array([one.centre for one in norm.groups]), np.array([one.rim for one in norm.groups])
-        rims[rims == 0] = rims[rims > 0].min(initial=norm.widest)
-        apart = pairwise(centres, centres, norm.metric)
-        labels = pairwise(norm.centroids, centres[:256], norm.metric).argmin(axis=1).astype(np.uint8).take(labels)
-    scores, columns = np.empty(sample.rows), np.empty(sample.rows, np.int64)
-
-    def score(rows: slice) -> None:
-        points, gaps = sample.points[rows], mask[rows] if len(mask) > 1 else mask
-        score_rows(points, gaps, labels[rows], centres, rims, apart, sample.manhattan, scores[rows], columns[rows])
-
-    over_rows(sample, len(centres), score, progress)
-    return scores, columns
-
-
-def _outliers(sample: Dataset, labels: Labels, norm: Norm, scores: Floats, columns: Ints) -> Outliers:
-    distances = distances_to(sample.points, norm.centroids, labels, norm.metric)
-    threshold = 1.0 if norm.method == "relative" else norm.widest
+        (scores, columns), threshold = score_pieces(data, filled, 1, plain, progress), norm.learnt.widest
     return Outliers(scores, threshold, distances, columns, np.argsort(-scores), norm)

@@ -144,7 +144,7 @@ class Display(Stored):
     matrix: Literal["given", "shuffled", "vat", "ivat"]
     contrast: float
     blocks: int | None
-    outlier_method: Literal["relative", "distance"]
+    outlier_method: Literal["neighbours", "relative", "distance"]
     threshold: float | None
     top: float | None = None
 
