@@ -38,6 +38,11 @@ class Group(NamedTuple):
     centre: Floats  # (d,)
     fence: float  # 0 if all its rows are the same
 
+    @property
+    def rim(self) -> float:
+        """The old name of `fence`, which the search for strays still uses."""
+        return self.fence
+
 
 @dataclass(frozen=True, eq=False)
 class Fences:
@@ -116,7 +121,7 @@ def fit_fences(
         progress(cluster / len(clusters))
         if len(rows) > tiny or len(rows) >= max(_LEAST_ROWS, _LEAST_SHARE * data.rows):
             members = _some_rows(data, filled, rows, SAMPLE_ROWS, rng)
-            fitted.append((len(rows), _fit_group(*members, centroids[cluster], data.metric)))
+            fitted.append((len(rows), fit_group(*members, centroids[cluster], data.metric)))
     if not keep_bursts:
         tightest = min((group.fence for size, group in fitted if size > _RARE * data.rows), default=0)
         fitted = [(size, group) for size, group in fitted if group.fence >= tightest / _ALIKE]
@@ -137,7 +142,7 @@ def with_crowds(fences: Fences, data: Dataset, filled: Mask, scores: Floats) -> 
     near, crowds = pairwise(points, points, data.metric) <= fences.widest, []
     while (counts := near.sum(axis=1)).max() > many * len(points) / len(beyond):
         rows = near[counts.argmax()].copy()
-        crowds.append(_fit_group(points[rows], gaps[rows], points[rows].mean(axis=0), data.metric))
+        crowds.append(fit_group(points[rows], gaps[rows], points[rows].mean(axis=0), data.metric))
         rows |= pairwise(crowds[-1].centre[None], points, data.metric)[0] <= crowds[-1].fence
         near[rows] = near[:, rows] = False
     return replace(fences, groups=(*fences.groups, *crowds)) if crowds else fences
@@ -153,8 +158,8 @@ def _some_rows(data: Dataset, filled: Mask, rows: Ints, most: int, rng: np.rando
     return data.points[rows], filled.take(rows, axis=0, mode="clip")
 
 
-def _fit_group(members: Floats, filled: Mask, centre: Floats, metric: Metric) -> Group:
-    """The group about `centre`. It is fitted again without the rows beyond its fence, which drag a mean."""
+def fit_group(members: Floats, filled: Mask, centre: Floats, metric: Metric) -> Group:
+    """The group of `members`, (rows, d), about `centre`. It is refitted without the rows beyond its fence."""
     for refit in range(_REFITS + 1):
         offsets = np.where(filled, 0, members - centre)
         distances = np.linalg.norm(offsets, cost_power(metric), axis=1)
