@@ -118,9 +118,8 @@ def _carry_out(args: argparse.Namespace) -> str:
     as_read = fingerprint(args.file) if updates_input else None
     with _stage("Reading") as progress:
         session, results = open_any(args.file, options, progress=progress)
-        new_data = args.check and read_data(
-            args.check, options if is_session(args.file) else for_second_file(options), progress=progress
-        )
+        second = replace(options, is_checked=True) if is_session(args.file) else for_second_file(options)
+        new_data = args.check and read_data(args.check, second, progress=progress)
     with _stage("Clustering") as progress:
         work = Work(results, progress)
         scene = _clustered(session.scene, args, work)

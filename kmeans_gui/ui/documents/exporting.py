@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 from kmeans_gui.model.files.atomic import replacing, same_file
 from kmeans_gui.model.files.pictures import save_picture
 from kmeans_gui.model.session.export.tables import current_run, export_rows, export_summary
-from kmeans_gui.model.session.file.sharing import save_shared_copy, shared_columns
+from kmeans_gui.model.session.file.sharing import replaces_a_start, save_shared_copy, shared_columns
 from kmeans_gui.model.session.requests.listing import ListingRequest
 from kmeans_gui.model.session.requests.recolouring import recoloured
 from kmeans_gui.model.session.requests.results import Work
@@ -81,8 +81,12 @@ class Exporter:
         session, title = self._store.session, "Save a copy to share"
         text = (
             f"The copy holds only these columns:\n\n{listed(shared_columns(session), 40)}\n\n"
-            "Runs, names and notes go with it. Other columns, a checked file and erased rows stay out."
-            + (" A row that any page of this lesson still shows does not." if session.is_lesson else "")
+            "Runs on them go with it, with their names and notes. Other columns, a checked file and erased rows stay "
+            "out."
+            + " A row that any page of this lesson still shows does not."
+            * session.is_lesson
+            + "\n\nThe current run began from centroids that would give away what is left out, so the copy shows "
+            "the best fit in its place." * replaces_a_start(session)
         )
         if ask(self._documents.window, title, text, Button.Ok | Button.Cancel, Button.Ok) == Button.Ok:
             self._export(

@@ -76,7 +76,7 @@ class DataPanel(Panel):
         self.missing.show_value(setup.fill_missing)
         self.labels.show_value(scene.display.known_labels)
         self._form.setRowVisible(self.missing, any(summary.missing for summary in summaries or ()))
-        codes = sorted({one.missing_code for one in table.columns if one.missing_code is not None})
+        codes = sorted({code for one in table.columns for code in one.missing_codes})
         self.missing_codes.setText(f"{', '.join(f'{code:g}' for code in codes[:2])} means missing")
         self.missing_codes.setChecked(setup.codes_are_missing)
         self.missing_codes.setVisible(bool(codes))
