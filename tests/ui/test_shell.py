@@ -7,8 +7,7 @@ from kmeans_gui.ui.panels.panel import Panel, Place, on_request
 from kmeans_gui.ui.shell import docks
 from kmeans_gui.ui.shell.commands import Command
 from kmeans_gui.ui.shell.menus import MENUS
-from kmeans_gui.ui.widgets.labels import label
-from kmeans_gui.ui.widgets.layouts import column
+from kmeans_gui.ui.widgets.layouts import column, label
 from tests.ui.lab import Lab
 
 

@@ -55,15 +55,7 @@ def _table(columns: list[Column], reading: Reading) -> Table:
     reading.notes += code_notes(columns)
     decimal = reading.options.decimal if reading.is_text else None
     scaling: Scaling = "none" if tile else "zscore"
-    return Table(
-        reading.name,
-        columns,
-        notes=reading.notes,
-        scaling=scaling,
-        tile=tile,
-        decimal=decimal or ".",
-        missing=reading.options.missing,
-    )
+    return Table(reading.name, columns, reading.notes, scaling, None, tile, decimal or ".", reading.options.missing)
 
 
 def _unticked(column: Column) -> Column:

@@ -1,7 +1,7 @@
 """The data sets that ship with the program."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import cache
 from importlib.resources import as_file, files
 from pathlib import Path
@@ -84,7 +84,7 @@ SAMPLES = {
     )
 }
 
-_SYNTHETIC: dict[str, Callable[[], Iterable[Column]]] = {
+_SYNTHETIC: dict[str, Callable[[], list[Column]]] = {
     "traffic": synthetic.traffic,
     "cards": synthetic.cards,
     "customers": synthetic.customers,
@@ -121,4 +121,4 @@ def load_sample(key: str) -> Table:
         from kmeans_gui.model.files.reading import read_table
 
         table = _read(f"{key}.csv", read_table)
-    return Table(title, table.columns, scaling=table.scaling, picture=table.picture, tile=table.tile)
+    return replace(table, name=title, notes=())

@@ -69,12 +69,12 @@ def _start(
     unnamed = [old.id for old in scene.runs if not old.name]
     dropped = set(unnamed[: max(len(unnamed) + 1 - UNNAMED_RUNS_KEPT, 0)])
     scene = _with_runs(scene, (*(old for old in scene.runs if old.id not in dropped), kept))
-    return with_view(
-        with_controls(replace(scene, current=kept.id), k=request.k, method_name=request.method_name),
-        step=step,
-        walk=None,
-        placing=False,
-    )
+    return _showing(scene, kept, step)
+
+
+def _showing(scene: Scene, kept: KeptRun, step: int | None) -> Scene:
+    scene = with_controls(replace(scene, current=kept.id), k=kept.request.k, method_name=kept.request.method_name)
+    return with_view(scene, step=step, walk=None, placing=False)
 
 
 def takes_start(scene: Scene) -> bool:
@@ -239,13 +239,7 @@ def restore_run(scene: Scene, id: int) -> Scene:
         return scene
     if not kept.request.setup.has_rows_of(scene.setup):
         scene = _with_rows_kept(scene)
-    scene = replace(_under(scene, kept.request.setup), current=id)
-    return with_view(
-        with_controls(scene, k=kept.request.k, method_name=kept.request.method_name),
-        step=None,
-        walk=None,
-        placing=False,
-    )
+    return _showing(_under(scene, kept.request.setup), kept, None)
 
 
 def name_run(scene: Scene, id: int, name: str) -> Scene:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from math import prod
@@ -108,31 +108,30 @@ class Picture:
     alpha: NDArray[np.uint8] | None = None  # (height, width); None when opaque
 
 
+@dataclass(frozen=True, eq=False)
 class Table:
     """Compared by identity, so that it can key a cache."""
 
-    def __init__(
-        self,
-        name: str,
-        columns: Iterable[Column],
-        *,
-        notes: Iterable[str] = (),
-        scaling: Scaling = "zscore",
-        picture: Picture | None = None,
-        tile: tuple[int, int] | None = None,
-        decimal: Decimal = ".",
-        missing: Iterable[str] = (),
-    ) -> None:
-        self.name = name.encode(errors="replace").decode()  # a file's name may not be valid Unicode
-        self.columns = tuple(columns)  # names are unique
-        self.notes = tuple(notes)  # what was skipped or not read, a sentence each
-        self.scaling: Scaling = scaling  # the default for this kind of data
-        self.picture = picture
-        self.tile = tile  # (height, width) when each row's suggested columns are a small grey image
-        self.decimal: Decimal = decimal  # the mark that its owner writes
-        self.missing = tuple(missing)  # what its owner named as meaning "missing", beside the usual words
-        self.n_rows = len(self.columns[0]) if self.columns else 0
-        self._by_name = {column.name: column for column in self.columns}
+    name: str
+    columns: Sequence[Column]  # names are unique
+    notes: Sequence[str] = ()  # what was skipped or not read, a sentence each
+    scaling: Scaling = "zscore"  # the default for this kind of data
+    picture: Picture | None = None
+    tile: tuple[int, int] | None = None  # (height, width) when each row's suggested columns are a small grey image
+    decimal: Decimal = "."  # the mark that its owner writes
+    missing: tuple[str, ...] = ()  # what its owner named as meaning "missing", beside the usual words
+
+    def __post_init__(self) -> None:
+        name = self.name.encode(errors="replace").decode()  # a file's name may not be valid Unicode
+        vars(self).update(name=name, columns=tuple(self.columns), notes=tuple(self.notes))
+
+    @cached_property
+    def n_rows(self) -> int:
+        return len(self.columns[0]) if self.columns else 0
+
+    @cached_property
+    def _by_name(self) -> dict[str, Column]:
+        return {column.name: column for column in self.columns}
 
     def column(self, name: str) -> Column:
         if name not in self._by_name:
@@ -140,21 +139,13 @@ class Table:
             raise KMeansError(f"{self.name} has no column named {name!r}. Its columns include: {names}.")
         return self._by_name[name]
 
-    def with_columns(self, columns: Iterable[Column], notes: Iterable[str] | None = None) -> Table:
+    def with_columns(self, columns: Iterable[Column], notes: Sequence[str] | None = None) -> Table:
         """It stays a picture only with as many rows, and a stack of small images only with as many ticked columns."""
         columns = tuple(columns)
         same_rows = bool(columns) and len(columns[0]) == self.n_rows
         same_ticks = self.tile is not None and prod(self.tile) == sum(column.suggested for column in columns)
-        return Table(
-            self.name,
-            columns,
-            notes=self.notes if notes is None else notes,
-            scaling=self.scaling,
-            picture=self.picture if same_rows else None,
-            tile=self.tile if same_ticks else None,
-            decimal=self.decimal,
-            missing=self.missing,
-        )
+        picture, tile = self.picture if same_rows else None, self.tile if same_ticks else None
+        return replace(self, columns=columns, notes=self.notes if notes is None else notes, picture=picture, tile=tile)
 
     def with_rows_added(self, numbers: Mapping[str, Floats]) -> Table:
         """More rows at the end, with `numbers` in the named columns and the other cells empty."""

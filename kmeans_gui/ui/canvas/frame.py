@@ -52,7 +52,6 @@ class Frame:
         return view.left, right, bottom, view.top
 
 
-@dataclass(frozen=True)
 class FrameRequest(Request[Frame]):
     setup: Setup
     display: Display

@@ -22,8 +22,7 @@ def _run(dialog: QFileDialog) -> Path | None:
 
 
 def file_to_open(parent: QWidget, title: str, folder: Path, kinds: Kinds) -> Path | None:
-    dialog = QFileDialog(parent, title, str(folder))
-    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    dialog = QFileDialog(parent, title, str(folder), fileMode=QFileDialog.FileMode.ExistingFile)
     dialog.setNameFilters(_filters({**kinds, "All files": [""]}))
     return _run(dialog)
 
@@ -42,9 +41,5 @@ def file_to_write(parent: QWidget, title: str, suggested: Path, kinds: Kinds) ->
         return path
     # Qt takes the ".v2" of "survey.v2" for a suffix, so it has not asked about replacing the file with the real one.
     path = path.with_name(f"{path.name}.{dialog.defaultSuffix()}")
-    question = f"{path.name} exists. Replace it?"
-    return (
-        None
-        if os.path.lexists(path) and ask(parent, title, question, Button.Yes | Button.No, Button.No) != Button.Yes
-        else path
-    )
+    question, buttons = f"{path.name} exists. Replace it?", Button.Yes | Button.No
+    return None if os.path.lexists(path) and ask(parent, title, question, buttons, Button.No) != Button.Yes else path

@@ -16,8 +16,8 @@ Button = QDialogButtonBox.StandardButton
 class Dialog(QDialog):
     def __init__(self, parent: QWidget, store: Store, title: str, accept: str) -> None:
         super().__init__(parent)
-        self.store = store
         self.setWindowTitle(title)
+        self.store = store
         self._watches: list[Watch[Any]] = []
         self.buttons = QDialogButtonBox(Button.Ok | Button.Cancel)
         self.buttons.accepted.connect(self.accept)
@@ -26,15 +26,12 @@ class Dialog(QDialog):
         self.ok.setText(accept)
 
     def watch(self, on_change: Callable[[], None]) -> Watch[Any]:
-        self._watches.append(
-            self.store.watch(lambda: on_change() if self._watches else None, preview=True, compiled=False)
-        )
-        return self._watches[-1]
+        watch = self.store.watch(lambda: on_change() if self._watches else None, preview=True, compiled=False)
+        self._watches.append(watch)
+        return watch
 
     def assemble(self, body: QLayout) -> None:
-        layout = column(body, self.buttons, spacing=14, grow=body)
-        layout.setContentsMargins(18, 18, 18, 16)
-        self.setLayout(layout)
+        self.setLayout(column(body, self.buttons, spacing=14, grow=body, margins=(18, 18, 18, 16)))
         retint(self, self.store.theme)
 
     def ask(self) -> bool:

@@ -1,7 +1,5 @@
 """The gallery of samples."""
 
-from dataclasses import dataclass
-
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QWidget
@@ -13,14 +11,12 @@ from kmeans_gui.ui.core.store import Store
 from kmeans_gui.ui.dialogs.dialog import Dialog
 from kmeans_gui.ui.look.theme import Theme
 from kmeans_gui.ui.widgets.cards import Cards
-from kmeans_gui.ui.widgets.labels import label
-from kmeans_gui.ui.widgets.layouts import column
+from kmeans_gui.ui.widgets.layouts import column, label
 
 PICTURE = QSize(180, 120)
 CELL = QSize(208, 160)
 
 
-@dataclass(frozen=True)
 class SamplePicturesRequest(Request[tuple[QImage, ...]]):
     theme: Theme
 

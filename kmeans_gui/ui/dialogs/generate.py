@@ -15,8 +15,7 @@ from kmeans_gui.ui.core.store import Store
 from kmeans_gui.ui.dialogs.dialog import Dialog
 from kmeans_gui.ui.look.theme import Theme
 from kmeans_gui.ui.widgets.controls import spin, typed
-from kmeans_gui.ui.widgets.labels import label
-from kmeans_gui.ui.widgets.layouts import STRETCH, boxed, column, form, row
+from kmeans_gui.ui.widgets.layouts import STRETCH, boxed, column, form, label, row
 
 PREVIEW = QSize(420, 300)
 
@@ -31,7 +30,6 @@ class Recipe:
         return generate(self.key, seed=self.seed, **dict(self.controls))
 
 
-@dataclass(frozen=True)
 class _Preview(Request[QImage]):
     recipe: Recipe
     theme: Theme

@@ -1,6 +1,8 @@
 """The import dialog: overriding how a table is read, with a live preview."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import partial
+from math import isnan
 from pathlib import Path
 from typing import Any
 
@@ -14,8 +16,7 @@ from kmeans_gui.ui.core.store import Store
 from kmeans_gui.ui.dialogs.dialog import Dialog
 from kmeans_gui.ui.widgets.controls import Choice, Notice, spin
 from kmeans_gui.ui.widgets.grid import Cell, Grid, Heading
-from kmeans_gui.ui.widgets.labels import label
-from kmeans_gui.ui.widgets.layouts import STRETCH, boxed, column, form, row
+from kmeans_gui.ui.widgets.layouts import STRETCH, boxed, column, form, label, row
 
 ENCODINGS = {
     "utf-8": "UTF-8",
@@ -43,7 +44,6 @@ CHOICES = {"sheet": "Sheet", "encoding": "Encoding", "separator": "Separator", "
 AUTOMATIC_HEADER = -1
 
 
-@dataclass(frozen=True)
 class _PreviewRequest(Request[Preview]):
     source: Path | str
     options: ReadOptions
@@ -60,14 +60,12 @@ class ImportDialog(Dialog):
         )
         self._source, self._question, self._asked_with = source, question, options
         self.options = options
-        self.choices = {key: Choice(name, letters=17) for key, name in CHOICES.items()}
-        for key, choice in self.choices.items():
-            choice.chosen.connect(lambda value, key=key: self._set(**{key: value}))
+        self.choices = {key: Choice(name, partial(self._set, key), letters=17) for key, name in CHOICES.items()}
         self.header = spin("Header row; 0 for none", AUTOMATIC_HEADER, 10_000, self._set_header)
         self.missing = QLineEdit("; ".join(options.missing), placeholderText="such as: -99; unknown")
         self.missing.setAccessibleName("More missing-value codes, with semicolons between them")
         self.missing.textEdited.connect(
-            lambda text: self._set(missing=tuple(filter(None, map(str.strip, text.split(";")))))
+            lambda text: self._set("missing", tuple(filter(None, map(str.strip, text.split(";")))))
         )
         self.problem, self.notes, self.grid = Notice(), label(role="muted", wrap=True), Grid("Preview")
         self.grid.setMinimumSize(420, 120)
@@ -81,12 +79,12 @@ class ImportDialog(Dialog):
         self.header.setValue(AUTOMATIC_HEADER if options.header_row is None else options.header_row)
         self._refresh()
 
-    def _set(self, **changes: Any) -> None:
-        self.options = replace(self.options, **changes)
+    def _set(self, option: str, value: Any) -> None:
+        self.options = replace(self.options, **{option: value})
         self._refresh()
 
     def _set_header(self, value: int) -> None:
-        self._set(header_row=None if value == AUTOMATIC_HEADER else value)
+        self._set("header_row", None if value == AUTOMATIC_HEADER else value)
 
     def _refresh(self) -> None:
         found: Preview | None = self._preview.want(_PreviewRequest(self._source, self.options))
@@ -118,17 +116,10 @@ class ImportDialog(Dialog):
             if one.values is None:
                 return Cell(one.text(at), ink=muted)
             value = float(one.values[at])
-            return (
-                Cell(f"{value:.10g}", help=one.text(at))
-                if value == value
-                else Cell("missing", ink=muted, help=one.text(at))
-            )
+            words, ink = ("missing", muted) if isnan(value) else (f"{value:.10g}", None)
+            return Cell(words, ink=ink, help=one.text(at))
 
-        self.grid.fill(
-            [Heading(one.name, one.values is not None) for one in columns],
-            found.table.n_rows if found.table else 0,
-            cell,
-        )
-        self.notes.setText(
-            " ".join(["Numbers are shown as they were understood.", *found.table.notes[:4]]) if found.table else ""
-        )
+        headings = [Heading(one.name, one.values is not None) for one in columns]
+        self.grid.fill(headings, found.table.n_rows if found.table else 0, cell)
+        notes = ["Numbers are shown as they were understood.", *found.table.notes[:4]] if found.table else []
+        self.notes.setText(" ".join(notes))

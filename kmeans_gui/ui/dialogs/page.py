@@ -6,18 +6,17 @@ from kmeans_gui.model.session.pages import write_page
 from kmeans_gui.ui.core.store import Store
 from kmeans_gui.ui.dialogs.dialog import Dialog
 from kmeans_gui.ui.dialogs.messages import Button, ask
-from kmeans_gui.ui.widgets.labels import label
-from kmeans_gui.ui.widgets.layouts import column, row
+from kmeans_gui.ui.widgets.layouts import column, label, row
 from kmeans_gui.ui.widgets.note import Note
 
 
 class PageDialog(Dialog):
     def __init__(self, parent: QWidget, store: Store) -> None:
         super().__init__(parent, store, "Edit note", "Keep")
-        self.title, self.text, self.preview = QLineEdit(store.session.page.title), QPlainTextEdit(), Note()
+        self.title, self.preview = (QLineEdit(store.session.page.title), Note())
         self.title.setAccessibleName("Title")
+        self.text = QPlainTextEdit(tabChangesFocus=True)
         self.text.setAccessibleName("Note, in Markdown")
-        self.text.setTabChangesFocus(True)
         self.text.textChanged.connect(lambda: self.preview.show_markdown(self.text.toPlainText(), store.theme))
         self.text.setPlainText(store.session.page.note)
         writing = column(label("TITLE", "heading"), self.title, label("NOTE, IN MARKDOWN", "heading"), self.text)

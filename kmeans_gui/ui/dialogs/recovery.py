@@ -8,8 +8,7 @@ from kmeans_gui.ui.core.store import Store
 from kmeans_gui.ui.dialogs.dialog import Button, Dialog
 from kmeans_gui.ui.widgets.controls import Notice, button
 from kmeans_gui.ui.widgets.grid import Cell, Grid, Heading
-from kmeans_gui.ui.widgets.labels import label
-from kmeans_gui.ui.widgets.layouts import column
+from kmeans_gui.ui.widgets.layouts import column, label
 
 
 class RecoveryDialog(Dialog):

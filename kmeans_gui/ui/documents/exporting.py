@@ -88,13 +88,9 @@ class Exporter:
             + "\n\nThe current run began from centroids that would give away what is left out, so the copy shows "
             "the best fit in its place." * replaces_a_start(session)
         )
-        if ask(self._documents.window, title, text, Button.Ok | Button.Cancel, Button.Ok) == Button.Ok:
-            self._export(
-                title,
-                " shared",
-                SESSIONS,
-                lambda path, _, work: save_shared_copy(path, session, work.results, progress=work.progress),
-            )
+        agreed = ask(self._documents.window, title, text, Button.Ok | Button.Cancel, Button.Ok) == Button.Ok
+        if agreed and (path := self._choose(title, " shared", SESSIONS)):
+            self._write(path, lambda work: save_shared_copy(path, session, work.results, progress=work.progress))
 
     def figure(self, figure: QWidget, name: str) -> None:
         if path := self._choose(f"Export the {name}", f" {name}", FIGURES):

@@ -60,11 +60,9 @@ class Sources:
         path = source if isinstance(source, Path) else None
 
         def work(progress: Progress) -> Table:
-            return (
-                read_data(path, options, progress=progress)
-                if path
-                else parse_table(str(source), "Pasted table", options)
-            )
+            if isinstance(source, str):
+                return parse_table(source, "Pasted table", options)
+            return read_data(source, options, progress=progress)
 
         def failed(error: BaseException) -> None:
             if isinstance(error, AmbiguousTable):

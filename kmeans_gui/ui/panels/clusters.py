@@ -1,15 +1,15 @@
 """The clusters panel: what each cluster is like, in words, numbers and pictures."""
 
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QStackedWidget
+from PySide6.QtWidgets import QLayout, QStackedWidget
 
 from kmeans_gui.model.analysis.profiles.silhouette import Silhouettes
 from kmeans_gui.model.arrays import Floats, Labels
 from kmeans_gui.model.session import edits
+from kmeans_gui.model.session.legend import Tag
 from kmeans_gui.model.session.requests.findings import (
     Agreement,
     AgreementRequest,
@@ -25,14 +25,11 @@ from kmeans_gui.ui.core.watch import Watch
 from kmeans_gui.ui.look.texts import number
 from kmeans_gui.ui.look.theme import mixed
 from kmeans_gui.ui.panels.panel import Panel, Place, Services, on_request
+from kmeans_gui.ui.panels.silhouette_chart import SilhouetteChart
 from kmeans_gui.ui.widgets.controls import Segments
 from kmeans_gui.ui.widgets.grid import Cell, Grid, Heading
-from kmeans_gui.ui.widgets.labels import label
-from kmeans_gui.ui.widgets.layouts import column
+from kmeans_gui.ui.widgets.layouts import column, label
 from kmeans_gui.ui.widgets.sheet import Block, Text
-
-if TYPE_CHECKING:
-    from kmeans_gui.ui.panels.silhouette_chart import SilhouetteChart
 
 VIEWS = {"summary": "Summary", "profile": "Profile", "silhouette": "Silhouette", "labels": "Labels"}
 HIGH, LOW = "#D6604D", "#4393C3"
@@ -43,27 +40,23 @@ class ClustersPanel(Panel):
     key, title = "clusters", "Clusters"
     place = Place("tab", 80, on_request)
 
-    def __init__(self, store: Store, services: Services) -> None:
-        super().__init__(store)
+    def build(self, store: Store, services: Services) -> QLayout:
         self._profiles: Watch[tuple[Profile, ...]] = self.watch()
         self._stability: Watch[Floats] = self.watch()
         self._silhouettes: Watch[Silhouettes] = self.watch()
         self._agreement: Watch[Agreement] = self.watch()
         self._labels: Watch[Labels] = self.watch()
-        self.views = Segments("What to show of the clusters", VIEWS)
-        self.views.chosen.connect(lambda view: store.look(cluster_view=view))
+        self.views = Segments("What to show of the clusters", lambda view: store.look(cluster_view=view), VIEWS)
         self.extras.addWidget(self.views)
         self.grid, self.caption = Grid("Clusters"), label(role="muted")
         self.grid.edited.connect(lambda at, name: store.edit("Name cluster", edits.name_cluster, store.tags, at, name))
         self.grid.picked.connect(self._select)
         self._stack = QStackedWidget()
         self._stack.addWidget(self.grid)
-        self.assemble(column(self._stack, self.caption, spacing=2, grow=self._stack))
+        return column(self._stack, self.caption, spacing=2, grow=self._stack)
 
     @cached_property
-    def chart(self) -> "SilhouetteChart":
-        from kmeans_gui.ui.panels.silhouette_chart import SilhouetteChart
-
+    def chart(self) -> SilhouetteChart:
         self._stack.addWidget(chart := SilhouetteChart())
         return chart
 
@@ -115,15 +108,11 @@ class ClustersPanel(Panel):
         return None
 
     def _name_cells(self) -> list[Cell]:
-        return [
-            Cell(
-                f"{tag.number}  {tag.name}" if tag.name else tag.title,
-                colour,
-                help="Double-click to name",
-                editable=tag.name,
-            )
-            for tag, colour in zip(self.store.tags, self.store.colours, strict=True)
-        ]
+        def named(tag: Tag, colour: QColor) -> Cell:
+            words = f"{tag.number}  {tag.name}" if tag.name else tag.title
+            return Cell(words, colour, help="Double-click to name", editable=tag.name)
+
+        return list(map(named, self.store.tags, self.store.colours))
 
     def _show_summary(self, request: RunRequest, profiles: tuple[Profile, ...], stability: Floats | None) -> None:
         names, texts = self._name_cells(), list(profiles[0].commonest)
@@ -184,13 +173,8 @@ class ClustersPanel(Panel):
             if column == 0:
                 return names[at]
             count, share = counts[at, column - 1], float(shares[at, column - 1])
-            ink = None if count else QColor(theme.faint)
-            return Cell(
-                f"{count:,}",
-                fill=mixed(theme.surface, theme.accent, share),
-                ink=ink,
-                help=f"{share:.0%} of the cluster",
-            )
+            ink, fill = None if count else QColor(theme.faint), mixed(theme.surface, theme.accent, share)
+            return Cell(f"{count:,}", fill=fill, ink=ink, help=f"{share:.0%} of the cluster")
 
         self.grid.fill([Heading("Name"), *(Heading(name, True) for name in agreement.labels)], len(counts), cell)
         self.caption.setText(f"Adjusted Rand index {agreement.adjusted_rand:z.2f}: 1 is a perfect match, 0 is chance.")

@@ -87,17 +87,17 @@ class ColumnList(QListWidget):
 
     def __init__(self, store: Store) -> None:
         super().__init__()
+        self.setAccessibleName("Columns to cluster")
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setMinimumHeight(56)
         self.store = store
         self._columns: Sequence[Column] = ()
         self._summaries: Sequence[Summary] = ()
-        self.setAccessibleName("Columns to cluster")
         self.setProperty("takes_space", True)
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setItemDelegate(_Delegate(self))
         self.setLayoutMode(QListWidget.LayoutMode.Batched)
         self.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setMinimumHeight(56)
         self.clicked.connect(lambda index: self._toggle(index.row()))
 
     def described(self, row: int) -> tuple[Column, Summary | None, bool]:

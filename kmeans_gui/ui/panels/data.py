@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from PySide6.QtWidgets import QLayout
+
 from kmeans_gui.model.session import edits
 from kmeans_gui.model.session.requests.data import SummariesRequest
 from kmeans_gui.model.tables.summaries import Summary
@@ -12,8 +14,7 @@ from kmeans_gui.ui.panels.column_list import ColumnList
 from kmeans_gui.ui.panels.notes import ReadingNotes
 from kmeans_gui.ui.panels.panel import Panel, Place, Services
 from kmeans_gui.ui.widgets.controls import Choice, Notice, check
-from kmeans_gui.ui.widgets.labels import Line
-from kmeans_gui.ui.widgets.layouts import column, form
+from kmeans_gui.ui.widgets.layouts import Line, column, form
 from kmeans_gui.ui.widgets.sheet import Block, Text
 
 SCALINGS = {"zscore": "z-score", "minmax": "0 to 1", "none": "None"}
@@ -23,26 +24,27 @@ class DataPanel(Panel):
     key, title = "data", "Data"
     place = Place("left", 20, lambda session: not session.is_lesson, presented=False)
 
-    def __init__(self, store: Store, services: Services) -> None:
-        super().__init__(store)
+    def build(self, store: Store, services: Services) -> QLayout:
         self._summaries: Watch[tuple[Summary, ...]] = self.watch(compiled=False)
         self.name, self.rows = Line("strong"), Line("muted")
         self.columns = ColumnList(store)
         self.columns.toggled.connect(self._toggle)
-        self.scaling = Choice("Scaling", SCALINGS)
-        self.scaling.chosen.connect(lambda scaling: self._change("Change scaling", scaling=scaling))
-        self.missing = Choice("Rows with a missing value", {False: "Leave out", True: "Fill with median"})
-        self.missing.chosen.connect(lambda fill: self._change("Change missing values", fill_missing=fill))
-        self.labels = Choice("Known labels, to compare the clusters with")
-        self.labels.chosen.connect(
-            lambda name: store.edit("Choose known labels", edits.choose_labels, store.shown_centroids, name)
+        self.scaling = Choice("Scaling", lambda scaling: self._change("Change scaling", scaling=scaling), SCALINGS)
+        self.missing = Choice(
+            "Rows with a missing value",
+            lambda fill: self._change("Change missing values", fill_missing=fill),
+            {False: "Leave out", True: "Fill with median"},
+        )
+        self.labels = Choice(
+            "Known labels, to compare the clusters with",
+            lambda name: store.edit("Choose known labels", edits.choose_labels, store.shown_centroids, name),
         )
         self.missing_codes = check("", lambda on: self._change("Change missing values", codes_are_missing=on))
         self.notes, self.dominance = ReadingNotes(), Notice()
         self._form = form(("Scaling", self.scaling), ("Gaps", self.missing), ("Labels", self.labels))
         heading = column(self.name, self.rows, spacing=1)
-        self.assemble(
-            column(heading, self.columns, self.notes, self.dominance, self.missing_codes, self._form, grow=self.columns)
+        return column(
+            heading, self.columns, self.notes, self.dominance, self.missing_codes, self._form, grow=self.columns
         )
 
     def pictured(self) -> list[Block | Text]:

@@ -1,27 +1,19 @@
 """The elbow chart, the other criteria beside it, and the verdict on k."""
 
-from dataclasses import dataclass
-from functools import cached_property
-from importlib import import_module
-from types import ModuleType
-from typing import TYPE_CHECKING
+from PySide6.QtWidgets import QLayout
 
 from kmeans_gui.model.analysis.choose_k.verdict import Verdict
 from kmeans_gui.model.limits import MAX_K
 from kmeans_gui.model.methods.catalogue import method_for
 from kmeans_gui.model.session import edits
-from kmeans_gui.model.session.requests.results import Request, Work
 from kmeans_gui.model.session.requests.runs import SweepRecord
 from kmeans_gui.ui.core.store import Store
 from kmeans_gui.ui.core.watch import Watch
 from kmeans_gui.ui.look.texts import tip
+from kmeans_gui.ui.panels.elbow_chart import ElbowChart
 from kmeans_gui.ui.panels.panel import Panel, Place, Services
 from kmeans_gui.ui.widgets.controls import Segments, action_button, show_value, spin
-from kmeans_gui.ui.widgets.labels import label
-from kmeans_gui.ui.widgets.layouts import column
-
-if TYPE_CHECKING:
-    from kmeans_gui.ui.panels.elbow_chart import ElbowChart
+from kmeans_gui.ui.widgets.layouts import column, label
 
 WORKING = "Finding the best fit for each k…"
 USUAL_K_MAX = 10
@@ -29,41 +21,28 @@ AUTOMATIC = 1  # the spin box's lowest value
 SHORT_NAMES = {"Calinski-Harabasz": "C-H", "Gap statistic": "Gap"}
 
 
-@dataclass(frozen=True)
-class _ChartModule(Request[ModuleType]):
-    """Importing pyqtgraph would be a third of the launch, so it happens behind the open window."""
-
-    def compute(self, work: Work) -> ModuleType:
-        return import_module("kmeans_gui.ui.panels.elbow_chart")
-
-
 class ElbowPanel(Panel):
     key, title, live = "elbow", "Elbow", True
     place = Place("right", 50)
 
-    def __init__(self, store: Store, services: Services) -> None:
-        super().__init__(store)
+    def build(self, store: Store, services: Services) -> QLayout:
         self.sweep: Watch[SweepRecord] = self.watch()
-        self._module: Watch[ModuleType] = store.watch(self.follow)
         self.verdict, self.remark = label(role="strong", wrap=True), label(role="muted", wrap=True)
-        self.criteria = Segments("The k that each criterion chooses", {None: "Elbow\n…"})
-        self.criteria.chosen.connect(lambda name: store.edit("Show criterion", edits.with_display, criterion=name))
+        self.criteria = Segments(
+            "The k that each criterion chooses",
+            lambda name: store.edit("Show criterion", edits.with_display, criterion=name),
+            {None: "Elbow\n…"},
+        )
         self.k_max = spin("Largest k tried", AUTOMATIC, MAX_K, self._set_range)
         self.k_max.setSpecialValueText("k up to: auto")
         self.k_max.setPrefix("k up to: ")
         self.extras.addWidget(self.k_max)
         self.offer = action_button(services.actions["suggested"], "", "primary")
-        self._column = column(self.verdict, self.offer, self.remark, self.criteria, spacing=5)
-        self.assemble(self._column)
-
-    @cached_property
-    def chart(self) -> "ElbowChart":
-        from kmeans_gui.ui.panels.elbow_chart import ElbowChart
-
-        chart, store = ElbowChart(), self.store
-        chart.picked.connect(lambda k: store.edit(f"Show k = {k}", edits.show_from_sweep, store.shown_centroids, k))
-        self._column.insertWidget(0, chart, 1)
-        return chart
+        self.chart = ElbowChart()
+        self.chart.picked.connect(
+            lambda k: store.edit(f"Show k = {k}", edits.show_from_sweep, store.shown_centroids, k)
+        )
+        return column(self.chart, self.verdict, self.offer, self.remark, self.criteria, spacing=5, grow=self.chart)
 
     def _set_range(self, value: int) -> None:
         if self.store.scene.controls.k_max is None and value == AUTOMATIC + 1:
@@ -72,8 +51,7 @@ class ElbowPanel(Panel):
 
     def refresh(self) -> str | None:
         store, scene = self.store, self.store.scene
-        if self._module.want(_ChartModule()):
-            self.chart.plotItem.setOpacity(0.3 if store.drafting and scene.sweep != self.sweep.request else 1)
+        self.chart.plotItem.setOpacity(0.3 if store.drafting and scene.sweep != self.sweep.request else 1)
         if store.drafting:
             return self.empty.text() if self.is_empty else None
         show_value(self.k_max, scene.controls.k_max or AUTOMATIC)
@@ -81,8 +59,8 @@ class ElbowPanel(Panel):
             self.sweep.want(None)
             return "The cost for each k appears here once there are points."
         sweep_record = self.sweep.want(scene.sweep) or self.sweep.partial
-        if self.sweep.stopped or self.sweep.error or not self._module.value:
-            return self._module.error or WORKING
+        if self.sweep.stopped or self.sweep.error:
+            return WORKING
         request = store.run_request
         current = request.k if request and request.method_name == "kmeans" else None
         self._offer(sweep_record.verdict if sweep_record else None)

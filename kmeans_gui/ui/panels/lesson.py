@@ -1,12 +1,13 @@
 """The lesson panel: the page's note, and the way from page to page."""
 
+from PySide6.QtWidgets import QLayout
+
 from kmeans_gui.model.session import pages
 from kmeans_gui.model.session.requests.data import PlaneRequest
 from kmeans_gui.ui.core.store import Store
 from kmeans_gui.ui.panels.panel import Panel, Place, Services
 from kmeans_gui.ui.widgets.controls import Choice, action_button, tool_button
-from kmeans_gui.ui.widgets.labels import label
-from kmeans_gui.ui.widgets.layouts import STRETCH, boxed, column, row
+from kmeans_gui.ui.widgets.layouts import STRETCH, boxed, column, label, row
 from kmeans_gui.ui.widgets.note import Note
 from kmeans_gui.ui.widgets.sheet import Block, Text
 
@@ -15,13 +16,13 @@ class LessonPanel(Panel):
     key, title = "lesson", "Lesson"
     place = Place("left", 10, lambda session: session.is_lesson, pinned=True, wide=True)
 
-    def __init__(self, store: Store, services: Services) -> None:
-        super().__init__(store)
+    def build(self, store: Store, services: Services) -> QLayout:
         # The next page's projection is computed ahead, so that the page turns at once. Its errors wait for that page.
         self._next_plane = store.watch(lambda: None)
         self.heading, self.note = label(role="title", wrap=True), Note()
-        self.pages = Choice("Page", letters=4)
-        self.pages.chosen.connect(lambda index: store.browse(lambda session: pages.turn_to(session, index)))
+        self.pages = Choice(
+            "Page", lambda index: store.browse(lambda session: pages.turn_to(session, index)), letters=4
+        )
         turning = row(
             tool_button(services.actions["previous_page"]),
             self.pages,
@@ -34,7 +35,7 @@ class LessonPanel(Panel):
         self.authoring = boxed(
             row(*editing, STRETCH, tool_button(services.actions["reset_page"], text=True), spacing=2)
         )
-        self.assemble(column(self.heading, self.note, self.authoring, turning, spacing=8, grow=self.note))
+        return column(self.heading, self.note, self.authoring, turning, spacing=8, grow=self.note)
 
     def pictured(self) -> list[Block | Text]:
         return [Text(self.heading.text(), 18, strong=True), self.note.whole(self.store.theme)]

@@ -2,6 +2,7 @@
 
 import numpy as np
 from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QLayout
 
 from kmeans_gui.model.session import edits
 from kmeans_gui.model.session.export.tables import scores_request, threshold_of
@@ -14,8 +15,7 @@ from kmeans_gui.ui.panels.notes import ReadingNotes
 from kmeans_gui.ui.panels.panel import Panel, Place, Services, on_request
 from kmeans_gui.ui.widgets.controls import Choice, button, drafting_slider, show_value, tool_button
 from kmeans_gui.ui.widgets.grid import Cell, Grid, Heading
-from kmeans_gui.ui.widgets.labels import label
-from kmeans_gui.ui.widgets.layouts import STRETCH, boxed, column, row
+from kmeans_gui.ui.widgets.layouts import STRETCH, boxed, column, label, row
 from kmeans_gui.ui.widgets.sheet import Block, Text
 
 METHODS = {"relative": "Relative to its cluster", "distance": "Distance to the centre"}
@@ -27,13 +27,13 @@ class OutliersPanel(Panel):
     key, title, live = "outliers", "Outliers", True
     place = Place("tab", 90, on_request)
 
-    def __init__(self, store: Store, services: Services) -> None:
-        super().__init__(store)
+    def build(self, store: Store, services: Services) -> QLayout:
         self.scores: Watch[Scored] = self.watch()
         self._notches = np.geomspace(1, 2, NOTCHES + 1)
-        self.method = Choice("Outlier score", METHODS)
-        self.method.chosen.connect(
-            lambda name: store.edit("Change score", edits.with_display, outlier_method=name, threshold=None)
+        self.method = Choice(
+            "Outlier score",
+            lambda name: store.edit("Change score", edits.with_display, outlier_method=name, threshold=None),
+            METHODS,
         )
         self.threshold = drafting_slider(
             "Outlier threshold", NOTCHES, self._draft, lambda: store.commit_draft("Change threshold")
@@ -49,10 +49,12 @@ class OutliersPanel(Panel):
             self.extras.addWidget(tool_button(services.actions[key], text=True))
         self.extras.addWidget(self.back)
         threshold = row(self.threshold, self.default, grow=self.threshold)
-        self._side = boxed(column(self.count, self.source, threshold, self.method, STRETCH, spacing=4), 0, 4, 0, 0)
+        self._side = boxed(
+            column(self.count, self.source, threshold, self.method, STRETCH, spacing=4, margins=(0, 4, 0, 0))
+        )
         self.notes = ReadingNotes()
         listing = column(self.notes, self.grid, spacing=2, grow=self.grid)
-        self.assemble(row(self._side, listing, spacing=14, grow=listing))
+        return row(self._side, listing, spacing=14, grow=listing)
 
     def pictured(self) -> list[Block | Text]:
         score = Text(f"{self.source.text()} ({self.method.currentText().lower()}). {self.notes.whole}".strip())

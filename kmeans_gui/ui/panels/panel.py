@@ -16,8 +16,7 @@ from kmeans_gui.ui.core.watch import Watch
 from kmeans_gui.ui.documents.exporting import Exporter
 from kmeans_gui.ui.widgets.controls import Busy, Notice
 from kmeans_gui.ui.widgets.grid import Cell, Grid
-from kmeans_gui.ui.widgets.labels import label
-from kmeans_gui.ui.widgets.layouts import boxed, column, row
+from kmeans_gui.ui.widgets.layouts import boxed, column, label, row
 from kmeans_gui.ui.widgets.sheet import Block, Sheet, Text
 
 
@@ -56,7 +55,7 @@ def _same(a: object, b: object) -> bool:
 
 
 class Panel(QWidget):
-    """A subclass is built as `Kind(store, services)`. It calls `assemble` once, and implements `refresh`."""
+    """A subclass implements `build` and `refresh`."""
 
     key = ""  # names it in saved sessions
     title = ""
@@ -64,8 +63,8 @@ class Panel(QWidget):
     exportable = True
     live = False  # whether it follows a gesture, or waits for the release
 
-    def __init__(self, store: Store) -> None:
-        super().__init__()
+    def __init__(self, store: Store, services: Services) -> None:
+        super().__init__(accessibleName=self.title, autoFillBackground=True)
         self.store = store
         self.notice = Notice()
         self.busy = Busy(self._cancel)
@@ -75,18 +74,16 @@ class Panel(QWidget):
         self._pages = QStackedWidget()
         self._watches: list[Watch[Any]] = []
         self._seen: dict[str, tuple[object, ...]] = {}
-        self.setAccessibleName(self.title)
-        self.setAutoFillBackground(True)
+        self.body = boxed(self.build(store, services))
+        self._pages.addWidget(self.body)
+        self._pages.addWidget(self.empty)
+        self.setLayout(column(self.notice, self._pages, grow=self._pages, margins=(12, 2, 12, 10)))
         store.changed.connect(self.follow)
         store.replaced.connect(self.forget)
 
-    def assemble(self, body: QLayout) -> None:
-        self.body = boxed(body)
-        self._pages.addWidget(self.body)
-        self._pages.addWidget(self.empty)
-        layout = column(self.notice, self._pages, grow=self._pages)
-        layout.setContentsMargins(12, 2, 12, 10)
-        self.setLayout(layout)
+    def build(self, store: Store, services: Services) -> QLayout:
+        """Make the panel's widgets, and return the layout of its body."""
+        raise NotImplementedError
 
     @property
     def figure(self) -> QWidget:

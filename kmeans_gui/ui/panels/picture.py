@@ -1,12 +1,11 @@
 """The picture panel: a photograph in its k colours, or each centroid as a small image."""
 
-from dataclasses import dataclass
 from math import ceil
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, Signal
+from PySide6.QtCore import QPointF, QRectF, QSize, QSizeF, Qt, Signal
 from PySide6.QtGui import QImage, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLayout, QWidget
 
 from kmeans_gui.model.session.requests.recolouring import recoloured
 from kmeans_gui.model.session.requests.results import Request, Work
@@ -24,7 +23,6 @@ from kmeans_gui.ui.widgets.layouts import column
 GAP = 4
 
 
-@dataclass(frozen=True)
 class PictureRequest(Request[QImage]):
     setup: Setup
     request: RunRequest | None
@@ -43,11 +41,9 @@ class Gallery(QWidget):
     resized = Signal()
 
     def __init__(self, store: Store) -> None:
-        super().__init__()
+        super().__init__(accessibleName="The clusters as pictures", minimumSize=QSize(150, 110))
         self._store = store
         self.images: list[QImage] = []
-        self.setAccessibleName("The clusters as pictures")
-        self.setMinimumSize(150, 110)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.resized.emit()
@@ -77,8 +73,7 @@ class PicturePanel(Panel):
     key, title = "picture", "Picture"
     place = Place("right", 40, has_pictures, wide=True)
 
-    def __init__(self, store: Store, services: Services) -> None:
-        super().__init__(store)
+    def build(self, store: Store, services: Services) -> QLayout:
         self._picture: Watch[QImage] = self.watch(preview=True)
         self.gallery = Gallery(store)
         self.gallery.resized.connect(self.follow)
@@ -86,24 +81,17 @@ class PicturePanel(Panel):
         self._save = tool_button(services.actions["save_picture"])
         self.extras.addWidget(self.original)
         self.extras.addWidget(self._save)
-        self.assemble(column(self.gallery))
+        return column(self.gallery)
 
     def refresh(self) -> str | None:
         store, setup = self.store, self.store.scene.setup
-        picture, request, features, moment = (
-            setup.table.picture,
-            store.finished_request,
-            store.features.value,
-            store.moment,
-        )
+        picture, features, moment = setup.table.picture, store.features.value, store.moment
         self.original.setVisible(picture is not None)
         self._save.setVisible(picture is not None)
         if picture:
             shrink = max(picture.width / self.gallery.width(), picture.height / self.gallery.height())
-            stride, shown = (
-                max(int(shrink / self.devicePixelRatioF()), 1),
-                None if self.original.isChecked() else request,
-            )
+            stride = max(int(shrink / self.devicePixelRatioF()), 1)
+            shown = None if self.original.isChecked() else store.finished_request
             self._picture.want(PictureRequest(setup, shown, store.scene.view.step, stride))
             if self.differs("images", id(self._picture.last)):
                 self._show([self._picture.last] if self._picture.last else [])

@@ -1,11 +1,9 @@
 """The runs panel: every kept run, how it compares with the best, and the ends of many starts."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor, QImage, QKeyEvent
-from PySide6.QtWidgets import QListView
+from PySide6.QtWidgets import QLayout, QListView
 
 from kmeans_gui.model.arrays import Mask
 from kmeans_gui.model.methods.catalogue import final_model
@@ -29,14 +27,12 @@ from kmeans_gui.ui.panels.panel import Panel, Place, Services
 from kmeans_gui.ui.widgets.cards import Cards
 from kmeans_gui.ui.widgets.controls import Choice, button, tool_button
 from kmeans_gui.ui.widgets.grid import Cell, Grid, Heading
-from kmeans_gui.ui.widgets.labels import label
-from kmeans_gui.ui.widgets.layouts import boxed, column, row
+from kmeans_gui.ui.widgets.layouts import boxed, column, label, row
 from kmeans_gui.ui.widgets.sheet import Block, Text
 
 THUMBNAIL = QSize(104, 66)
 
 
-@dataclass(frozen=True)
 class OutcomePicturesRequest(Request[tuple[QImage, ...]]):
     """A thumbnail of each distinct end of the random starts."""
 
@@ -65,8 +61,7 @@ class RunsPanel(Panel):
     key, title = "runs", "Runs"
     place = Place("tab", 70)
 
-    def __init__(self, store: Store, services: Services) -> None:
-        super().__init__(store)
+    def build(self, store: Store, services: Services) -> QLayout:
         self._outcomes: Watch[tuple[Outcome, ...]] = self.watch()
         self._pictures: Watch[tuple[QImage, ...]] = self.watch(preview=True)
         self._disagreement: Watch[Mask] = self.watch()
@@ -84,16 +79,15 @@ class RunsPanel(Panel):
         side = boxed(column(self.tally, close, None))
         side.setFixedWidth(124)
         self._starts = boxed(row(side, self.cards, grow=self.cards))
-        self.compare = Choice("Mark the points on which another run disagrees", letters=11)
-        self.compare.chosen.connect(lambda id: store.edit("Compare runs", edits.compare_with, id))
+        self.compare = Choice(
+            "Mark the points on which another run disagrees",
+            lambda id: store.edit("Compare runs", edits.compare_with, id),
+            letters=11,
+        )
         self.difference = label(role="muted")
-        for control in (
-            tool_button(services.actions["many_starts"], text=True),
-            self.compare,
-            tool_button(services.actions["delete_run"]),
-        ):
-            self.extras.addWidget(control)
-        self.assemble(column(self.grid, self._starts, self.difference, spacing=2))
+        starts, delete = services.actions["many_starts"], services.actions["delete_run"]
+        self.extras.addLayout(row(tool_button(starts, text=True), self.compare, tool_button(delete)))
+        return column(self.grid, self._starts, self.difference, spacing=2)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Delete and self.store.scene.current is not None:
@@ -123,11 +117,9 @@ class RunsPanel(Panel):
 
     def _ended_centroids(self) -> TaggedCentroids:
         record, features = self.store.record.value, self.store.features.value
-        return (
-            TaggedCentroids.at(record.centroids, features, self.store.tags)
-            if record and features
-            else TaggedCentroids()
-        )
+        if record and features:
+            return TaggedCentroids.at(record.centroids, features, self.store.tags)
+        return TaggedCentroids()
 
     def refresh(self) -> str | None:
         scene = self.store.scene
@@ -212,13 +204,8 @@ class RunsPanel(Panel):
             min(costs) if len(costs) == 1 and len(min(costs)) < 16 else "Cost", True, "; ".join(sorted(costs))
         )
         numbers = [Heading("k", True), Heading("Iterations", True), cost]
-        headings = [
-            Heading("Name", width=self.store.theme.px(120)),
-            Heading("Start"),
-            *numbers,
-            above,
-            Heading("Other settings"),
-        ]
+        name = Heading("Name", width=self.store.theme.px(120))
+        headings = [name, Heading("Start"), *numbers, above, Heading("Other settings")]
         one_setup = all(kept.request.setup == scene.setup for kept in listed)
         self.grid.fill(headings[:-1] if one_setup else headings, len(listed), cell)
         self.grid.mark(next((at for at, kept in enumerate(listed) if kept.id == scene.current), None))

@@ -2,7 +2,7 @@
 
 from typing import Any, get_args
 
-from PySide6.QtWidgets import QDoubleSpinBox, QSizePolicy
+from PySide6.QtWidgets import QDoubleSpinBox, QLayout, QSizePolicy
 
 from kmeans_gui.model.limits import LARGEST_COUNT, MAX_K
 from kmeans_gui.model.methods.catalogue import method_titles
@@ -12,8 +12,7 @@ from kmeans_gui.model.session.requests.runs import ORIGIN_NAMES
 from kmeans_gui.ui.core.store import Store
 from kmeans_gui.ui.panels.panel import Panel, Place, Services
 from kmeans_gui.ui.widgets.controls import Choice, action_button, show_value, spin, tool_button, typed
-from kmeans_gui.ui.widgets.labels import label
-from kmeans_gui.ui.widgets.layouts import column, form, row
+from kmeans_gui.ui.widgets.layouts import column, form, label, row
 
 
 class _Epsilon(QDoubleSpinBox):
@@ -27,23 +26,24 @@ class StartPanel(Panel):
     key, title, exportable = "start", "Start", False
     place = Place("left", 30, presented=False)
 
-    def __init__(self, store: Store, services: Services) -> None:
-        super().__init__(store)
+    def build(self, store: Store, services: Services) -> QLayout:
         self.k = spin("Number of clusters for the next start", 1, MAX_K, lambda k: self._set("Change k", k=k))
-        self.seeding = Choice("How a new start is chosen", {name: ORIGIN_NAMES[name] for name in get_args(Seeding)})
-        self.seeding.chosen.connect(lambda name: self._set("Change the kind of start", seeding=name))
+        self.seeding = Choice(
+            "How a new start is chosen",
+            lambda name: self._set("Change the kind of start", seeding=name),
+            {name: ORIGIN_NAMES[name] for name in get_args(Seeding)},
+        )
         self.seed = spin(
             "Seed of the next start", 0, LARGEST_COUNT // 2, lambda seed: self._set("Change seed", seed=seed)
         )
-        self.method = Choice("Method: k-means for round groups, a mixture for long ones, linkage for rings and chains")
-        self.method.chosen.connect(
-            lambda name: store.edit("Change method", edits.change_method, store.shown_centroids, name)
+        self.method = Choice(
+            "Method: k-means for round groups, a mixture for long ones, linkage for rings and chains",
+            lambda name: store.edit("Change method", edits.change_method, store.shown_centroids, name),
         )
         self.distance = Choice(
-            "Distance. Manhattan gives k-medians", {"euclidean": "Euclidean", "manhattan": "Manhattan"}
-        )
-        self.distance.chosen.connect(
-            lambda name: store.edit("Change distance", edits.change_setup, store.shown_centroids, metric=name)
+            "Distance. Manhattan gives k-medians",
+            lambda name: store.edit("Change distance", edits.change_setup, store.shown_centroids, metric=name),
+            {"euclidean": "Euclidean", "manhattan": "Manhattan"},
         )
         self.max_iter = spin("Stop after this many iterations", 1, 10_000, lambda _: self._set_stopping())
         self.epsilon = typed(_Epsilon(decimals=9, maximum=1e9, singleStep=0.01, prefix="ε "), "Epsilon")
@@ -56,6 +56,7 @@ class StartPanel(Panel):
         self.new_start = action_button(services.actions["new_start"], "New start")
         self.best_fit = action_button(services.actions["best_fit"], "Best fit", "primary")
         self.extras.addWidget(tool_button(services.actions["clear"], text=True))
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         fields = form(
             ("Method", self.method),
             ("Clusters", row(self.k, seed, self.seed)),
@@ -63,8 +64,7 @@ class StartPanel(Panel):
             ("Distance", self.distance),
             ("Stop at", row(self.max_iter, self.epsilon)),
         )
-        self.assemble(column(fields, row(self.new_start, self.best_fit), spacing=9))
-        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        return column(fields, row(self.new_start, self.best_fit), spacing=9)
 
     def _set(self, label: str, **changes: Any) -> None:
         self.store.edit(label, edits.with_controls, **changes)

@@ -3,7 +3,7 @@
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QColor
-from PySide6.QtWidgets import QAbstractItemView
+from PySide6.QtWidgets import QAbstractItemView, QLayout
 
 from kmeans_gui.model.arrays import Ints, Labels
 from kmeans_gui.model.session.requests.listing import ListingRequest
@@ -15,8 +15,7 @@ from kmeans_gui.ui.look.texts import cell_text
 from kmeans_gui.ui.panels.panel import Panel, Place, Services, on_request
 from kmeans_gui.ui.widgets.controls import check, tool_button
 from kmeans_gui.ui.widgets.grid import Cell, Grid, Heading
-from kmeans_gui.ui.widgets.labels import label
-from kmeans_gui.ui.widgets.layouts import column
+from kmeans_gui.ui.widgets.layouts import column, label
 
 ROW, CLUSTER, FIRST_COLUMN = range(3)
 
@@ -25,8 +24,7 @@ class TablePanel(Panel):
     key, title = "table", "Table"
     place = Place("tab", 100, on_request, presented=False)
 
-    def __init__(self, store: Store, services: Services) -> None:
-        super().__init__(store)
+    def build(self, store: Store, services: Services) -> QLayout:
         self._listing: Watch[Ints] = self.watch(compiled=False)
         self._labels: Watch[Labels | Ints] = self.watch(preview=True)
         self._picked = b""
@@ -42,7 +40,7 @@ class TablePanel(Panel):
         self.export = tool_button(export, text=True)
         for control in self.count, self.only, self.export:
             self.extras.addWidget(control)
-        self.assemble(column(self.grid))
+        return column(self.grid)
 
     def _select(self, spans: list[range]) -> None:
         if (rows := self._listing.value) is not None and not self.only.isChecked():

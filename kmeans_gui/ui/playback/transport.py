@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QPointF, QRectF, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QAction, QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QAbstractSlider, QSizePolicy, QWidget
 
@@ -13,8 +13,7 @@ from kmeans_gui.ui.look.theme import faded, set_icon
 from kmeans_gui.ui.playback.advice import Advice
 from kmeans_gui.ui.playback.player import SPEEDS, Player
 from kmeans_gui.ui.widgets.controls import Busy, Choice, action_button, button, tool_button
-from kmeans_gui.ui.widgets.labels import Line, label
-from kmeans_gui.ui.widgets.layouts import column, row
+from kmeans_gui.ui.widgets.layouts import Line, column, label, row
 
 INSET = 7
 FLOOR = 0.12  # the height of the curve's lowest point, as a share of its highest
@@ -25,19 +24,18 @@ class Scrubber(QAbstractSlider):
 
     def __init__(self, store: Store) -> None:
         super().__init__()
+        self.setAccessibleName("Playhead")
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._store = store
         self._curve: Floats | None = None
         self.setOrientation(Qt.Orientation.Horizontal)
-        self.setAccessibleName("Playhead")
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self.setMinimumSize(80, 34)
 
     def show_position(self, position: int, last: int, curve: Floats | None) -> None:
-        self.blockSignals(True)
-        self.setRange(0, last)
-        self.setValue(position)
-        self.blockSignals(False)
+        with QSignalBlocker(self):
+            self.setRange(0, last)
+            self.setValue(position)
         self._curve = curve
         self.setEnabled(curve is not None)
         self.update()
@@ -86,8 +84,8 @@ class Transport(QWidget):
         self.play.setIconSize(QSize(16, 16))
         self.scrubber = Scrubber(store)
         self.scrubber.valueChanged.connect(player.jump)
-        self.speed = Choice("Playback speed", {speed: f"{speed:g}×" for speed in SPEEDS}, letters=2)
-        self.speed.chosen.connect(lambda speed: store.look(speed=speed))
+        speeds = {speed: f"{speed:g}×" for speed in SPEEDS}
+        self.speed = Choice("Playback speed", lambda speed: store.look(speed=speed), speeds, letters=2)
         self.subject, self.sentence, self.reading = label(role="heading"), Line("strong"), label(role="muted")
         self.advice = Advice(store)
         self.busy = Busy(store.record.stop)
@@ -96,19 +94,9 @@ class Transport(QWidget):
         back, on = ([tool_button(actions[key]) for key in keys] for keys in (("to_start", "back"), ("on", "to_end")))
         steps = row(*back, self.play, *on, spacing=3)
         controls = row(steps, self.scrubber, self.speed, tool_button(actions["loop"]), spacing=8, grow=self.scrubber)
-        words = row(
-            self.subject,
-            self.sentence,
-            self.advice,
-            self.reading,
-            self.busy,
-            self.leave_walk,
-            spacing=10,
-            grow=self.sentence,
-        )
-        layout = column(words, controls, spacing=2)
-        layout.setContentsMargins(14, 2, 12, 8)
-        self.setLayout(layout)
+        told = self.subject, self.sentence, self.advice, self.reading, self.busy, self.leave_walk
+        words = row(*told, spacing=10, grow=self.sentence)
+        self.setLayout(column(words, controls, spacing=2, margins=(14, 2, 12, 8)))
         self._shown: object = None
         store.changed.connect(self._refresh)
         player.measured.connect(self._refresh)

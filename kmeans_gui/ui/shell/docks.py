@@ -11,8 +11,7 @@ from kmeans_gui.ui.core.store import Store
 from kmeans_gui.ui.panels import clusters, data, elbow, lesson, outliers, picture, runs, start, table  # noqa: F401
 from kmeans_gui.ui.panels.panel import Panel, Services
 from kmeans_gui.ui.widgets.controls import icon_button
-from kmeans_gui.ui.widgets.labels import label
-from kmeans_gui.ui.widgets.layouts import STRETCH, boxed, row
+from kmeans_gui.ui.widgets.layouts import STRETCH, boxed, label, row
 
 # Every panel whose module is imported above.
 PANELS: list[Any] = sorted(Panel.__subclasses__(), key=lambda kind: kind.place.order)
@@ -29,9 +28,8 @@ class _Header(QWidget):
     """Its controls squeeze in a narrow dock, where they would otherwise push the window past the screen."""
 
     def __init__(self, layout: QLayout) -> None:
-        super().__init__()
+        super().__init__(autoFillBackground=True)
         self.setLayout(layout)
-        self.setAutoFillBackground(True)
 
     def minimumSizeHint(self) -> QSize:
         return QSize(0, super().minimumSizeHint().height())
@@ -54,6 +52,7 @@ class Docks(QObject):
         window.setDockOptions(QMainWindow.DockOption(0))
         self._docks = {key: self._side_dock(panel) for key, panel in self.panels.items() if key not in TABBED}
         self.tabs = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
+        self.tabs.setAccessibleName("Results")
         self._bottom = self._bottom_dock()
         store.changed.connect(self._follow)
 
@@ -66,10 +65,8 @@ class Docks(QObject):
         return row(STRETCH, panel.busy, panel.extras, export, spacing=4)
 
     def _dock(self, title: str, header: QLayout, body: QWidget, area: Qt.DockWidgetArea) -> QDockWidget:
-        dock = QDockWidget(title)
-        dock.setFeatures(
-            QDockWidget.DockWidgetFeature.DockWidgetMovable | QDockWidget.DockWidgetFeature.DockWidgetFloatable
-        )
+        may = QDockWidget.DockWidgetFeature
+        dock = QDockWidget(title, self._window, features=may.DockWidgetMovable | may.DockWidgetFloatable)
         dock.setTitleBarWidget(_Header(header))
         dock.setWidget(body)
         self._window.addDockWidget(area, dock)
@@ -78,8 +75,7 @@ class Docks(QObject):
     def _side_dock(self, panel: Panel) -> QDockWidget:
         heading = label(panel.title.upper(), "heading")
         heading.setMinimumHeight(26)
-        header = row(heading, self._controls(panel))
-        header.setContentsMargins(12, 5, 8, 3)
+        header = row(heading, self._controls(panel), margins=(12, 5, 8, 3))
         return self._dock(panel.title, header, panel, AREAS[panel.place.area])
 
     def _bottom_dock(self) -> QDockWidget:
@@ -94,11 +90,9 @@ class Docks(QObject):
             bodies.setCurrentIndex(index)
             self._report()
 
-        self.tabs.setAccessibleName("Results")
         self.tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.tabs.currentChanged.connect(turn)
-        header = row(self.tabs, STRETCH, *controls, spacing=0)
-        header.setContentsMargins(4, 3, 8, 2)
+        header = row(self.tabs, STRETCH, *controls, spacing=0, margins=(4, 3, 8, 2))
         for control in controls[1:]:
             control.hide()
         return self._dock("Results", header, bodies, AREAS["tab"])

@@ -1,6 +1,7 @@
 """The middle of the window: the tools, the canvas and the transport."""
 
 from collections.abc import Mapping
+from functools import partial
 
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
@@ -14,8 +15,7 @@ from kmeans_gui.ui.playback.player import Player
 from kmeans_gui.ui.playback.transport import Transport
 from kmeans_gui.ui.shell.notices import Notices
 from kmeans_gui.ui.widgets.controls import Choice, tool_button
-from kmeans_gui.ui.widgets.labels import label
-from kmeans_gui.ui.widgets.layouts import STRETCH, boxed, column, row
+from kmeans_gui.ui.widgets.layouts import STRETCH, boxed, column, label, row
 
 COMPONENTS = None
 
@@ -27,11 +27,10 @@ class AxisPicker(QWidget):
         super().__init__()
         self._store = store
         self._shown: object = None
-        self.across, self.up = Choice("Horizontal axis", letters=11), Choice("Vertical axis", letters=11)
+        self.across = Choice("Horizontal axis", partial(self._choose, 0), letters=11)
+        self.up = Choice("Vertical axis", partial(self._choose, 1), letters=11)
         for choice in self.across, self.up:
             choice.setMinimumWidth(64)
-        self.across.chosen.connect(lambda name: self._choose(0, name))
-        self.up.chosen.connect(lambda name: self._choose(1, name))
         self.setLayout(row(label("x", "muted"), self.across, label("y", "muted"), self.up, spacing=5))
         store.changed.connect(self._refresh)
 
@@ -62,14 +61,13 @@ class AxisPicker(QWidget):
 
 class Stage(QWidget):
     def __init__(self, store: Store, player: Player, tasks: Tasks, actions: Mapping[str, QAction]) -> None:
-        super().__init__()
+        super().__init__(autoFillBackground=True)
         self.canvas = Canvas(store, player)
         self.notices = Notices(self.canvas, store, tasks)
         self.transport = Transport(store, player, actions)
         self.axes = AxisPicker(store)
         self._tools = [tool_button(actions[f"tool_{name}"], text=name == "centroids") for name in TOOLS]
         shown = [tool_button(actions[key]) for key in ("regions", "trails", "lines", "ghosts", "fit")]
-        bar = row(*self._tools, STRETCH, self.axes, STRETCH, *shown, spacing=2)
-        self.toolbar = boxed(bar, 10, 7, 10, 5)
+        bar = row(*self._tools, STRETCH, self.axes, STRETCH, *shown, spacing=2, margins=(10, 7, 10, 5))
+        self.toolbar = boxed(bar)
         self.setLayout(column(self.toolbar, self.canvas, self.transport, spacing=0, grow=self.canvas))
-        self.setAutoFillBackground(True)

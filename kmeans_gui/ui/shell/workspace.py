@@ -61,14 +61,8 @@ class Workspace(QMainWindow):
         self.menuBar().setVisible(not self.presenting)
         self.stage.toolbar.setVisible(not self.presenting)
         if not self.store.session.is_lesson and self.presenting:
-            self._before_presenting = self.docks.in_sight
-            self.docks.show(
-                [
-                    key
-                    for key, panel in self.docks.panels.items()
-                    if panel.place.presented and key in self._before_presenting
-                ]
-            )
+            self._before_presenting = before = self.docks.in_sight
+            self.docks.show([key for key, one in self.docks.panels.items() if one.place.presented and key in before])
         elif not self.store.session.is_lesson and self._before_presenting:
             self.docks.show(self._before_presenting)
         self._restyle()

@@ -16,15 +16,15 @@ ACROSS = 5  # cards in a row of a picture
 class Cards(QListWidget):
     def __init__(self, name: str, picture: QSize, cell: QSize) -> None:
         super().__init__()
-        self._cell = cell
         self.setAccessibleName(name)
+        self.setIconSize(picture)
+        self.setSpacing(2)
+        self._cell = cell
         self.setProperty("role", "cards")
         self.setViewMode(QListView.ViewMode.IconMode)
         self.setMovement(QListView.Movement.Static)
         self.setResizeMode(QListView.ResizeMode.Adjust)
         self.setHorizontalScrollMode(QListView.ScrollMode.ScrollPerPixel)
-        self.setIconSize(picture)
-        self.setSpacing(2)
 
     def fill(self, captions: Sequence[str], helps: Sequence[str]) -> None:
         self.clear()

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QAction, QPaintEvent
 from PySide6.QtWidgets import (
     QAbstractSpinBox,
@@ -24,10 +24,11 @@ from PySide6.QtWidgets import (
 )
 
 from kmeans_gui.ui.core.watch import Watch
-from kmeans_gui.ui.widgets.labels import label
-from kmeans_gui.ui.widgets.layouts import row
+from kmeans_gui.ui.widgets.layouts import label, row
 
 Control = TypeVar("Control", bound=QWidget)
+Options = Mapping[Any, str]  # each value, with its words
+Chooser = Callable[[Any], object]
 Field = TypeVar("Field", bound=QAbstractSpinBox)
 
 
@@ -73,23 +74,21 @@ def icon_button(icon_name: str, name: str, on_click: Callable[[], object]) -> QT
 
 
 class Choice(QComboBox):
-    """A drop-down of values. `chosen` fires only for the user's own choice."""
+    """A drop-down of values. `on_choose` is called only for the user's own choice."""
 
-    chosen = Signal(object)
-
-    def __init__(self, name: str, options: Mapping[Any, str] | None = None, *, letters: int = 6) -> None:
+    def __init__(self, name: str, on_choose: Chooser, options: Options | None = None, *, letters: int = 6) -> None:
         super().__init__(maxVisibleItems=16, minimumContentsLength=letters)
         _named(self, name)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self._options: dict[Any, str] = {}
         self.offer(options or {})
-        self.activated.connect(lambda _: self.chosen.emit(self.value))
+        self.activated.connect(lambda _: on_choose(self.value))
 
     @property
     def value(self) -> Any:
         return list(self._options)[self.currentIndex()] if self.currentIndex() >= 0 else None
 
-    def offer(self, options: Mapping[Any, str]) -> None:
+    def offer(self, options: Options) -> None:
         if list(options.items()) != list(self._options.items()):
             self._options = dict(options)
             self.clear()
@@ -117,19 +116,17 @@ class Choice(QComboBox):
 class Segments(QFrame):
     """A row of buttons of which one is down."""
 
-    chosen = Signal(object)
-
-    def __init__(self, name: str, options: Mapping[Any, str]) -> None:
+    def __init__(self, name: str, on_choose: Chooser, options: Options) -> None:
         super().__init__()
-        self.setProperty("role", "segments")
         self.setAccessibleName(name)
+        self._on_choose = on_choose
+        self.setProperty("role", "segments")
         self.buttons: dict[Any, QToolButton] = {}
-        self._row = row(spacing=0)
-        self._row.setContentsMargins(1, 1, 1, 1)
+        self._row = row(spacing=0, margins=(1, 1, 1, 1))
         self.setLayout(self._row)
         self.offer(options)
 
-    def offer(self, options: Mapping[Any, str]) -> None:
+    def offer(self, options: Options) -> None:
         for value in self.buttons.keys() - options.keys():
             self.buttons[value].hide()
         for value, text in options.items():
@@ -145,7 +142,7 @@ class Segments(QFrame):
 
     def _choose(self, value: Any) -> None:
         self.show_value(value)
-        self.chosen.emit(value)
+        self._on_choose(value)
 
     def show_value(self, value: Any) -> None:
         for key, segment in self.buttons.items():
@@ -175,7 +172,7 @@ def drafting_slider(name: str, high: int, draft: Callable[[int], object], commit
             commit()
 
     made = QSlider(Qt.Orientation.Horizontal)
-    made.setRange(0, high)
+    made.setMaximum(high)
     made.valueChanged.connect(moved)
     made.sliderReleased.connect(commit)
     return _named(made, name)
@@ -198,9 +195,7 @@ class Notice(QFrame):
         self._label.setMinimumWidth(40)
         self._remedies: dict[str, Callable[[], object]] = {}
         self.buttons = [button("", lambda index=index: self._apply(index), "link") for index in range(2)]  # type: ignore[misc]
-        layout = row(self._label, *self.buttons, spacing=2, grow=self._label)
-        layout.setContentsMargins(9, 5, 5, 5)
-        self.setLayout(layout)
+        self.setLayout(row(self._label, *self.buttons, spacing=2, grow=self._label, margins=(9, 5, 5, 5)))
         self.hide()
 
     @property
@@ -239,10 +234,7 @@ class Busy(QWidget):
         self.setLayout(row(self._bar, self.cancel, spacing=2))
         self.hide()
 
-    def show_progress(self, done: float | None) -> None:
-        self.setVisible(done is not None)
-        if done is not None:
-            self._bar.setValue(round(100 * done))
-
     def follow(self, *watches: Watch[Any]) -> None:
-        self.show_progress(min((watch.done for watch in watches if watch.done is not None), default=None))
+        shares = [watch.done for watch in watches if watch.done is not None]
+        self.setVisible(bool(shares))
+        self._bar.setValue(round(100 * min(shares, default=0)))

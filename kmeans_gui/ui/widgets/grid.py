@@ -129,16 +129,14 @@ class Grid(QTableView):
     edited = Signal(int, str)
 
     def __init__(self, name: str) -> None:
-        super().__init__()
+        super().__init__(showGrid=False, wordWrap=False)
+        self.setAccessibleName(name)
+        self.setTabKeyNavigation(False)
         self._model = _Model()
         self._model.edited.connect(self.edited)
         self._quiet = False
         self.setModel(self._model)
         self.setItemDelegate(_Padded(self))
-        self.setAccessibleName(name)
-        self.setShowGrid(False)
-        self.setWordWrap(False)
-        self.setTabKeyNavigation(False)
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
@@ -240,10 +238,8 @@ class Grid(QTableView):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         header, column = self.horizontalHeader(), self.currentIndex().column()
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and header.isSortIndicatorShown() and column >= 0:
-            again = (header.sortIndicatorSection(), header.sortIndicatorOrder()) == (
-                column,
-                Qt.SortOrder.AscendingOrder,
-            )
+            rising = header.sortIndicatorOrder() == Qt.SortOrder.AscendingOrder
+            again = rising and header.sortIndicatorSection() == column
             header.setSortIndicator(column, Qt.SortOrder.DescendingOrder if again else Qt.SortOrder.AscendingOrder)
         else:
             super().keyPressEvent(event)

@@ -1,23 +1,55 @@
-"""Rows, columns and forms in a line of code."""
+"""Labels, rows, columns and forms, each in a line of code. A label shows its text as typed, never as HTML."""
 
-from collections.abc import Iterable
+from functools import partial
 
-from PySide6.QtWidgets import (
-    QBoxLayout,
-    QFormLayout,
-    QHBoxLayout,
-    QLayout,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QBoxLayout, QFormLayout, QLabel, QLayout, QSizePolicy, QWidget
 
-from kmeans_gui.ui.widgets.labels import label
+from kmeans_gui.ui.look.texts import tip
 
 STRETCH = None
 
 
-def _fill(layout: QBoxLayout, parts: Iterable[QWidget | QLayout | None], spacing: int, grow: object) -> None:
-    layout.setContentsMargins(0, 0, 0, 0)
+def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
+    made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    made.setMinimumWidth(40 * wrap)
+    made.setProperty("role", role)
+    return made
+
+
+class Line(QLabel):
+    """One line that is cut short, with the whole in its tooltip, instead of widening the window."""
+
+    def __init__(self, role: str = "") -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self.setProperty("role", role)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    def setText(self, text: str) -> None:
+        super().setText(" ".join(text.splitlines()))
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ToolTip:
+            self.setToolTip(tip(self.text()))
+        return super().event(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            shown = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+            painter.drawText(self.rect(), self.alignment(), shown)
+
+
+def _box(
+    direction: QBoxLayout.Direction,
+    *parts: QWidget | QLayout | None,
+    spacing: int = 6,
+    grow: object = None,
+    margins: tuple[int, int, int, int] = (0, 0, 0, 0),
+) -> QBoxLayout:
+    """`grow` is the part that takes the spare room. `margins` are left, top, right and bottom."""
+    layout = QBoxLayout(direction)
+    layout.setContentsMargins(*margins)
     layout.setSpacing(spacing)
     for part in parts:
         if part is STRETCH:
@@ -26,33 +58,22 @@ def _fill(layout: QBoxLayout, parts: Iterable[QWidget | QLayout | None], spacing
             layout.addLayout(part, int(part is grow))
         else:
             layout.addWidget(part, int(part is grow))
-
-
-def row(*parts: QWidget | QLayout | None, spacing: int = 6, grow: object = None) -> QHBoxLayout:
-    layout = QHBoxLayout()
-    _fill(layout, parts, spacing, grow)
     return layout
 
 
-def column(*parts: QWidget | QLayout | None, spacing: int = 6, grow: object = None) -> QVBoxLayout:
-    layout = QVBoxLayout()
-    _fill(layout, parts, spacing, grow)
-    return layout
+row, column = partial(_box, QBoxLayout.Direction.LeftToRight), partial(_box, QBoxLayout.Direction.TopToBottom)
 
 
-def boxed(layout: QLayout, *margins: int) -> QWidget:
+def boxed(layout: QLayout) -> QWidget:
     widget = QWidget()
-    if margins:
-        layout.setContentsMargins(*margins)
     widget.setLayout(layout)
     return widget
 
 
 def form(*rows: tuple[str, QWidget | QLayout]) -> QFormLayout:
-    layout = QFormLayout(fieldGrowthPolicy=QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+    growth = QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow
+    layout = QFormLayout(fieldGrowthPolicy=growth, horizontalSpacing=8, verticalSpacing=6)
     layout.setContentsMargins(0, 0, 0, 0)
-    layout.setHorizontalSpacing(8)
-    layout.setVerticalSpacing(6)
     for text, field in rows:
         layout.addRow(label(text, "muted"), field)
     return layout

@@ -54,8 +54,7 @@ class Sheet(QWidget):
     """A figure for export. It is never shown."""
 
     def __init__(self, name: str, parts: Iterable[Block | Text], theme: Theme) -> None:
-        super().__init__()
-        self.setAccessibleName(name)
+        super().__init__(accessibleName=name)
         parts = [one for part in parts for one in ((part, Text(part.limit)) if isinstance(part, Block) else (part,))]
         width = max([theme.px(NARROWEST), *(part.size.width() for part in parts if isinstance(part, Block))])
         self._blocks = [

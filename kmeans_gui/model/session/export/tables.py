@@ -1,6 +1,6 @@
 """A run's results as tables: the user's rows with their clusters, and a summary of the clusters."""
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import field, fields, replace
 from pathlib import Path
 
 import numpy as np
@@ -42,12 +42,11 @@ def threshold_of(scene: Scene, scored: Scored) -> float:
     return scored.outliers.threshold if scene.display.threshold is None else scene.display.threshold
 
 
-@dataclass(frozen=True, kw_only=True)
 class _RunSoFar(RunRequest):
     """`whole` as if it had ended at step `until`, so that whatever describes a run can describe that step."""
 
-    whole: RunRequest
-    until: int
+    whole: RunRequest = field(kw_only=True)
+    until: int = field(kw_only=True)
     keep = 2
 
     def compute(self, work: Work) -> RunRecord:
@@ -61,7 +60,7 @@ class _RunSoFar(RunRequest):
 def _at_playhead(run: RunRequest, step: int | None, work: Work) -> tuple[RunRequest, RunRequest]:
     """The run up to the clusters on screen, and up to the centroids on screen. They differ after a move."""
     record = work.get(run)
-    moment, same = moment_of(record, step), {field.name: getattr(run, field.name) for field in fields(run)}
+    moment, same = moment_of(record, step), {one.name: getattr(run, one.name) for one in fields(run)}
 
     def until(last: int) -> RunRequest:
         return run if last == record.iterations else _RunSoFar(**same, whole=run, until=last)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from math import isfinite
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
@@ -21,6 +21,7 @@ _NULL = "\x1b0"
 _ESCAPES = {"\x1b": "\x1b1", _END: "\x1b2"}
 _ROWS_AT_ONCE = 200_000
 _BYTES_AT_ONCE = 4_000_000
+_RESHAPED = "rows", "columns", "picture"  # of a table
 
 
 class StoredColumn(Stored):
@@ -64,26 +65,18 @@ def _packed(cells: pl.Series) -> np.ndarray:
     return np.concatenate(pieces)
 
 
+def _copied(source: Any, stored: Any, *others: str) -> dict[str, Any]:
+    """The fields of a stored class, but for `others`, which a live object holds in another form."""
+    return {name: getattr(source, name) for name in stored.__struct_fields__ if name not in others}
+
+
 def store_table(table: Table) -> StoredTable:
     columns = tuple(
-        StoredColumn(
-            column.name,
-            column.values,
-            None if column.cells is None else _packed(column.cells),
-            column.reason,
-            bool(column.is_label),
-            None if column.missing_code is None else float(column.missing_code),
-            column.unit,
-            column.hint,
-            column.other_codes,
-        )
-        for column in table.columns
+        StoredColumn(text=None if one.cells is None else _packed(one.cells), **_copied(one, StoredColumn, "text"))
+        for one in table.columns
     )
-    source = table.picture
-    picture = StoredPicture(source.height, source.width, source.alpha) if source else None
-    return StoredTable(
-        table.name, table.n_rows, columns, table.notes, table.scaling, picture, table.tile, table.decimal, table.missing
-    )
+    picture = StoredPicture(**_copied(table.picture, StoredPicture)) if table.picture else None
+    return StoredTable(rows=table.n_rows, columns=columns, picture=picture, **_copied(table, StoredTable, *_RESHAPED))
 
 
 def _unpacked(text: np.ndarray, rows: int, name: str) -> pl.Series:
@@ -113,27 +106,14 @@ def _unpacked(text: np.ndarray, rows: int, name: str) -> pl.Series:
 def _restored_column(stored: StoredColumn, rows: int) -> Column:
     name, values = stored.name, stored.values
     require(values is not None or stored.text is not None, f"column {name!r} has no content")
-    require(
-        stored.missing_code is None or isfinite(stored.missing_code),
-        f"the missing-value code of column {name!r} is no number",
-    )
+    require(isfinite(stored.missing_code or 0), f"the missing-value code of column {name!r} is no number")
     if values is not None:
         require(values.dtype.kind in "fiu" and values.itemsize <= 8, f"column {name!r} does not hold numbers")
         require(values.dtype.kind != "f" or not np.isinf(values).any(), f"column {name!r} holds an infinity")
         values = values.astype(values.dtype.newbyteorder("="), copy=False)
     require(stored.text is not None or not stored.other_codes, f"column {name!r} lacks its cells")
     cells = None if stored.text is None else _unpacked(stored.text, rows, name)
-    return Column(
-        name,
-        values,
-        cells,
-        stored.reason,
-        stored.is_label,
-        stored.missing_code,
-        stored.unit,
-        stored.hint,
-        stored.other_codes,
-    )
+    return Column(values=values, cells=cells, **_copied(stored, StoredColumn, "values", "text"))
 
 
 def _restored_picture(stored: StoredPicture, rows: int) -> Picture:
@@ -163,13 +143,4 @@ def restore_table(stored: StoredTable) -> Table:
         height, width = stored.tile
         ticked = sum(column.suggested for column in columns)
         require(height > 0 and width > 0 and height * width == ticked, "its columns do not make up its small images")
-    return Table(
-        stored.name,
-        columns,
-        notes=stored.notes,
-        scaling=stored.scaling,
-        picture=picture,
-        tile=stored.tile,
-        decimal=stored.decimal,
-        missing=stored.missing,
-    )
+    return Table(columns=columns, picture=picture, **_copied(stored, StoredTable, *_RESHAPED))

@@ -13,7 +13,6 @@ from kmeans_gui.model.tables.summaries import Summary, summarise
 from kmeans_gui.model.tables.table import Table
 
 
-@dataclass(frozen=True)
 class FeaturesRequest(Request[Features]):
     setup: Setup
 
@@ -21,7 +20,6 @@ class FeaturesRequest(Request[Features]):
         return build_features(self.setup, progress=work.progress)
 
 
-@dataclass(frozen=True)
 class PlaneRequest(Request[Plane]):
     setup: Setup
     shown: tuple[str, ...]
@@ -37,7 +35,6 @@ def points_of(setup: Setup, work: Work) -> Floats:
     return points
 
 
-@dataclass(frozen=True)
 class SummariesRequest(Request[tuple[Summary, ...]]):
     table: Table
     codes_are_missing: bool
@@ -46,7 +43,6 @@ class SummariesRequest(Request[tuple[Summary, ...]]):
         return summarise(self.table, self.codes_are_missing, progress=work.progress)
 
 
-@dataclass(frozen=True)
 class OrderingRequest(Request[Ordering]):
     setup: Setup
     keep = 12
@@ -55,7 +51,6 @@ class OrderingRequest(Request[Ordering]):
         return vat(points_of(self.setup, work), metric=self.setup.metric, progress=work.progress).ordering
 
 
-@dataclass(frozen=True)
 class VatRequest(Request[Vat]):
     setup: Setup
 
@@ -69,7 +64,6 @@ class Blocks:
     suggested: int
 
 
-@dataclass(frozen=True)
 class BlocksRequest(Request[Blocks]):
     setup: Setup
     count: int | None = None  # None: as many as suggested
@@ -81,7 +75,6 @@ class BlocksRequest(Request[Blocks]):
         )
 
 
-@dataclass(frozen=True)
 class BlockCentresRequest(Request[TaggedCentroids]):
     setup: Setup
     count: int | None = None

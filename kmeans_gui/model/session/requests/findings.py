@@ -27,7 +27,6 @@ class Profile:
     commonest: dict[str, tuple[str, float]]  # by text column: its commonest value, and that value's share
 
 
-@dataclass(frozen=True)
 class ProfilesRequest(Request[tuple[Profile, ...]]):
     run: RunRequest
 
@@ -50,7 +49,6 @@ def _in_units(profile: ClusterProfile, features: Features) -> ClusterProfile:
     return replace(profile, centre=centre, spread=spread, typical_row=row)
 
 
-@dataclass(frozen=True)
 class StabilityRequest(Request[Floats]):
     run: RunRequest
     keep = 12
@@ -59,7 +57,6 @@ class StabilityRequest(Request[Floats]):
         return stability(points_of(self.run.setup, work), work.get(self.run), progress=work.progress)
 
 
-@dataclass(frozen=True)
 class SilhouettesRequest(Request[Silhouettes]):
     run: RunRequest
 
@@ -75,7 +72,6 @@ class Agreement:
     adjusted_rand: float
 
 
-@dataclass(frozen=True)
 class AgreementRequest(Request[Agreement]):
     """How a run's clusters match the known labels in a column."""
 
@@ -91,7 +87,6 @@ class AgreementRequest(Request[Agreement]):
         return Agreement(counts, words, adjusted_rand(counts))
 
 
-@dataclass(frozen=True)
 class DisagreementRequest(Request[Mask]):
     """The points of `fit` that `other` puts in another cluster, once their clusters are matched."""
 
@@ -117,7 +112,6 @@ class Scored:
     outliers: Outliers
 
 
-@dataclass(frozen=True)
 class ScoresRequest(Request[Scored]):
     """Scores for the run's own rows or, with `table`, for new data under the same scaling and centroids."""
 

@@ -1,7 +1,5 @@
 """The order in which the table panel lists the rows."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from kmeans_gui.model.arrays import Floats, Ints
@@ -12,7 +10,6 @@ from kmeans_gui.model.tables.features import Setup
 from kmeans_gui.model.tables.rowsets import RowSet, as_mask
 
 
-@dataclass(frozen=True)
 class ListingRequest(Request[Ints]):
     """Indices of the table's rows, sorted by a column or by cluster, with missing values last.
 

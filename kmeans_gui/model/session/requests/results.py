@@ -6,17 +6,21 @@ import threading
 from collections import OrderedDict, defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar, dataclass_transform
 
 from kmeans_gui.model.progress import Progress, silent
 
 Value = TypeVar("Value")
 
 
+@dataclass_transform(frozen_default=True)
 class Request(Generic[Value]):
-    """A frozen, hashable description of some work. Equal requests have equal results."""
+    """A description of some work. Each subclass is a frozen dataclass, and equal requests have equal results."""
 
     keep: ClassVar[int] = 2  # how many results of this kind stay cached, besides the pinned ones
+
+    def __init_subclass__(cls) -> None:
+        dataclass(frozen=True)(cls)
 
     def compute(self, work: Work) -> Value:
         raise NotImplementedError

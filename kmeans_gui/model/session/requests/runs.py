@@ -64,7 +64,6 @@ class SweepRecord:
     verdict: Verdict | None = None  # None while results are still arriving
 
 
-@dataclass(frozen=True)
 class SweepRequest(Request[SweepRecord]):
     setup: Setup
     k_max: int | None = None
@@ -89,7 +88,6 @@ class SweepRequest(Request[SweepRecord]):
         return SweepRecord(tuple(found.runs[k].record for k in sorted(found.runs)), found.verdict)
 
 
-@dataclass(frozen=True)
 class RunRequest(Request[RunRecord]):
     """One run, as it was asked for."""
 
@@ -143,7 +141,6 @@ class RunRequest(Request[RunRecord]):
         return self.method.model(points, record, record.iterations if step == -1 else step)
 
 
-@dataclass(frozen=True)
 class LabelsRequest(Request[Labels]):
     """Each point's cluster at one step of a run; -1 is the last."""
 
@@ -155,7 +152,6 @@ class LabelsRequest(Request[Labels]):
         return self.run.model(work, self.step).labels()
 
 
-@dataclass(frozen=True)
 class ShownLabelsRequest(Request[Labels | Ints]):
     """The labels at a step as every view shows them: a point that has not joined its cluster yet has label k."""
 
@@ -167,7 +163,6 @@ class ShownLabelsRequest(Request[Labels | Ints]):
         return labels if waiting is None or not waiting.any() else np.where(waiting, np.int64(self.run.k), labels)
 
 
-@dataclass(frozen=True)
 class MovedCostRequest(Request[float]):
     """The cost once the centroids have moved to `step`, and before any point has changed cluster."""
 
@@ -192,7 +187,6 @@ def matched_tags(record: RunRecord, before: TaggedCentroids, features: Features)
     return inherited_tags(before.tags, matches, shared >= SAME_GROUP * either)
 
 
-@dataclass(frozen=True)
 class TagsRequest(Request[Tags]):
     run: RunRequest
     before: TaggedCentroids
@@ -210,7 +204,6 @@ class Convergence:
     estimated: bool
 
 
-@dataclass(frozen=True)
 class ConvergenceRequest(Request[Convergence]):
     """Where a placed start would converge, found on a sample when the data is large."""
 
@@ -232,7 +225,6 @@ class Outcome:
     record: RunRecord
 
 
-@dataclass(frozen=True)
 class ManyStartsRequest(Request[tuple[Outcome, ...]]):
     """The distinct ends of `count` starts like `first`, with the seeds that follow its own. Best first."""
 

@@ -39,7 +39,6 @@ def _bubble_sizes(distances: Floats) -> np.ndarray:
     return (distances * ((BUBBLE_SIZES - 0.001) / (distances.max() or 1))).astype(np.uint16)
 
 
-@dataclass(frozen=True)
 class Points(Request[QImage]):
     plane: PlaneRequest
     viewport: Viewport

@@ -47,7 +47,6 @@ def brightness(share: Floats, contrast: float) -> Floats:
     return share.clip(0, 1) ** (9 ** (0.5 - contrast))
 
 
-@dataclass(frozen=True)
 class MatrixImageRequest(Request[MatrixImage]):
     setup: Setup
     mode: Matrix

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QMenu, QSlider, QWidget
+from PySide6.QtWidgets import QLayout, QMenu, QSlider, QWidget
 
 from kmeans_gui.model.analysis.vat.matrix import Vat
 from kmeans_gui.model.arrays import Ints, Labels
@@ -20,8 +21,7 @@ from kmeans_gui.ui.panels.vat.matrix_image import MatrixImage, MatrixImageReques
 from kmeans_gui.ui.panels.vat.matrix_painting import MatrixMarks
 from kmeans_gui.ui.panels.vat.matrix_view import MatrixView
 from kmeans_gui.ui.widgets.controls import Segments, action_button, button, drafting_slider, show_value
-from kmeans_gui.ui.widgets.labels import label
-from kmeans_gui.ui.widgets.layouts import column, row
+from kmeans_gui.ui.widgets.layouts import column, label, row
 
 MODES = {"given": "Given", "shuffled": "Shuffled", "vat": "VAT", "ivat": "iVAT"}
 
@@ -30,8 +30,7 @@ class VatPanel(Panel):
     key, title, live = "vat", "VAT", True
     place = Place("right", 60, lambda session: not has_pictures(session))
 
-    def __init__(self, store: Store, services: Services) -> None:
-        super().__init__(store)
+    def build(self, store: Store, services: Services) -> QLayout:
         self._tasks = services.tasks
         self.vat: Watch[Vat] = self.watch()
         self.blocks: Watch[Blocks] = self.watch(preview=True)
@@ -40,8 +39,9 @@ class VatPanel(Panel):
         self.view = MatrixView(store)
         self.view.resized.connect(self.follow)
         self.view.selected.connect(self._select)
-        self.modes = Segments("Order of the matrix", MODES)
-        self.modes.chosen.connect(lambda mode: store.edit("Change the matrix", edits.with_display, matrix=mode))
+        self.modes = Segments(
+            "Order of the matrix", lambda mode: store.edit("Change the matrix", edits.with_display, matrix=mode), MODES
+        )
         self.extras.addWidget(self.modes)
         self.cut = self._slider("Number of blocks", lambda scene, value: edits.with_display(scene, blocks=value))
         self.contrast = self._slider("Contrast", lambda scene, value: edits.with_display(scene, contrast=value / 100))
@@ -51,7 +51,7 @@ class VatPanel(Panel):
         self.use, uses = button("Use blocks", lambda: None), QMenu(self)
         uses.addActions([services.actions[key] for key in ("start_from_blocks", "take_blocks")])
         self.use.setMenu(uses)
-        self.assemble(column(self.view, self.sample, sliders, row(self.walk, self.use), spacing=5, grow=self.view))
+        return column(self.view, self.sample, sliders, row(self.walk, self.use), spacing=5, grow=self.view)
 
     @property
     def figure(self) -> QWidget:
@@ -100,9 +100,8 @@ class VatPanel(Panel):
         if self.differs("view", view.matrix, view.marks.walk, view.dimmed, scene.view.matrix_zoom):
             view.refresh()
         if vat and blocks:
-            self.cut.blockSignals(True)
-            self.cut.setRange(1, max(vat.most_blocks, 1))
-            self.cut.blockSignals(False)
+            with QSignalBlocker(self.cut):
+                self.cut.setRange(1, max(vat.most_blocks, 1))
             show_value(self.cut, display.blocks or blocks.suggested)
             self.count.setText(counted(len(blocks.spans), "block"))
             self.count.setToolTip(f"Suggested: {blocks.suggested}. Blocks are a hint for k, not the verdict.")
