@@ -113,7 +113,8 @@ def test_the_ordering_is_played_by_the_transport(seven, tmp_path):
     assert panel.view.marks.walk is None
 
 
-def test_a_block_of_a_sample_selects_all_its_rows(lab):
+def test_a_block_of_a_sample_selects_all_its_rows(lab, monkeypatch):
+    monkeypatch.setattr("kmeans_gui.model.geometry.trees.spanning._MOST_KD_ROWS", 100_000)
     lab.window.docks.toggle("elbow")
     lab.store.replace(new_session(generate("blobs", points=120_000, overlap=0)), Results(), "many")
     lab.window.docks.toggle("elbow")

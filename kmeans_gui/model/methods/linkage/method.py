@@ -79,6 +79,10 @@ class Linkage(Method):
     def model(self, points: Floats, record: RunRecord, step: float = -1) -> LinkedGroups:
         return LinkedGroups(points, record, int(step) % len(record.history), at_step(record.history, step))
 
+    def marks(self, record: RunRecord, step: float) -> Floats:
+        """The point from which each main group grows. The mean of a ring lies outside it."""
+        return record.history[0]
+
     def moved_cost(self, points: Floats, record: RunRecord, step: int, labels: Labels) -> float:
         return float(record.costs[step])
 

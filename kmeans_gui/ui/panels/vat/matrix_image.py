@@ -25,7 +25,7 @@ class MatrixImage:
     rows: Ints  # and its row in the table
     bounds: Rectangle
     distances: Floats
-    largest: float
+    white: float  # the distance from which a cell is white
     pixels: np.ndarray  # uint8, the grey of each distance
 
     def distance_at(self, down: int, across: int) -> tuple[int, int, float] | None:
@@ -45,6 +45,14 @@ def _places(begin: float, end: float, count: int) -> Ints:
 def brightness(share: Floats, contrast: float) -> Floats:
     """Black for near. At the middle contrast it is in proportion to the distance."""
     return share.clip(0, 1) ** (9 ** (0.5 - contrast))
+
+
+class _WhiteRequest(Request[float]):
+    setup: Setup
+    improved: bool
+
+    def compute(self, work: Work) -> float:
+        return work.get(VatRequest(self.setup)).white_distance(improved=self.improved)
 
 
 class MatrixImageRequest(Request[MatrixImage]):
@@ -70,9 +78,9 @@ class MatrixImageRequest(Request[MatrixImage]):
         most = self.pixels if improved else min(self.pixels, int((MOST_WORK / len(self.setup.columns)) ** 0.5))
         down, across = _places(first, last, min(last - first, most)), _places(begin, end, min(end - begin, most))
         distances = vat.window(positions[down], positions[across], improved=improved)
-        largest = float(vat.ordering.joins.max() if improved else vat.ordering.diameter)
+        white = work.get(_WhiteRequest(self.setup, improved))
         greys = (brightness(np.linspace(0, 1, 4096), self.contrast) * 255).round().astype(np.uint8)
-        grey = greys.take((distances * (4095 / (largest or 1))).astype(np.intp), mode="clip")
+        grey = greys.take((distances * (4095 / (white or 1))).clip(0, 4095).astype(np.intp))
         points = vat.order[positions]
         rows = work.get(FeaturesRequest(self.setup)).rows[points]
-        return MatrixImage(self.setup, self.mode, points, rows, (begin, end, -last, -first), distances, largest, grey)
+        return MatrixImage(self.setup, self.mode, points, rows, (begin, end, -last, -first), distances, white, grey)

@@ -68,7 +68,7 @@ def _draw_scale(painter: QPainter, matrix: MatrixImage, contrast: float, side: i
     painter.setFont(theme.font(11))
     painter.setPen(QColor(theme.muted))
     beside = QRectF(bar.right() + 4, -2, 80, side + 4)
-    painter.drawText(beside, Qt.AlignmentFlag.AlignTop, f"{compact(matrix.largest)}\nfar")
+    painter.drawText(beside, Qt.AlignmentFlag.AlignTop, f"{compact(matrix.white)}\nfar")
     painter.drawText(beside, Qt.AlignmentFlag.AlignBottom, "near\n0")
 
 
