@@ -10,7 +10,6 @@ from kmeans_gui.model.geometry.points import count_distinct
 from kmeans_gui.model.methods.lloyd import lloyd
 from kmeans_gui.model.methods.mixture.em import affordable, em, gaussians_at, on_all_rows, weighted_sample
 from kmeans_gui.model.methods.mixture.gaussians import (
-    Gaussians,
     expect,
     maximise,
     round_gaussians,
@@ -27,7 +26,7 @@ from kmeans_gui.model.progress import Progress, part
 _ROUGH, _FINE = 1e-3, 1e-4
 _SEARCH_ROWS = 4000  # on a table of over twice as many rows, the starts are tried on a sample of this size
 _STARTS = 10
-_SEARCH_WORK, _SAMPLE_SEARCH_WORK = 20_000_000, 6_000_000  # cycles, for one step from every start
+_SEARCH_WORK = 7_000_000  # cycles, for one step from every start
 _LLOYD_STEPS = 20
 
 
@@ -36,10 +35,12 @@ def likeliest(data: Dataset, k: int, seed: int, progress: Progress) -> Run:
     k_means = best_fit(data.points, k, seed=seed, progress=part(progress, 0, 0.3))
     rng, floor = np.random.default_rng([seed, k]), variance_floor(data.points)
     rows, searching = affordable(data, k_means.centroids, part(progress, 0.3, 0.3)), part(progress, 0.3, 0.9)
-    if rows.rows > 2 * _SEARCH_ROWS:
+    if _affordable_starts(min(rows.rows, _SEARCH_ROWS), k, data.columns) < 2:
+        run = _rough_run(rows, k_means.centroids, floor, searching)
+    elif rows.rows > 2 * _SEARCH_ROWS:
         run = _search_large(rows, data, k_means, floor, rng, searching)
     else:
-        best = _best_trial(rows, k_means, _SEARCH_WORK, floor, rng, part(searching, 0, 0.7))
+        best = _best_trial(rows, k_means, floor, rng, part(searching, 0, 0.7))
         # From its start again, so that the whole way can be played.
         run = em(rows, gaussians_at(best, 0), floor, part(searching, 0.7, 1), tolerance=_FINE)
     return _numbered(on_all_rows(run, data, part(progress, 0.9, 1)))
@@ -49,30 +50,29 @@ def _search_large(
     rows: Dataset, data: Dataset, k_means: Run, floor: Floats, rng: np.random.Generator, progress: Progress
 ) -> Run:
     """EM on `rows` from k-means, or from the best fit to a small sample of `data` where that is likelier."""
-    start = _of_clusters(rows, k_means.centroids, floor, part(progress, 0, 0.1))
-    run = em(rows, start, floor, part(progress, 0.1, 0.6), tolerance=_ROUGH)
-    if 2 * _SEARCH_ROWS * row_work(run.k, data.columns) > _SAMPLE_SEARCH_WORK:  # too much for even two starts
-        return run
+    run = _rough_run(rows, k_means.centroids, floor, part(progress, 0, 0.6))
     sample = weighted_sample(data, k_means.assignment, _SEARCH_ROWS, rng)
-    best = _best_trial(sample, k_means, _SAMPLE_SEARCH_WORK, floor, rng, part(progress, 0.6, 0.7))
+    best = _best_trial(sample, k_means, floor, rng, part(progress, 0.6, 0.7))
     rival = gaussians_at(em(sample, gaussians_at(best), floor, part(progress, 0.7, 0.8), tolerance=_FINE))
     if expect(rows, rival, part(progress, 0.8, 0.8), moments=False).cost < run.sse:
         return em(rows, rival, floor, part(progress, 0.8, 1), tolerance=_ROUGH)
     return run
 
 
-def _best_trial(
-    data: Dataset, k_means: Run, work: int, floor: Floats, rng: np.random.Generator, progress: Progress
-) -> Run:
-    """The likeliest of rough runs from `k_means` and from as many other starts as `work` allows."""
-    tries = min(work // (data.rows * row_work(k_means.k, data.columns)), _STARTS)
-    starts, trials = [k_means.centroids, *_other_starts(data, k_means, tries - 1, rng, part(progress, 0, 0))], []
-    for done, centroids in enumerate(starts):
-        report = part(progress, done / len(starts), (done + 1) / len(starts))
-        start = _of_clusters(data, centroids, floor, part(report, 0, 0))
-        trials.append(em(data, start, floor, report, tolerance=_ROUGH))
+def _best_trial(data: Dataset, k_means: Run, floor: Floats, rng: np.random.Generator, progress: Progress) -> Run:
+    """The likeliest of rough runs from `k_means` and from as many other starts as are affordable."""
+    tries = _affordable_starts(data.rows, k_means.k, data.columns)
+    starts = [k_means.centroids, *_other_starts(data, k_means, tries - 1, rng, part(progress, 0, 0))]
+    trials = [
+        _rough_run(data, centroids, floor, part(progress, done / len(starts), (done + 1) / len(starts)))
+        for done, centroids in enumerate(starts)
+    ]
     # Another start must win by more than rough runs can tell apart.
     return min(trials, key=lambda trial: trial.sse + _FINE * (trial is not trials[0]))
+
+
+def _affordable_starts(rows: int, k: int, columns: int) -> int:
+    return min(_SEARCH_WORK // (rows * row_work(k, columns)), _STARTS)
 
 
 def _other_starts(
@@ -88,11 +88,12 @@ def _other_starts(
     return list(by_sizes.values())
 
 
-def _of_clusters(data: Dataset, centroids: Floats, floor: Floats, progress: Progress) -> Gaussians:
-    """A Gaussian fitted to the rows nearest each centroid."""
+def _rough_run(data: Dataset, centroids: Floats, floor: Floats, progress: Progress) -> Run:
+    """EM from a Gaussian fitted to the rows nearest each centroid."""
     # Under Gaussians as narrow as the floor, a row belongs wholly to the nearest.
     narrow = round_gaussians(centroids, floor.min())
-    return maximise(narrow, expect(data, narrow, progress), floor)
+    start = maximise(narrow, expect(data, narrow, part(progress, 0, 0)), floor)
+    return em(data, start, floor, progress, tolerance=_ROUGH)
 
 
 def _numbered(run: Run) -> Run:
