@@ -17,6 +17,7 @@ from sklearn.preprocessing import scale
 
 from kmeans_gui.cli import command
 from kmeans_gui.cli.command import run as kmeans_cli
+from kmeans_gui.model.samples.generators import generate
 from kmeans_gui.model.session.file.document import load_session
 
 PROGRAM = [sys.executable, "-c", "from kmeans_gui.cli.command import main; raise SystemExit(main())"]
@@ -51,6 +52,22 @@ def test_the_suggested_k_with_centroids_in_the_files_units(run):
     assert found["sse"] == pytest.approx(KMeans(3, n_init=10, random_state=0).fit(scale(VALUES)).inertia_)
     assert np.allclose(sorted(found["centroids"]), sorted(VALUES[group::3].mean(axis=0).tolist() for group in range(3)))
     assert found["known_labels"]["adjusted_rand"] == 1
+
+
+def test_auto_takes_the_method_that_the_verdict_names(run):
+    rings = generate("rings")
+    np.save("rings.npy", np.column_stack([rings.column(name).values for name in "xy"]))
+    plain, chosen = run("rings.npy"), run("rings.npy", "--method", "auto", "--save", "s.kmeans")
+    assert (plain["method"], plain["status"], plain["suggested_method"]) == ("kmeans", "shapes", "linkage")
+    assert sorted(chosen["sizes"]) == sorted(np.bincount(rings.column("group").values.astype(int))[1:])
+    again = run("s.kmeans", "--check", "rings.npy", "--flag", "2%")
+    assert (again["method"], again["sizes"], again["new_data"]["flagged"]) == ("linkage", chosen["sizes"], 18)
+
+
+def test_a_mixture_exports_probabilities_and_the_top_rows_are_flagged(run):
+    assert run("in.csv", "-k", 3, "--method", "mixture", "--flag", 4, "--out", "o.csv")["sizes"] == [30, 30, 30]
+    rows = list(csv.DictReader(Path("o.csv").read_text(encoding="utf-8-sig").splitlines()))
+    assert min(float(row["probability"]) for row in rows) > 0.99 and sum(row["outlier"] == "1" for row in rows) == 4
 
 
 def test_columns_and_scaling_are_chosen(run):

@@ -60,7 +60,7 @@ def _parser() -> _Parser:
     add("--labels", metavar="COLUMN", help="known labels to compare the clusters with")
     add("--outliers", type=_whole(0), default=0, metavar="N", help="list the N oddest rows")
     add("--flag", type=_count_or_share, metavar="N|P%", help="flag the N oddest rows, or that share of them")
-    add("--score", choices=get_args(Score), help="the outlier score (default: the first)")
+    add("--score", choices=get_args(Score), help="the outlier score (default: neighbours)")
     add("--check", type=Path, metavar="FILE", help="assign and score a second table; --out then writes that one")
     add = parser.add_argument_group("output").add_argument
     add("--json", action="store_true", help="print one JSON object")

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from kmeans_gui.model.analysis.outliers.scores import Score
+from kmeans_gui.model.analysis.outliers.scores import DEFAULT_SCORE, Score
 from kmeans_gui.model.files.pictures import count_colours
 from kmeans_gui.model.methods.run import MethodName
 from kmeans_gui.model.methods.seeding import Seeding
@@ -51,7 +51,7 @@ class Display:
     matrix: Matrix = "vat"
     contrast: float = 0.5
     blocks: int | None = None  # None: as many as suggested
-    outlier_method: Score = "relative"
+    outlier_method: Score = DEFAULT_SCORE
     threshold: float | None = None  # None: the score's own
     top: float | None = None  # flag the oddest rows instead: so many of them or, below 1, this share
 

@@ -1,8 +1,9 @@
 """The outliers panel: rows ranked by how odd they are, and the threshold that flags them."""
 
 import numpy as np
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QLayout
+from PySide6.QtWidgets import QDoubleSpinBox, QLayout
 
 from kmeans_gui.model.session import edits
 from kmeans_gui.model.session.export.tables import scores_request, threshold_of
@@ -13,13 +14,19 @@ from kmeans_gui.ui.core.watch import Watch
 from kmeans_gui.ui.look.texts import cell_text, number
 from kmeans_gui.ui.panels.notes import ReadingNotes
 from kmeans_gui.ui.panels.panel import Panel, Place, Services, on_request
-from kmeans_gui.ui.widgets.controls import Choice, button, drafting_slider, show_value, tool_button
+from kmeans_gui.ui.widgets.controls import Choice, button, drafting_slider, show_value, tool_button, typed
 from kmeans_gui.ui.widgets.grid import Cell, Grid, Heading
 from kmeans_gui.ui.widgets.layouts import STRETCH, boxed, column, label, row
 from kmeans_gui.ui.widgets.sheet import Block, Text
 
-METHODS = {"relative": "Relative to its cluster", "distance": "Distance to the centre"}
+UNITS = {False: "rows", True: "% of rows"}
+METHODS = {
+    "neighbours": "Far from other rows",
+    "relative": "Relative to its cluster",
+    "distance": "Distance to the centre",
+}
 NOTCHES = 400
+MOST_PERCENT = 99
 MOST_NAMING_COLUMNS = 3
 
 
@@ -40,7 +47,7 @@ class OutliersPanel(Panel):
         )
         self.count, self.source = label(role="strong"), label(role="muted", wrap=True)
         self.default = button(
-            "Default", lambda: store.edit("Change threshold", edits.with_display, threshold=None), "link"
+            "Default", lambda: store.edit("Change threshold", edits.with_display, threshold=None, top=None), "link"
         )
         self.back = button("Back to my data", lambda: store.edit("Close new data", edits.check_new_data, None), "link")
         self.grid = Grid("Rows, oddest first")
@@ -48,9 +55,13 @@ class OutliersPanel(Panel):
         for key in "bubbles", "check_new_data":
             self.extras.addWidget(tool_button(services.actions[key], text=True))
         self.extras.addWidget(self.back)
+        self.top = typed(QDoubleSpinBox(prefix="Top ", decimals=0), "Flag so many of the oddest rows")
+        self.top.valueChanged.connect(self._set_top)
+        self.unit = Choice("Count them in rows or as a share", lambda _: self._set_top(self.top.value()), UNITS)
+        top = row(self.top, self.unit, grow=self.top)
         threshold = row(self.threshold, self.default, grow=self.threshold)
         self._side = boxed(
-            column(self.count, self.source, threshold, self.method, STRETCH, spacing=4, margins=(0, 4, 0, 0))
+            column(self.count, self.source, threshold, top, self.method, STRETCH, spacing=4, margins=(0, 4, 0, 0))
         )
         self.notes = ReadingNotes()
         listing = column(self.notes, self.grid, spacing=2, grow=self.grid)
@@ -61,7 +72,20 @@ class OutliersPanel(Panel):
         return [Text(self.count.text(), 14, strong=True), score, self.grid.whole(self.store.theme)]
 
     def _draft(self, notch: int) -> None:
-        self.store.draft(edits.with_display, threshold=float(self._notches[notch]))
+        self.store.draft(edits.with_display, threshold=float(self._notches[notch]), top=None)
+
+    def _set_top(self, value: float) -> None:
+        top = min(value, MOST_PERCENT) / 100 if self.unit.value else round(value)
+        self.store.edit("Flag the oddest rows", edits.with_display, top=top)
+
+    def _show_top(self, flagged: int, rows: int) -> None:
+        top = self.store.scene.display.top
+        is_share = top is not None and 0 < top < 1
+        self.unit.show_value(is_share)
+        with QSignalBlocker(self.top):
+            self.top.setDecimals(2 * is_share)
+            self.top.setMaximum(MOST_PERCENT if is_share else rows)
+            self.top.setValue(flagged if top is None else 100 * top if is_share else top)
 
     def _select(self, spans: list[range]) -> None:
         if spans and (scored := self.scores.value) and self.store.scene.new_data is None:
@@ -82,15 +106,17 @@ class OutliersPanel(Panel):
             return f"The new data has no rows to score. {self.notes.whole}".strip()
         if not scene.view.selection:
             self.grid.mark(None)
-        if self.differs("outliers", scored, threshold, self.store.tags):
+        if self.differs("outliers", scored, threshold, scene.display.top, self.store.tags):
             middle, top = found.scores[found.ranking[[len(found.ranking) // 2, 0]]]
             high = max(top, found.threshold) * 1.05 or 1
             self._notches = np.geomspace(max(min(middle, found.threshold / 2), high / 1e4), high, NOTCHES + 1)
             show_value(self.threshold, int(np.abs(self._notches - threshold).argmin()))
-            self.count.setText(f"{np.count_nonzero(found.scores > threshold):,} of {len(found.scores):,} flagged")
+            flagged = int(np.count_nonzero(found.scores > threshold))
+            self.count.setText(f"{flagged:,} of {len(found.scores):,} flagged")
+            self._show_top(flagged, len(found.scores))
             origin = f" in {scene.new_data.name}" if scene.new_data else ""
             self.source.setText(f"Score above {number(threshold, 3)}{origin}")
-            self.default.setEnabled(scene.display.threshold is not None)
+            self.default.setEnabled((scene.display.threshold, scene.display.top) != (None, None))
             self.method.show_value(scene.display.outlier_method)
             self._list(scored, threshold)
         return None

@@ -47,7 +47,7 @@ _HINTED: tuple[Rule, ...] = (
     ("may be category codes", lambda c: c.is_numbered and c.levels <= _MOST_CODES),
 )
 
-_RESULT_NAME = re.compile(r"(?:cluster|distance|outlier_score|outlier|filled_cells)(_\d+|)")
+_RESULT_NAME = re.compile(r"(?:cluster|distance|outlier_score|outlier|probability|filled_cells)(_\d+|)")
 _MONTHS = "jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz]"
 _DATE_TEXT = (
     r"(?i)^\s*(?:\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}|\d{1,2}:\d\d|\d{4}[-/ ]?[qmw]\d|\d{4}-\d\d\s*$|"

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from kmeans_gui.model.analysis.outliers.scores import top_threshold
 from kmeans_gui.model.arrays import Floats, Ints, Labels
 from kmeans_gui.model.errors import KMeansError
 from kmeans_gui.model.files.writing import text_column, write_table
@@ -38,8 +39,11 @@ def scores_request(scene: Scene, *, new_data: bool = False) -> ScoresRequest:
 
 
 def threshold_of(scene: Scene, scored: Scored) -> float:
-    """The score above which a row is flagged: the user's own, or else the automatic one."""
-    return scored.outliers.threshold if scene.display.threshold is None else scene.display.threshold
+    """The score above which a row is flagged: that of the top rows, the user's own, or else the automatic one."""
+    found, top = scored.outliers, scene.display.top
+    if top is not None and len(found.scores):
+        return top_threshold(found.scores, share=top) if top < 1 else top_threshold(found.scores, rows=int(top))
+    return found.threshold if scene.display.threshold is None else scene.display.threshold
 
 
 class _RunSoFar(RunRequest):

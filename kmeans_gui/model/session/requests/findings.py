@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from kmeans_gui.model.analysis.outliers.scores import Outliers, Score, outliers
+from kmeans_gui.model.analysis.outliers.scores import DEFAULT_SCORE, Outliers, Score, outliers
 from kmeans_gui.model.analysis.profiles.agreement import adjusted_rand, cross_table, match_clusters
 from kmeans_gui.model.analysis.profiles.clusters import ClusterProfile, commonest, profiles
 from kmeans_gui.model.analysis.profiles.silhouette import Silhouettes, silhouettes
@@ -116,7 +116,7 @@ class ScoresRequest(Request[Scored]):
     """Scores for the run's own rows or, with `table`, for new data under the same scaling and centroids."""
 
     run: RunRequest
-    method: Score = "relative"
+    method: Score = DEFAULT_SCORE
     table: Table | None = None
 
     def compute(self, work: Work) -> Scored:
