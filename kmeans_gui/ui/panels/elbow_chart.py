@@ -51,9 +51,9 @@ class ElbowChart(Chart):
         self._show_criterion(criterion, top, theme)
         sizes = [theme.px(11 if k == current else 7 if last <= 25 else 4) for k in ks]
         fills = [theme.accent if k == current else theme.surface for k in ks]
-        line, rim = self.pen(theme.accent, 2 * theme.scale), self.pen(theme.accent, 1.6)
+        line, outline = self.pen(theme.accent, 2 * theme.scale), self.pen(theme.accent, 1.6)
         if costs:
-            dots = {"symbol": "o", "symbolSize": sizes, "symbolBrush": fills, "symbolPen": rim}
+            dots = {"symbol": "o", "symbolSize": sizes, "symbolBrush": fills, "symbolPen": outline}
             self.plotItem.plot(list(ks), costs, pen=line, antialias=True, **dots)
         if verdict and verdict.elbow:
             at = verdict.elbow, costs[verdict.elbow - 1]

@@ -54,15 +54,15 @@ def save_session(
     """Write the session with its finished results. `trim` gives what to store of each table."""
     import msgspec
 
-    from kmeans_gui.model.session.file.schema import Document, translated
+    from kmeans_gui.model.session.file.schema import Document, TableLink, translated
     from kmeans_gui.model.session.file.tables import store_table
 
     tables: dict[Table, int] = {}
     arrays: dict[int, tuple[int, NDArray[Any]]] = {}
 
     def encode(value: Any) -> Any:
-        if isinstance(value, Table):
-            return tables.setdefault(value, len(tables))
+        if isinstance(value, TableLink):
+            return tables.setdefault(value.table, len(tables))
         if isinstance(value, np.ndarray):
             return arrays.setdefault(id(value), (len(arrays), value))[0]
         return value.item()
@@ -87,12 +87,12 @@ def _newer(sign: str) -> KMeansError:
 def _read(reader: ArchiveReader) -> tuple[Session, Results]:
     import msgspec
 
-    from kmeans_gui.model.session.file.schema import Document, translated
+    from kmeans_gui.model.session.file.schema import Document, TableLink, translated
     from kmeans_gui.model.session.file.tables import StoredTable, check_outline, restore_table
 
     def convert(node: Any, kind: Any, array: Callable[[int], Any]) -> Any:
         try:
-            return msgspec.convert(node, kind, dec_hook=lambda kind, at: tables[at] if kind is Table else array(at))
+            return msgspec.convert(node, kind, dec_hook=lambda kind, at: tables[at] if kind is TableLink else array(at))
         except msgspec.ValidationError as error:
             raise _newer(str(error)) if "unknown field" in str(error) else error from None
 
@@ -105,7 +105,10 @@ def _read(reader: ArchiveReader) -> tuple[Session, Results]:
     stored_tables = document.pop("tables")
     for outline in convert(stored_tables, list[StoredTable], reader.outline):
         check_outline(outline)
-    tables = dict(enumerate(map(restore_table, convert(stored_tables, list[StoredTable], reader.array))))
+    tables = {
+        at: TableLink(restore_table(one))
+        for at, one in enumerate(convert(stored_tables, list[StoredTable], reader.array))
+    }
     stored = convert(document, Document, reader.array)
     session = translated(stored.session)
     found = translated((*stored.runs, *stored.sweeps, *stored.orderings, *stored.many_starts))

@@ -29,6 +29,13 @@ class Stored(Struct, forbid_unknown_fields=True):
     """A field that this release does not know comes from a later one, and must not be dropped."""
 
 
+class TableLink:
+    """Stands for a table, which the file holds once and refers to by its place."""
+
+    def __init__(self, table: Table) -> None:
+        self.table = table
+
+
 def _stores(live: type) -> Callable[[Kind], Kind]:
     def pair(stored: Kind) -> Kind:
         _STORED[live], _LIVE[stored] = stored, live
@@ -40,6 +47,8 @@ def _stores(live: type) -> Callable[[Kind], Kind]:
 def translated(value: Any) -> Any:
     """A live object in its stored form, or a stored one as a live object, with all that it holds."""
     kind = type(value)
+    if kind in (Table, TableLink):
+        return TableLink(value) if kind is Table else value.table
     if other := _STORED.get(kind) or _LIVE.get(kind):
         names = _STORED.get(kind, kind).__struct_fields__
         return other(**{name: translated(getattr(value, name)) for name in names})
@@ -55,7 +64,7 @@ Rectangle = tuple[float, float, float, float]
 
 @_stores(features.Setup)
 class Setup(Stored):
-    table: Table
+    table: TableLink
     columns: tuple[str, ...]
     scaling: Literal["zscore", "minmax", "none"]
     metric: Metric
@@ -173,7 +182,7 @@ class Scene(Stored):
     current: int | None
     compared: int | None
     many_starts: ManyStartsRequest | None
-    new_data: Table | None
+    new_data: TableLink | None
 
 
 @_stores(state.Page)
