@@ -164,6 +164,15 @@ def test_long_shapes_are_counted_and_not_sliced():
     assert len(found.runs) == 10 and found.verdict.sentence.endswith("Take linkage with k = 2.")
 
 
+def test_more_shapes_than_the_usual_range_widen_it():
+    lines = np.random.default_rng(0).uniform(size=(1800, 2)) * [30, 0.3] + np.repeat(np.arange(12), 150)[:, None] * [
+        0,
+        3,
+    ]
+    found = sweep(lines)
+    assert (found.verdict.status, found.suggested_k, list(found.runs)) == ("shapes", 12, list(range(1, 13)))
+
+
 def test_empty_space_overrules_criteria_that_would_halve_two_slabs():
     slab = np.random.default_rng(0).uniform([0.2, 0], [1.5, 2.2], size=(500, 2))
     found = sweep(np.vstack([slab, slab * [-1, 1]]))

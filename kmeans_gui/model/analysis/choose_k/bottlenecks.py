@@ -25,12 +25,8 @@ class Graph:
     """
 
     def __init__(self, points: Floats, leading: Floats, metric: Metric, progress: Progress) -> None:
-        # Among more rows, chance leaves wider gaps, which more neighbours reach across.
-        count = int(np.clip(isqrt(len(points)) // 2, NEIGHBOURS, _MOST_NEIGHBOURS))
+        count = _neighbours(len(points), 2)
         self._leading, (self._ends, self._lengths) = leading, nearest_neighbours(points, count, metric, progress)
-        lengths = np.maximum(self._lengths / (self._lengths.max() or 1), _TINY)
-        areas = lengths.mean(axis=1, keepdims=True) * lengths.mean(axis=1)[self._ends]
-        self._weights = np.exp(-(lengths**2) / areas) / areas
 
     def cut_share(self, labels: Labels) -> float:
         """The mean, over the clusters, of the share of their rows' nearest neighbours that are in another."""
@@ -46,27 +42,36 @@ class Graph:
         clusters = rows_by_cluster(labels, k)
         if k < 2 or min(map(len, clusters)) < 2:
             return np.inf
-        pairs = labels[:, None].astype(int) * k + labels[self._ends]
-        across = np.bincount(pairs.ravel(), self._weights.ravel(), k * k).reshape(k, k)
-        np.fill_diagonal(across, 0)
-        weight, count = self._thickness(clusters, labels[:, None] == labels[self._ends])
+        near = slice(_neighbours(len(labels), k))
+        ends, lengths = self._ends[:, near], self._lengths[:, near]
+        lengths = np.maximum(lengths / (lengths.max() or 1), _TINY)
+        areas = lengths.mean(axis=1, keepdims=True) * lengths.mean(axis=1)[ends]
+        weights = np.exp(-(lengths**2) / areas) / areas
+        pairs = labels[:, None].astype(int) * k + labels[ends]
+        across = np.bincount(pairs.ravel(), weights.ravel(), k * k).reshape(k, k) * (1 - np.eye(k))
+        weight, count = self._thickness(clusters, ends, weights, labels[:, None] == labels[ends])
         widths = (across + across.T) / np.minimum.outer(weight, weight) + _DOUBT / np.minimum.outer(count, count)
         return float(widths.max())
 
-    def _thickness(self, clusters: list[Ints], inner: Mask) -> Floats:
+    def _thickness(self, clusters: list[Ints], ends: Ints, weights: Floats, inner: Mask) -> Floats:
         """(2, k): the weight and the number of the `inner` edges across a lucky cut in each cluster's middle half."""
         # With a cluster's rows lined up along its longest axis, an edge crosses every cut between its two ends.
         place = np.argsort(np.concatenate([rows[_lengthwise(self._leading[rows])] for rows in clusters]))
-        first, last = (pick(place[:, None], place[self._ends])[inner] for pick in (np.minimum, np.maximum))
+        first, last = (pick(place[:, None], place[ends])[inner] for pick in (np.minimum, np.maximum))
         starting = [
-            np.bincount(first, weights, len(place)) - np.bincount(last, weights, len(place))
-            for weights in (self._weights[inner], None)
+            np.bincount(first, each, len(place)) - np.bincount(last, each, len(place))
+            for each in (weights[inner], None)
         ]
         cuts, lucky = np.cumsum(starting, axis=1), []
         for size, end in zip(sizes := list(map(len, clusters)), np.cumsum(sizes), strict=True):
             middle = np.sort(cuts[:, end - size + size // 4 : end - size // 4])
             lucky.append(middle[:, int(_LUCKY * middle.shape[1])])
         return np.maximum(lucky, _TINY).T
+
+
+def _neighbours(rows: int, k: int) -> int:
+    """In a cluster of more rows, chance leaves wider gaps, which more neighbours reach across."""
+    return int(np.clip(isqrt(rows // k // 2), NEIGHBOURS, _MOST_NEIGHBOURS))
 
 
 def _lengthwise(points: Floats) -> Ints:

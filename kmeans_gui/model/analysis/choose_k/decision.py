@@ -34,7 +34,7 @@ def decide(points: Floats, runs: Sequence[Run], shown: int, most: int, probe: Pr
 
     k = count_natural_groups(verdict, runs, probe, most)
     if k > 1:
-        caveats = (Caveat("short_range", k),) if k == shown == most != elbow else ()
+        caveats = (Caveat("short_range", k),) if k == most != elbow else ()
         return replace(verdict, status="clusters", suggested_k=k, caveats=caveats)
     if columns_go_together(probe.points):
         k = useful_segments(runs)

@@ -16,7 +16,9 @@ from kmeans_gui.model.methods.run import Run
 _LEAST_SIZE = 5  # rows in a cluster, on average
 _FIRM = 0.8  # of the votes
 _WAIST = 0.6  # the width of the border between two Gaussians that overlap a little
-_BENT = 2  # the width of the border between the halves of a ring, which meet at both ends
+_BENT = 2  # a border wider than this cuts through a band, whatever a view from the side shows
+_LEVELS_OFF = 0.6  # along a curve, each further Gaussian gains more than this share of what the one before did
+_HOPELESS = 0.08  # once linkage cuts this share of the edges, more clusters will not be groups either
 _CLEAR = 2  # of n rows along a curve, the widest gap is twice the next with a probability of about 2 / n
 
 
@@ -28,12 +30,11 @@ def count_natural_groups(ballot: Verdict, runs: Sequence[Run], probe: Probe, mos
         return k
     shapes = _count_shapes(probe, most)
     # Pieces of a curved group can pass for round or oval ones, so more groups than shapes need more evidence.
-    doubtful = 1 < shapes < k and support < _FIRM and probe.graph.width(runs[k - 1].assignment[probe.rows]) > _WAIST
-    if shapes > k or doubtful:
-        return shapes
-    while k < most and (fit := probe.fit("mixture", k + 1)) and has_ovals(probe, fit.assignment):
-        k += 1
-    return k
+    if 1 < shapes < k and support < _FIRM:
+        mixture = probe.fit("mixture", k)
+        labellings = runs[k - 1].assignment[probe.rows], *([mixture.assignment] if mixture else [])
+        k = k if min(map(probe.graph.width, labellings)) < _WAIST else 1
+    return shapes if shapes > k else _count_ovals(probe, k, most)
 
 
 def has_ovals(probe: Probe, labels: Labels) -> bool:
@@ -55,12 +56,24 @@ def _count_round(ballot: Verdict, runs: Sequence[Run], probe: Probe) -> int:
 def _count_shapes(probe: Probe, most: int) -> int:
     """The largest k at which linkage has closed borders, or else that with the narrowest, or 1."""
     joins = np.sort(spanning_tree(probe.smooth, probe.metric, probe.progress).joins)[::-1]
-    widths = {1: NARROW}
-    for k in range(min(most, len(probe.rows) // (LEAST_ROWS // 2)), 1, -1):
-        if fit := probe.fit("linkage", k):
-            widths[k] = probe.graph.width(fit.assignment)
-            # The rows of a sparse curve have neighbours in other groups for lack of nearer ones, but none close by.
-            is_clear = min(probe.graph.gap(fit.assignment), joins[k - 2]) > _CLEAR * joins[k - 1]
-            if widths[k] < CLOSED or (is_clear and fit.sizes.min() >= LEAST_ROWS // 2):
-                return k
-    return min(widths, key=widths.__getitem__)
+    widths, closed = {1: NARROW}, 0
+    for k in range(2, min(most, len(probe.rows) // (LEAST_ROWS // 2)) + 1):
+        fit = probe.fit("linkage", k)
+        if not fit or probe.graph.cut_share(fit.assignment) > _HOPELESS:
+            break
+        widths[k] = probe.graph.width(fit.assignment)
+        # The rows of a sparse curve have neighbours in other groups for lack of nearer ones, but none close by.
+        is_clear = min(probe.graph.gap(fit.assignment), joins[k - 2]) > _CLEAR * joins[k - 1]
+        if widths[k] < CLOSED or (is_clear and fit.sizes.min() >= LEAST_ROWS // 2):
+            closed = k
+    return closed or min(widths, key=widths.__getitem__)
+
+
+def _count_ovals(probe: Probe, least: int, most: int) -> int:
+    """The k up to which the mixture adds ovals to `least` groups, if its likelihood levels off there, or `least`."""
+    k = least
+    while k < most and (fit := probe.fit("mixture", k + 1)) and has_ovals(probe, fit.assignment):
+        k += 1
+    fits = [probe.fit("mixture", count) for count in (k - 1, k, k + 1)] if k > least else []
+    gains = -np.diff([fit.cost for fit in fits if fit])
+    return least if len(gains) == 2 and gains[1] > _LEVELS_OFF * gains[0] else k

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from kmeans_gui.model.analysis.choose_k.bottlenecks import NARROW
+from kmeans_gui.model.analysis.choose_k.bottlenecks import CLOSED
 from kmeans_gui.model.analysis.choose_k.groups import has_ovals
 from kmeans_gui.model.analysis.choose_k.probe import LEAST_ROWS, Probe
 from kmeans_gui.model.analysis.choose_k.valleys import borders
@@ -24,7 +24,7 @@ def better_fit(points: Floats, rows: Ints, probe: Probe, run: Run, progress: Pro
     `run` is a k-means fit to the rows from which `probe` was drawn, and `rows` are the probe's places in `points`.
     """
     k, plain = run.k, run.assignment[probe.rows]
-    if k == 1 or len(rows) < LEAST_ROWS or probe.graph.width(plain) < NARROW:
+    if k == 1 or len(rows) < LEAST_ROWS or probe.graph.width(plain) < CLOSED:
         return None
     tried = {name: fit for name in RIVALS if (fit := probe.fit(name, k))}
     labellings = {name: fit.assignment for name, fit in tried.items()}

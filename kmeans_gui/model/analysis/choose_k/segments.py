@@ -9,7 +9,7 @@ from kmeans_gui.model.arrays import Floats
 from kmeans_gui.model.methods.run import Run
 
 _MOST_COLUMNS = 200  # those that vary most are tested
-_SURPRISE = 5  # unrelated columns pass with a probability below exp(-5)
+_BEYOND_CHANCE = 3.2  # deviations: unrelated columns pass less than once in a thousand times
 _CURVED = 0.4  # an even disc has a weaker correlation than this, and a ring or a V a stronger one
 _MOST_SEGMENTS = 8
 _SMALL, _LARGE = 0.04, 0.75  # shares of the rows: too few to act on, and too many to be told from the whole
@@ -42,9 +42,9 @@ def _centred_ranks(values: Floats) -> Floats:
 
 
 def _beyond_chance(correlations: Floats, rows: int) -> bool:
-    """Shuffled, the sum below is chi-squared. The bound on its tail is that of Laurent and Massart (2000)."""
-    count = len(correlations)
-    return bool((rows - 1) * (correlations**2).sum() > count + 2 * (count * _SURPRISE) ** 0.5 + 2 * _SURPRISE)
+    """Shuffled, the mean below is chi-squared over its count, whose cube root is near normal (Wilson and Hilferty)."""
+    variance = 2 / (9 * len(correlations))
+    return bool(np.cbrt((rows - 1) * np.mean(correlations**2)) > 1 - variance + _BEYOND_CHANCE * variance**0.5)
 
 
 def count_small(run: Run) -> int:

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from itertools import islice
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from kmeans_gui.model.analysis.choose_k.criteria import find_elbow
 from kmeans_gui.model.analysis.choose_k.decision import decide
 from kmeans_gui.model.analysis.choose_k.probe import Probe
 from kmeans_gui.model.analysis.choose_k.rivals import better_fit
@@ -17,12 +17,14 @@ from kmeans_gui.model.arrays import Floats, Mask, Metric
 from kmeans_gui.model.errors import KMeansError
 from kmeans_gui.model.geometry.points import as_points, count_distinct, whole_number
 from kmeans_gui.model.limits import MAX_K
+from kmeans_gui.model.methods.lloyd import lloyd
 from kmeans_gui.model.methods.run import Run
 from kmeans_gui.model.methods.search.best_fit import best_fits
 from kmeans_gui.model.progress import Progress, part, silent
 
 USUAL_RANGE = 10
 _MOST_SHAPES = 2 * USUAL_RANGE  # groups of other shapes are counted up to here
+_ROUGH_STEPS = 20
 _STRAY_ROUNDS = 2  # the farthest strays can hide the next
 
 
@@ -124,7 +126,14 @@ class _Fits:
                 self._on_run(self.runs[-1])
 
     def peek(self, progress: Progress) -> list[Run]:
-        """The next fit, if there is one, which is not kept until it is asked for."""
+        """A fit for the next k, if there is one. It is the best only where a rough one leaves the elbow in doubt."""
+        last = self.runs[-1]
+        if last.k == self.most:
+            return []
+        start = np.vstack([last.centroids, self.points[np.argmax(last.assignment == last.sizes.argmax())]])
+        rough = lloyd(self.points, start, max_iter=_ROUGH_STEPS, metric=last.metric, progress=part(progress, 0, 0))
+        if (find_elbow([*self.runs, rough], last.k) or 0) < last.k - 1:
+            return [rough]
         self._report = progress
-        self._ahead = list(islice(self._coming, 1))
+        self._ahead = [next(self._coming)]
         return self._ahead.copy()
