@@ -13,7 +13,7 @@ from kmeans_gui.model.samples.generators import generate
 from kmeans_gui.model.samples.shipped import load_sample
 from kmeans_gui.model.session import edits
 from kmeans_gui.model.session.file.document import save_session
-from kmeans_gui.model.session.legend import Tag, as_centroids
+from kmeans_gui.model.session.legend import Tag
 from kmeans_gui.model.session.requests.data import OrderingRequest
 from kmeans_gui.model.session.requests.findings import Agreement, AgreementRequest
 from kmeans_gui.model.session.requests.results import Results
@@ -46,7 +46,7 @@ def clouds(centres: ArrayLike, size: int, spread: float, reach: float = 2.5) -> 
 
 
 def placed(setup: Setup, *centroids: tuple[float, float]) -> RunRequest:
-    return RunRequest(setup, "placed", len(centroids), start=as_centroids(np.array(centroids, np.float64)))
+    return RunRequest(setup, "placed", len(centroids), start=tuple((float(x), float(y)) for x, y in centroids))
 
 
 def best(setup: Setup, k: int) -> RunRequest:

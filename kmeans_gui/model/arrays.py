@@ -12,4 +12,4 @@ Mask = NDArray[np.bool_]
 Labels = NDArray[np.uint8]
 
 Metric = Literal["euclidean", "manhattan"]
-Scaling = Literal["zscore", "minmax", "none"]
+Scaling = Literal["auto", "zscore", "minmax", "none"]

@@ -7,6 +7,8 @@ MAX_PIXELS = 50_000_000
 MAX_COLUMNS = 5_000
 MAX_CELLS = 200_000_000
 MAX_K = 256
+MAX_WEIGHT = 100  # of a feature
+MAX_LEVELS = 50  # of a category that is clustered
 LARGEST_COUNT = 2**31 - 1  # of seeds and iterations, which Qt's spin boxes must hold
 
 

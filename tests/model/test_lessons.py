@@ -16,7 +16,7 @@ from kmeans_gui.model.samples.shipped import load_sample
 from kmeans_gui.model.session import edits
 from kmeans_gui.model.session.export.tables import scores_request
 from kmeans_gui.model.session.file.document import load_session
-from kmeans_gui.model.session.legend import TaggedCentroids, as_centroids
+from kmeans_gui.model.session.legend import TaggedCentroids
 from kmeans_gui.model.session.lessons import shipped_lessons
 from kmeans_gui.model.session.requests.data import (
     BlockCentresRequest,
@@ -77,7 +77,7 @@ class Shown:
 
     @property
     def tagged(self):
-        return TaggedCentroids(as_centroids(self.features.to_units(self.run.centroids)), self.scene.run.own_tags)
+        return TaggedCentroids.at(self.run.centroids, self.features, self.scene.run.own_tags)
 
     @property
     def moment(self):

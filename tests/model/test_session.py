@@ -15,7 +15,7 @@ from kmeans_gui.model.session import edits
 from kmeans_gui.model.session.file.document import load_session
 from kmeans_gui.model.session.file.sharing import save_shared_copy
 from kmeans_gui.model.session.history import UNDO_STEPS, History
-from kmeans_gui.model.session.legend import TaggedCentroids, as_centroids
+from kmeans_gui.model.session.legend import TaggedCentroids
 from kmeans_gui.model.session.requests.data import FeaturesRequest
 from kmeans_gui.model.session.requests.results import Request, Results
 from kmeans_gui.model.session.state import Page, Session, new_scene, new_session
@@ -158,7 +158,7 @@ def named_fit(k):
 
 def test_a_name_passes_only_to_much_the_same_group():
     scene, results = named_fit(5), Results()
-    before = TaggedCentroids(as_centroids(results.get(scene.run.request).centroids), scene.run.tags)
+    before = TaggedCentroids(tuple(map(tuple, results.get(scene.run.request).centroids)), scene.run.tags)
     for k, names in (6, 4), (4, 3), (1, 0):
         later = edits.find_best_fit(edits.with_controls(scene, k=k), before)
         assert sum(bool(tag.name) for tag in results.get(later.run.matching)) == names

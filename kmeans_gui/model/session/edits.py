@@ -6,13 +6,16 @@ from typing import Any
 
 from kmeans_gui.model.arrays import Floats
 from kmeans_gui.model.errors import KMeansError
-from kmeans_gui.model.limits import MAX_K
+from kmeans_gui.model.limits import MAX_K, MAX_WEIGHT
 from kmeans_gui.model.methods.catalogue import method_for
 from kmeans_gui.model.methods.run import MethodName
 from kmeans_gui.model.session.legend import TaggedCentroids, Tags
 from kmeans_gui.model.session.requests.runs import ManyStartsRequest, Origin, RunRequest
 from kmeans_gui.model.session.state import KeptRun, Scene
+from kmeans_gui.model.tables.categories import is_category
+from kmeans_gui.model.tables.feature import Treatment
 from kmeans_gui.model.tables.features import Setup
+from kmeans_gui.model.tables.filters import Condition, Exclusion
 from kmeans_gui.model.tables.rowsets import RowSet, union
 from kmeans_gui.model.tables.table import Table
 
@@ -178,21 +181,54 @@ def _under(scene: Scene, setup: Setup) -> Scene:
         return scene
     scene = replace(scene, setup=setup, many_starts=None, compared=None)
     scene = with_view(with_display(scene, blocks=None, threshold=None), walk=None, matrix_zoom=None)
-    return scene if (setup.columns, setup.scaling) == (old.columns, old.scaling) else with_view(scene, zoom=None)
+    same_view = replace(setup, table=old.table, erased=old.erased, metric=old.metric) == old
+    return scene if same_view else with_view(scene, zoom=None)
 
 
 def change_setup(scene: Scene, tagged: TaggedCentroids, **changes: Any) -> Scene:
     """Other columns, scaling, metric or rows. The centroids carry over; old runs stay under their own settings."""
     setup = replace(scene.setup, **changes)
+    setup = replace(setup, treatments=tuple(one for one in setup.treatments if one.column in setup.columns))
     if setup == scene.setup:
         return scene
     old, step = scene.setup, 0 if scene.view.step == 0 else None
     scene, carried = _under(scene, setup), tagged.carried(old.columns, setup.columns)
-    if scene.run and tagged.tags and not scene.run.request.method.takes_start:
-        return show_run(replace(scene, current=None), carried, replace(scene.run.request, setup=setup))
+    if (run := scene.run) and tagged.tags and not (takes_start(scene) and scene.view.arrangement == "explore"):
+        return show_run(replace(scene, current=None), carried, best_fit_request(scene, run.request.k))
     scene = place(scene, carried, step, "Carried over")
-    leaves_out = not set(old.columns) <= set(setup.columns) or union(old.erased, setup.erased) != old.erased
+    leaves_out = not old.columns_read <= setup.columns_read or union(old.erased, setup.erased) != old.erased
     return _with_kept_run(scene, scene.current, inherited="start") if leaves_out else scene
+
+
+def treat(scene: Scene, tagged: TaggedCentroids, treatment: Treatment) -> Scene:
+    """Another transform, weight or order for a column, which is ticked by that."""
+    setup, name = scene.setup, treatment.column
+    if not 0 < treatment.weight <= MAX_WEIGHT:
+        raise KMeansError(f"A weight cannot be {treatment.weight:g}. Give one above 0 and up to {MAX_WEIGHT}.")
+    if is_category(setup.table.column(name), treatment) or is_category(setup.table.column(name), setup.treatment(name)):
+        # A centroid's place among the old levels says nothing of the new ones.
+        others = tuple(column for column in setup.columns if column != name)
+        tagged = tagged.carried(setup.columns, others).carried(others, setup.columns) if others else tagged
+    kept = (one for one in setup.treatments if one.column != name)
+    treatments = tuple(sorted({*kept, treatment} - {Treatment(name)}, key=lambda one: one.column))
+    columns = tuple(one.name for one in setup.table.columns if one.name == name or one.name in setup.columns)
+    return change_setup(
+        scene, tagged, treatments=treatments, columns=setup.columns if name in setup.columns else columns
+    )
+
+
+def add_filter(scene: Scene, tagged: TaggedCentroids, chosen: Condition | Exclusion) -> Scene:
+    """Cluster only the rows that meet a condition, or all but some. The others stay in the table and its export."""
+    setup = scene.setup
+    if isinstance(chosen, Condition):
+        return change_setup(scene, tagged, conditions=tuple(dict.fromkeys((*setup.conditions, chosen))))
+    return change_setup(with_view(scene, selection=b""), tagged, exclusions=(*setup.exclusions, chosen))
+
+
+def remove_filter(scene: Scene, tagged: TaggedCentroids, chosen: Condition | Exclusion) -> Scene:
+    conditions = tuple(one for one in scene.setup.conditions if one != chosen)
+    exclusions = tuple(one for one in scene.setup.exclusions if one != chosen)
+    return change_setup(scene, tagged, conditions=conditions, exclusions=exclusions)
 
 
 def choose_labels(scene: Scene, tagged: TaggedCentroids, name: str | None) -> Scene:

@@ -5,22 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from itertools import count, islice
 
-import numpy as np
-
 from kmeans_gui.model.arrays import Floats, Ints, Mask
+from kmeans_gui.model.tables.feature import Centroid, Centroids
 from kmeans_gui.model.tables.features import Features
-
-# In the file's units, so that they outlive a change of scaling. None stands for "the mean of its members".
-Centroid = tuple[float | None, ...]
-Centroids = tuple[Centroid, ...]
-
-
-def as_centroids(values: Floats) -> Centroids:
-    return tuple(map(tuple, values.tolist()))
-
-
-def as_array(centroids: Centroids) -> Floats:
-    return np.array(centroids, dtype=np.float64)
 
 
 @dataclass(frozen=True)
@@ -66,7 +53,7 @@ class TaggedCentroids:
     @staticmethod
     def at(scaled: Floats, features: Features, tags: Tags) -> TaggedCentroids:
         """For centroids in the scaled space."""
-        return TaggedCentroids(as_centroids(features.to_units(scaled)), tags)
+        return TaggedCentroids(features.to_centroids(scaled), tags)
 
     def added(self, centroid: Centroid) -> TaggedCentroids:
         number = _unused({tag.number for tag in self.tags}, 1, 1)[0]

@@ -45,6 +45,8 @@ def settings_words(setup: Setup, current: Setup) -> str:
         columns: setup.columns != current.columns,
         f"scaling {setup.scaling}": setup.scaling != current.scaling,
         setup.metric.capitalize(): setup.metric != current.metric,
+        "other transforms": setup.treatments != current.treatments,
+        "other filters": (setup.conditions, setup.exclusions) != (current.conditions, current.exclusions),
         "gaps handled otherwise": gaps,
     }
     return "; ".join(words for words, differs in differences.items() if differs)

@@ -69,6 +69,7 @@ class View:
     matrix_zoom: Rectangle | None = None
     selection: RowSet = b""
     cluster_view: Literal["summary", "profile", "silhouette", "labels"] = "summary"
+    arrangement: Literal["explore", "results"] = "explore"
     panels: tuple[str, ...] = ()  # those in sight; none for the usual ones
 
 

@@ -8,8 +8,8 @@ from kmeans_gui.model.arrays import Floats, Ints
 from kmeans_gui.model.errors import KMeansError
 from kmeans_gui.model.geometry.components import principal_components
 from kmeans_gui.model.geometry.sampling import sample_rows
+from kmeans_gui.model.tables.feature import Feature
 from kmeans_gui.model.tables.features import Features
-from kmeans_gui.model.tables.scaling import Feature
 
 NEIGHBOURS = 5
 

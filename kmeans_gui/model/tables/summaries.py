@@ -7,7 +7,7 @@ import numpy as np
 from kmeans_gui.model.arrays import Floats
 from kmeans_gui.model.geometry.sampling import sample_rows
 from kmeans_gui.model.progress import Progress, silent
-from kmeans_gui.model.tables.features import present
+from kmeans_gui.model.tables.scaling import present
 from kmeans_gui.model.tables.table import Table
 
 BINS = 14

@@ -115,7 +115,7 @@ class Table:
     name: str
     columns: Sequence[Column]  # names are unique
     notes: Sequence[str] = ()  # what was skipped or not read, a sentence each
-    scaling: Scaling = "zscore"  # the default for this kind of data
+    scaling: Scaling = "auto"  # the default for this kind of data
     picture: Picture | None = None
     tile: tuple[int, int] | None = None  # (height, width) when each row's suggested columns are a small grey image
     decimal: Decimal = "."  # the mark that its owner writes

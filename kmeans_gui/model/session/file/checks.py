@@ -1,19 +1,21 @@
 """Whether the parts of a loaded session fit each other. Types are checked as it is decoded."""
 
 from collections.abc import Iterable
+from functools import cache
 from typing import Any
 
 import numpy as np
 
 from kmeans_gui.model.analysis.vat.matrix import Ordering
 from kmeans_gui.model.errors import KMeansError
-from kmeans_gui.model.limits import LARGEST_COUNT, MAX_K
+from kmeans_gui.model.limits import LARGEST_COUNT, MAX_K, MAX_WEIGHT
 from kmeans_gui.model.methods.run import RunRecord
-from kmeans_gui.model.session.legend import Centroids, Tags
+from kmeans_gui.model.session.legend import Tags
 from kmeans_gui.model.session.requests.data import OrderingRequest
 from kmeans_gui.model.session.requests.runs import ManyStartsRequest, RunRequest, SweepRecord, SweepRequest
 from kmeans_gui.model.session.state import Scene, Session
-from kmeans_gui.model.tables.features import Setup, used_rows
+from kmeans_gui.model.tables.feature import Centroids
+from kmeans_gui.model.tables.features import Setup, fit_features
 
 
 def require(holds: object, fault: str) -> None:
@@ -26,8 +28,11 @@ def _is(array: Any, dtype: type, shape: tuple[int, ...]) -> bool:
 
 
 def _check_setup(setup: Setup) -> None:
-    numeric = {column.name for column in setup.table.columns if column.values is not None}
-    require(len(numeric.intersection(setup.columns)) == len(setup.columns), "a choice of columns is wrong")
+    names = {column.name for column in setup.table.columns}
+    require(len(names.intersection(setup.columns)) == len(setup.columns), "a choice of columns is wrong")
+    for treatment in setup.treatments:
+        require(treatment.column in setup.columns and 0 < treatment.weight <= MAX_WEIGHT, "a column's weight is wrong")
+    require(all(condition.column in names for condition in setup.conditions), "a filter is wrong")
 
 
 def _check_centroids(centroids: Centroids, k: int, setup: Setup) -> None:
@@ -80,26 +85,27 @@ def _check_scene(scene: Scene) -> None:
         require(-1e150 < zoom[0] < zoom[1] < 1e150 and -1e150 < zoom[2] < zoom[3] < 1e150, "the zoom is wrong")
 
 
-def _count_rows(setup: Setup) -> int:
-    return int(np.count_nonzero(used_rows(setup)))
+def _shape(setup: Setup) -> tuple[int, int]:
+    """That of the setup's points."""
+    each, used = fit_features(setup)
+    return int(np.count_nonzero(used)), sum(len(feature.dimensions) for feature in each)
 
 
-def _check_record(record: RunRecord, request: RunRequest) -> None:
+def _check_record(record: RunRecord, request: RunRequest, shape: tuple[int, int]) -> None:
     steps, k, setup = len(record.costs), request.k, request.setup
-    require(steps and _is(record.history, np.float64, (steps, k, len(setup.columns))), "a run's history is wrong")
+    require(steps and _is(record.history, np.float64, (steps, k, shape[1])), "a run's history is wrong")
     require(
         _is(record.costs, np.float64, (steps,)) and _is(record.changed, np.int64, (steps,)), "a run's cost is wrong"
     )
     require(_is(record.sizes, np.int64, (k,)) and record.metric == setup.metric, "a run's result is wrong")
     require(all(0 <= refill.cluster < k for refill in record.refills), "a refilled cluster is wrong")
     require(record.method == request.method_name, "a run's method is wrong")
-    rows = _count_rows(setup) if record.parameters else 0
-    require(request.method.fits(record, rows), "a run's model is wrong")
+    require(request.method.fits(record, shape[0]), "a run's model is wrong")
 
 
-def _check_sweep(sweep_record: SweepRecord, setup: Setup) -> None:
+def _check_sweep(sweep_record: SweepRecord, setup: Setup, shape: tuple[int, int]) -> None:
     for k, record in enumerate(sweep_record.records, 1):
-        _check_record(record, RunRequest(setup, "sweep", k))
+        _check_record(record, RunRequest(setup, "sweep", k), shape)
     verdict, ks = sweep_record.verdict, {None, *range(1, len(sweep_record.records) + 1)}
     require(verdict and {verdict.suggested_k, verdict.elbow} <= ks, "the verdict is wrong")
     for criterion in verdict.criteria if verdict else ():
@@ -107,8 +113,8 @@ def _check_sweep(sweep_record: SweepRecord, setup: Setup) -> None:
         require(criterion.choice is None or criterion.choice in criterion.ks, "a criterion is wrong")
 
 
-def _check_ordering(ordering: Ordering, setup: Setup) -> None:
-    order, parents, rows = ordering.order, ordering.parents, _count_rows(setup)
+def _check_ordering(ordering: Ordering, rows: int) -> None:
+    order, parents = ordering.order, ordering.parents
     n = len(order)
     require(n and _is(order, np.int64, (n,)) and _is(parents, np.int64, (n,)), "the VAT order is wrong")
     require(_is(ordering.joins, np.float64, (n,)) and (ordering.sampled or n == rows), "the VAT order is wrong")
@@ -122,16 +128,16 @@ def check_session(session: Session, results: Iterable[tuple[Any, Any]]) -> None:
     require(0 <= session.index < len(session.pages), "the current page is wrong")
     for scene in session.scenes():
         _check_scene(scene)
-    asked = set(session.stored_requests())
+    asked, shape_of = set(session.stored_requests()), cache(_shape)
     for request, value in results:
         require(request in asked, "a stored result is wrong")
         if isinstance(request, RunRequest):
-            _check_record(value, request)
+            _check_record(value, request, shape_of(request.setup))
         elif isinstance(request, SweepRequest):
-            _check_sweep(value, request.setup)
+            _check_sweep(value, request.setup, shape_of(request.setup))
         elif isinstance(request, OrderingRequest):
-            _check_ordering(value, request.setup)
+            _check_ordering(value, shape_of(request.setup)[0])
         elif isinstance(request, ManyStartsRequest):
             require(value and all(0 <= outcome.seed <= LARGEST_COUNT for outcome in value), "a set of starts is wrong")
             for outcome in value:
-                _check_record(outcome.record, request.first)
+                _check_record(outcome.record, request.first, shape_of(request.first.setup))

@@ -17,7 +17,7 @@ from kmeans_gui.model.analysis.vat import matrix
 from kmeans_gui.model.methods import run
 from kmeans_gui.model.session import legend, state
 from kmeans_gui.model.session.requests import data, runs
-from kmeans_gui.model.tables import features
+from kmeans_gui.model.tables import feature, features, filters
 from kmeans_gui.model.tables.table import Table
 
 Kind = TypeVar("Kind", bound=type)
@@ -58,19 +58,43 @@ def translated(value: Any) -> Any:
 Metric = Literal["euclidean", "manhattan"]
 Method = Literal["kmeans", "mixture", "linkage"]
 Seeding = Literal["kmeans++", "random_rows", "random_positions", "farthest"]
-Centroids = tuple[tuple[float | None, ...], ...]
+Centroids = tuple[tuple[float | tuple[tuple[str, float], ...] | None, ...], ...]
 Rectangle = tuple[float, float, float, float]
+
+
+@_stores(feature.Treatment)
+class Treatment(Stored):
+    column: str
+    transform: Literal["auto", "linear", "log", "ordered", "unordered"]
+    weight: float
+    order: tuple[str, ...]
+
+
+@_stores(filters.Condition)
+class Condition(Stored):
+    column: str
+    comparison: Literal["=", "!=", "<", "<=", ">", ">="]
+    value: float | str
+
+
+@_stores(filters.Exclusion)
+class Exclusion(Stored):
+    words: str
+    rows: bytes
 
 
 @_stores(features.Setup)
 class Setup(Stored):
     table: TableLink
     columns: tuple[str, ...]
-    scaling: Literal["zscore", "minmax", "none"]
+    scaling: Literal["auto", "zscore", "minmax", "none"]
     metric: Metric
     fill_missing: bool
     codes_are_missing: bool
     erased: bytes
+    treatments: tuple[Treatment, ...] = ()
+    conditions: tuple[Condition, ...] = ()
+    exclusions: tuple[Exclusion, ...] = ()
 
 
 @_stores(runs.RunRequest)
@@ -170,6 +194,7 @@ class View(Stored):
     selection: bytes
     cluster_view: Literal["summary", "profile", "silhouette", "labels"]
     panels: tuple[str, ...]
+    arrangement: Literal["explore", "results"] = "explore"
 
 
 @_stores(state.Scene)

@@ -31,13 +31,18 @@ class _Shared:
     erased: Mask
 
 
+def _columns_in_use(scene: Scene) -> list[str]:
+    filtered = (condition.column for condition in scene.setup.conditions)
+    return [*scene.setup.columns, *filtered, *filter(None, [scene.display.known_labels])]
+
+
 def _shared_parts(session: Session) -> dict[Table, _Shared]:
     users: dict[Table, list[Scene]] = defaultdict(list)
     for scene in session.scenes():
         users[scene.setup.table].append(scene)
     return {
         table: _Shared(
-            dict.fromkeys(name for one in scenes for name in (*one.setup.columns, one.display.known_labels) if name),
+            dict.fromkeys(name for scene in scenes for name in _columns_in_use(scene)),
             {one.display.known_labels for one in scenes if one.display.known_labels},
             np.logical_and.reduce([as_mask(one.setup.erased, table.n_rows) for one in scenes]),
         )
@@ -50,16 +55,15 @@ def shared_columns(session: Session) -> list[str]:
     return list(dict.fromkeys(name for shared in _shared_parts(session).values() for name in shared.columns))
 
 
-def _leaves_out_numbers(table: Table, shared: _Shared) -> bool:
-    unused = (column.values is not None and column.name not in shared.columns for column in table.columns)
-    return bool(shared.erased.any() or any(unused))
+def _leaves_out(table: Table, shared: _Shared) -> bool:
+    return bool(shared.erased.any()) or len(shared.columns) < len(table.columns)
 
 
 def replaces_a_start(session: Session) -> bool:
     """Whether a shared copy shows the best fit in place of a current run that was carried over."""
     parts = _shared_parts(session)
     return any(
-        scene.run.inherited == "start" and _leaves_out_numbers(scene.setup.table, parts[scene.setup.table])
+        scene.run.inherited == "start" and _leaves_out(scene.setup.table, parts[scene.setup.table])
         for scene in session.scenes()
         if scene.run
     )
@@ -84,9 +88,9 @@ def _shared_scene(scene: Scene, shared: _Shared, work: Work, *, is_lesson: bool)
     setup = scene.setup
     for kept in scene.runs:
         own = kept.request.setup
-        if not (own.has_rows_of(setup) and shared.columns.keys() >= set(own.columns)):
+        if not (own.has_rows_of(setup) and shared.columns.keys() >= own.columns_read):
             scene = edits.delete_run(scene, kept.id)
-    if _leaves_out_numbers(setup.table, shared):
+    if _leaves_out(setup.table, shared):
         if scene.run and scene.run.inherited == "start":
             scene = edits.with_view(scene, step=None, placing=False)
         runs = (kept if kept.inherited == "nothing" else _independent(kept, work) for kept in scene.runs)

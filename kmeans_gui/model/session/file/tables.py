@@ -48,7 +48,7 @@ class StoredTable(Stored):
     rows: int
     columns: tuple[StoredColumn, ...]
     notes: tuple[str, ...]
-    scaling: Literal["zscore", "minmax", "none"]
+    scaling: Literal["auto", "zscore", "minmax", "none"]
     picture: StoredPicture | None
     tile: tuple[int, int] | None
     decimal: Literal[".", ","]

@@ -123,7 +123,9 @@ class ScoresRequest(Request[Scored]):
         record, setup = work.get(self.run), self.run.setup
         if self.table is None:
             own = work.get(FeaturesRequest(setup))
-            found = outliers(own.points, record, method=self.method, filled=own.filled, progress=work.progress)
+            found = outliers(
+                own.points, record, method=self.method, filled=own.filled_dimensions, progress=work.progress
+            )
             return Scored(setup, own, work.get(LabelsRequest(self.run)), found)
         from kmeans_gui.model.files.matching import matched_setup  # It loads polars.
 
@@ -131,4 +133,4 @@ class ScoresRequest(Request[Scored]):
         fitted = work.get(replace(self, table=None))
         new = build_features(setup, like=fitted.features, progress=work.progress)
         labels = self.run.model(work).assign(new.points)
-        return Scored(setup, new, labels, fitted.outliers.judge(new.points, new.filled))
+        return Scored(setup, new, labels, fitted.outliers.judge(new.points, new.filled_dimensions))

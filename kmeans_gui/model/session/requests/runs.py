@@ -18,9 +18,10 @@ from kmeans_gui.model.methods.method import Method, Model
 from kmeans_gui.model.methods.run import MethodName, Run, RunRecord
 from kmeans_gui.model.methods.seeding import choose_start
 from kmeans_gui.model.progress import part
-from kmeans_gui.model.session.legend import Centroids, TaggedCentroids, Tags, as_array, inherited_tags
+from kmeans_gui.model.session.legend import TaggedCentroids, Tags, inherited_tags
 from kmeans_gui.model.session.requests.data import FeaturesRequest, VatRequest, points_of
 from kmeans_gui.model.session.requests.results import Request, Work
+from kmeans_gui.model.tables.feature import Centroids
 from kmeans_gui.model.tables.features import Features, Setup
 
 Origin = Literal["placed", "kmeans++", "random_rows", "random_positions", "farthest", "best", "sweep", "blocks"]
@@ -47,7 +48,7 @@ def _sample(points: Floats) -> Floats:
 
 def scaled_centroids(start: Centroids, features: Features, metric: Metric) -> Floats:
     """Centroids in the scaled space. A coordinate that is not known yet takes its members' mean."""
-    scaled = features.from_units(as_array(start))
+    scaled = features.from_centroids(start)
     unknown = np.isnan(scaled)
     if unknown.any() and len(features.points):
         points, known = _sample(features.points), ~unknown.any(axis=0)

@@ -1,0 +1,67 @@
+"""Any column, clustered or not, as figures for each cluster beside those for all rows."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from kmeans_gui.model.analysis.profiles.agreement import cross_table
+from kmeans_gui.model.arrays import Floats, Ints, Labels
+from kmeans_gui.model.words import figure
+
+
+@dataclass(frozen=True, eq=False)
+class Measure:
+    """A column's mean or, for one `level` of a category, its share of the rows that have a value."""
+
+    column: str
+    level: str | None
+    overall: float
+    clusters: Floats  # (k,); NaN for a cluster in which no row has a value
+    deviation: float  # among all rows
+    contrasts: Floats  # (k,): how far each cluster lies from `overall`, in deviations
+    rows: int  # that have a value or, for a level, this value
+    is_share: bool = True  # so too is the mean of a column of 0 and 1
+    parts: Floats | None = None  # (k,): each cluster's part of the column's total, where no number is negative
+
+    @property
+    def title(self) -> str:
+        return self.column if self.level is None else f"{self.column}: {self.level}"
+
+    def text(self, value: float) -> str:
+        """One of its figures, to as many digits as tell the clusters apart."""
+        if self.is_share and value == value:
+            return f"{value:.1%}" if 0 < self.overall < 0.02 else f"{value:.0%}"
+        return figure(value, self.deviation)
+
+
+def _contrasts(clusters: Floats, overall: float, deviation: float) -> Floats:
+    return np.nan_to_num((clusters - overall) / deviation) if deviation else np.zeros(len(clusters))
+
+
+def mean_measure(name: str, values: Floats, labels: Labels, k: int) -> Measure:
+    """`values` and `labels`, both (rows,), are those of at least one row, with none missing."""
+    low, high = float(values.min()), float(values.max())
+    unit = max(-low, high) or 1.0  # so that sums cannot overflow
+    shrunk = values / unit
+    sums, counts = np.bincount(labels, shrunk, k), np.bincount(labels, minlength=k)
+    clusters = np.where(counts, sums / np.maximum(counts, 1) * unit, np.nan)
+    overall, deviation = float(sums.sum() / len(values) * unit), float(shrunk.std() * unit) if low < high else 0.0
+    is_flag = (low, high) == (0, 1) and bool(((values == 0) | (values == 1)).all())
+    parts = sums / sums.sum() if low >= 0 < high else None
+    contrasts = _contrasts(clusters, overall, deviation)
+    return Measure(name, None, overall, clusters, deviation, contrasts, len(values), is_flag, parts)
+
+
+def share_measures(name: str, levels: tuple[str, ...], places: Ints, labels: Labels, k: int) -> Iterator[Measure]:
+    """One for each of `levels`. `places`, (rows,), are among those, or -1 where a row has no value."""
+    counts = cross_table(labels, places, k, len(levels))
+    answered = counts.sum(axis=1)
+    for level, own in zip(levels, counts.T, strict=True):
+        overall = float(own.sum() / max(answered.sum(), 1))
+        clusters, deviation = (
+            np.where(answered, own / np.maximum(answered, 1), np.nan),
+            (overall * (1 - overall)) ** 0.5,
+        )
+        contrasts, parts = _contrasts(clusters, overall, deviation), own / max(own.sum(), 1)
+        yield Measure(name, level, overall, clusters, deviation, contrasts, int(own.sum()), True, parts)

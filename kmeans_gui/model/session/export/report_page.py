@@ -1,0 +1,208 @@
+"""The report: one HTML file that needs nothing else, and that holds no single row's values unless asked to."""
+
+import shlex
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from importlib.resources import files
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from kmeans_gui.model.analysis.profiles.measures import Measure
+from kmeans_gui.model.analysis.profiles.naming import STRONG, suggested_names, traits
+from kmeans_gui.model.files.atomic import replacing
+from kmeans_gui.model.session.export import charts
+from kmeans_gui.model.session.export.tables import current_run, scores_request, tags_of, threshold_of
+from kmeans_gui.model.session.legend import cluster_colour
+from kmeans_gui.model.session.requests.data import FeaturesRequest, PlaneRequest, VatRequest
+from kmeans_gui.model.session.requests.results import Work
+from kmeans_gui.model.session.requests.runs import ORIGIN_NAMES, LabelsRequest
+from kmeans_gui.model.session.requests.segments import Segments, SegmentsRequest
+from kmeans_gui.model.session.state import KeptRun, Scene
+from kmeans_gui.model.tables.features import SCALING_NAMES, Features, Setup, chosen_rows
+from kmeans_gui.model.tables.rowsets import as_mask
+from kmeans_gui.model.words import counted, figure, listed
+
+FEWEST_ROWS = 3  # the figures of fewer rows would give away each one's values
+SEGMENTS_ACROSS = 8  # as many as a printed table holds
+MOST_LINES = 160  # of a table; the columns that differ most are kept
+MOST_LEVELS = 8
+TRANSFORM_NAMES = {
+    "": "Plain numbers",
+    "log": "After a log",
+    "damped": "Far values pulled in",
+    "ordered": "Ordered answers",
+    "unordered": "Unordered categories",
+}
+
+
+@dataclass(frozen=True)
+class _Card:
+    index: int
+    number: int
+    name: str
+    colour: str
+    size: int
+    share: float
+    traits: list[str]
+    outcomes: list[str]
+
+    @property
+    def is_hidden(self) -> bool:
+        return self.size < FEWEST_ROWS
+
+
+def _public(measures: Sequence[Measure], segments: Segments) -> list[Measure]:
+    """Without what only a row or two could have given: a rare value, or the figures of a tiny segment."""
+    tiny = segments.sizes < FEWEST_ROWS
+    return [
+        replace(one, clusters=np.where(tiny, np.nan, one.clusters), contrasts=np.where(tiny, 0, one.contrasts))
+        for one in measures
+        if one.rows >= FEWEST_ROWS
+    ]
+
+
+def _cards(run: KeptRun, segments: Segments, work: Work) -> Iterator[_Card]:
+    clustered, outcomes = _public(segments.clustered, segments), _public(segments.outcomes, segments)
+    names = suggested_names(clustered, len(segments.sizes))
+    for at, (tag, size) in enumerate(zip(tags_of(run, work), segments.sizes.tolist(), strict=True)):
+        name = tag.name or (names[at] if size >= FEWEST_ROWS else "Stray rows")
+        own, others = ([one.with_figures for one in traits(some, at, 4)] for some in (clustered, outcomes))
+        yield _Card(
+            at, tag.number, name, cluster_colour(tag.colour), size, size / segments.sizes.sum(), own, others[:3]
+        )
+
+
+def _table(measures: Sequence[Measure]) -> list[tuple[str, list[Measure]]]:
+    """Each column with its lines. Of two values one says all, and of many the commonest are kept."""
+    columns = []
+    for name, own in groupby(measures, lambda one: one.column):
+        lines = list(own)
+        common = sorted(lines, key=lambda one: -one.rows)[:MOST_LEVELS]
+        both = len(lines) == 2 and np.isclose(lines[0].overall + lines[1].overall, 1)
+        columns.append((name, lines[1:] if both else [one for one in lines if one in common]))
+    ranked = sorted(columns, key=lambda column: -max(np.abs(one.contrasts).max() for one in column[1]))
+    room = np.cumsum([len(lines) for _, lines in ranked]) <= MOST_LINES
+    kept = {name for (name, _), fits in zip(ranked, room, strict=True) if fits}
+    return [column for column in columns if column[0] in kept]
+
+
+def _totals(measures: Sequence[Measure], features: Features) -> list[Measure]:
+    """Amounts, whose sum means something: the columns that are compared by ratio."""
+    amounts = {feature.name for feature in features.each if feature.transform == "log"}
+    return [one for one in measures if one.column in amounts and one.parts is not None]
+
+
+def _shade(contrast: float) -> str:
+    return f"rgba({'214,96,77' if contrast > 0 else '67,147,195'},{0.75 * min(abs(contrast) / STRONG, 1):.2f})"
+
+
+def _rows_left_out(setup: Setup, features: Features) -> Iterator[str]:
+    n_rows = setup.table.n_rows
+    erased = int(as_mask(setup.erased, n_rows).sum())
+    filtered = n_rows - erased - int(chosen_rows(setup).sum())
+    for count, why in (erased, "erased"), (filtered, "filtered out"), (features.left_out, "with missing values"):
+        if count:
+            yield f"{count:,} {why}"
+
+
+def _command(run: KeptRun) -> str:
+    """The command line that repeats a best fit, unless rows were picked by hand."""
+    request, setup = run.request, run.request.setup
+    if not request.is_best or setup.erased or setup.exclusions:
+        return ""
+    columns = ",".join(f'"{name}"' if "," in name else name for name in setup.columns)
+    words = ["kmeans-cli", setup.table.name, "-k", str(request.k), "--method", request.method_name]
+    words += ["--scale", setup.scaling, "--metric", setup.metric, "--seed", str(request.seed), "--columns", columns]
+    words += ["--fill-missing"] * setup.fill_missing + ["--keep-markers"] * (not setup.codes_are_missing)
+    for one in setup.treatments:
+        words += ["--transform", f"{one.column}={one.transform}"] * (one.transform != "auto")
+        words += ["--weight", f"{one.column}={one.weight:g}"] * (one.weight != 1)
+        words += ["--order", f"{one.column}={'<'.join(one.order)}"] * bool(one.order)
+    for condition in setup.conditions:
+        words += ["--where", f"{condition.column}{condition.comparison}{condition.value}"]
+    return shlex.join(words)
+
+
+def _method(run: KeptRun, features: Features) -> dict[str, str]:
+    request, setup = run.request, run.request.setup
+    start = (run.how or ORIGIN_NAMES["best" if request.is_best else request.origin]).lower()
+    filters = [condition.words for condition in setup.conditions] + [one.words for one in setup.exclusions]
+    filled = 0 if features.filled is None else int(features.filled.sum())
+    facts = {
+        "Data": f"{setup.table.name}: {len(features.rows):,} of {counted(setup.table.n_rows, 'row')} clustered",
+        "Rows left out": listed(list(_rows_left_out(setup, features))) or "None",
+        "Filters": "; ".join(filters) or "None",
+        "Missing cells": f"{filled:,}, taken as the median of numbers or the average answer" if filled else "",
+        "Method": f"{request.method.title} with k = {request.k}; {start}; seed {request.seed}",
+        "Distance": setup.metric.capitalize(),
+        "Scaling": SCALING_NAMES[setup.scaling],
+    }
+    for transform, title in TRANSFORM_NAMES.items():
+        facts[title] = "; ".join(one.name for one in features.each if one.transform == transform)
+    facts["Weights"] = "; ".join(f"{one.column} × {one.weight:g}" for one in setup.treatments if one.weight != 1)
+    return {name: fact for name, fact in facts.items() if fact}
+
+
+def _odd_rows(scene: Scene, work: Work, count: int) -> list[dict[str, Any]]:
+    scored = work.get(scores_request(scene))
+    found, table = scored.outliers, scored.setup.table
+    rows = []
+    for point in found.ranking[:count]:
+        row, column = (
+            int(scored.features.rows[point]),
+            scored.setup.columns[scored.features.owners[found.columns[point]]],
+        )
+        rows.append(
+            {
+                "row": row + 1,
+                "cluster": int(scored.labels[point]),
+                "score": figure(found.scores[point], 1),
+                "flagged": found.scores[point] > threshold_of(scene, scored),
+                "cell": f"{column}: {table.column(column).text(row)}",
+            }
+        )
+    return rows
+
+
+def report_page(scene: Scene, work: Work, *, odd_rows: int = 0) -> str:
+    """The end of the current run as HTML. With `odd_rows`, that many of the oddest are listed."""
+    import jinja2
+
+    run, setup = current_run(scene), scene.setup
+    features, segments = work.get(FeaturesRequest(setup)), work.get(SegmentsRequest(run.request))
+    sweep, plane = work.get(scene.sweep), work.get(PlaneRequest(setup, scene.display.axes))
+    cards, vat = list(_cards(run, segments, work)), work.get(VatRequest(setup))
+    checked = scene.new_data and work.get(scores_request(scene, new_data=True))
+    environment = jinja2.Environment(
+        autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    template = environment.from_string((files("kmeans_gui.resources") / "report.html").read_text(encoding="utf-8"))
+    return template.render(
+        name=setup.table.name,
+        rows=counted(len(features.rows), "row"),
+        verdict=sweep.verdict,
+        explained=segments.explained,
+        cards=cards,
+        batches=[cards[at : at + SEGMENTS_ACROSS] for at in range(0, len(cards), SEGMENTS_ACROSS)],
+        profile=_table(_public(segments.clustered, segments)),
+        outcomes=_table(_public(segments.outcomes, segments)),
+        totals=_table(_totals(_public((*segments.clustered, *segments.outcomes), segments), features)),
+        shade=_shade,
+        map=charts.cluster_map(plane, work.get(LabelsRequest(run.request)), work.get(run.request).centroids),
+        elbow=charts.elbow([record.sse for record in sweep.records]),
+        vat=charts.vat_picture(vat),
+        vat_sample=len(vat.order) if vat.sampled else None,
+        checked=checked and {"name": checked.setup.table.name, "sizes": checked.sizes(len(cards)).tolist()},
+        odd_rows=_odd_rows(scene, work, odd_rows) if odd_rows else [],
+        method=_method(run, features),
+        command=_command(run),
+    )
+
+
+def export_report(path: Path, scene: Scene, work: Work, *, odd_rows: int = 0) -> None:
+    page = report_page(scene, work, odd_rows=odd_rows)
+    with replacing(path) as file:
+        file.write(page.encode(errors="replace"))
