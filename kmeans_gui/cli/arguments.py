@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Sequence
 from itertools import combinations
 from pathlib import Path
-from typing import NoReturn, get_args
+from typing import Any, NoReturn, get_args
 
 from kmeans_gui.model.analysis.outliers.scores import Score
 from kmeans_gui.model.arrays import Metric, Scaling
@@ -16,6 +16,7 @@ from kmeans_gui.model.limits import LARGEST_COUNT, MAX_K
 from kmeans_gui.model.methods.run import MethodName
 from kmeans_gui.model.session.file.document import SUFFIX
 from kmeans_gui.model.session.opening import is_session
+from kmeans_gui.model.tables.feature import Transform
 from kmeans_gui.terminal import Parser
 
 PROGRAM = "kmeans-cli"
@@ -44,13 +45,25 @@ def _count_or_share(text: str) -> float:
     return float(text[:-1]) / 100
 
 
+def _setting(text: str) -> tuple[str, str]:
+    column, found, value = text.partition("=")
+    if not found:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a column, = and a value")
+    return column.strip(), value.strip()
+
+
 def _parser() -> _Parser:
     parser = _Parser(prog=PROGRAM, description="Cluster a table, a picture or a saved session.")
     parser.add_argument("file", type=Path, metavar="FILE", help="a table, a picture or a .kmeans session")
     add = parser.add_argument_group("clustering").add_argument
     add("-k", type=_whole(1, MAX_K), metavar="N", help="clusters (default: the suggested k, or a session's run)")
     add("--columns", metavar="A,B", help="the columns to cluster (default: the measurements)")
-    add("--scale", choices=get_args(Scaling), help="default: zscore for tables")
+    add("--scale", choices=get_args(Scaling), help="default: auto for tables")
+    many: dict[str, Any] = {"action": "append", "default": []}
+    add("--transform", type=_setting, metavar="COLUMN=HOW", help=f"one of {', '.join(get_args(Transform))}", **many)
+    add("--weight", type=_setting, metavar="COLUMN=N", help="let a column count N times", **many)
+    add("--order", type=_setting, metavar="COLUMN=A<B<C", help="the order of a column's answers", **many)
+    add("--where", metavar="CONDITION", help='cluster only rows such as "Income<100000" or "Region=North"', **many)
     add("--metric", choices=get_args(Metric), help="manhattan gives k-medians")
     add("--method", choices=[*get_args(MethodName), "auto"], help="default: kmeans, or a session's own")
     add("--seed", type=_whole(0), metavar="N", help="of the search for the best fit (default: 0)")
@@ -66,6 +79,7 @@ def _parser() -> _Parser:
     add("--json", action="store_true", help="print one JSON object")
     add("--out", type=Path, metavar="FILE", help="the rows with their clusters, as .csv, .tsv or .xlsx")
     add("--summary", type=Path, metavar="FILE", help="one row a cluster, as .csv, .tsv or .xlsx")
+    add("--report", type=Path, metavar="FILE.html", help="a report to send; it lists odd rows only with --outliers")
     add("--save", type=Path, metavar="NAME.kmeans", help="the session")
     add("--share", type=Path, metavar="NAME.kmeans", help="the session with only the columns in use")
     add = parser.add_argument_group("reading (each is worked out from the file unless given)").add_argument
@@ -79,7 +93,7 @@ def _parser() -> _Parser:
 
 
 def _check_outputs(args: argparse.Namespace) -> None:
-    outputs = list(filter(None, (args.out, args.summary, args.save, args.share)))
+    outputs = list(filter(None, (args.out, args.summary, args.report, args.save, args.share)))
     for output in outputs:
         for source in filter(None, (args.file, args.check)):
             if same_file(output, source) and not (output is args.save and is_session(source)):
@@ -89,6 +103,8 @@ def _check_outputs(args: argparse.Namespace) -> None:
         raise KMeansError("Two outputs have the same name. Give each its own.")
     for table in filter(None, (args.out, args.summary)):
         check_writable_suffix(table)
+    if args.report and args.report.suffix.lower() not in (".html", ".htm"):
+        raise KMeansError(f"A report's name ends in .html. Try {args.report.stem}.html.")
     for session in filter(None, (args.save, args.share)):
         if not is_session(session):
             raise KMeansError(f"A session's name ends in {SUFFIX}. Try {session.stem}{SUFFIX}.")

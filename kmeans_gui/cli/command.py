@@ -5,6 +5,7 @@ import csv
 import gc
 import io
 import json
+import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -18,6 +19,7 @@ from kmeans_gui.model.files.atomic import check_unchanged, describe, fingerprint
 from kmeans_gui.model.files.options import ReadOptions
 from kmeans_gui.model.session import edits
 from kmeans_gui.model.session.export.report import report, report_text
+from kmeans_gui.model.session.export.report_page import export_report
 from kmeans_gui.model.session.export.tables import current_run, export_rows, export_summary, tags_of
 from kmeans_gui.model.session.file.document import save_session
 from kmeans_gui.model.session.file.sharing import save_shared_copy, shared_columns
@@ -27,7 +29,10 @@ from kmeans_gui.model.session.requests.data import FeaturesRequest, points_of
 from kmeans_gui.model.session.requests.results import Work
 from kmeans_gui.model.session.requests.runs import RunRequest
 from kmeans_gui.model.session.state import Scene
-from kmeans_gui.model.tables.table import Table
+from kmeans_gui.model.tables.answers import folded
+from kmeans_gui.model.tables.categories import levels_of, transforms_for
+from kmeans_gui.model.tables.filters import parse_condition
+from kmeans_gui.model.tables.table import Column, Table
 from kmeans_gui.model.words import listed
 from kmeans_gui.terminal import SIGNALLED, answer, on_stop_signals, refuse, remark
 
@@ -42,6 +47,20 @@ def _column_name(table: Table, typed: str) -> str:
     return alike[0] if len(alike) == 1 else table.column(typed).name
 
 
+def _treatment_value(column: Column, option: str, typed: str) -> Any:
+    if option == "weight":
+        if not re.fullmatch(r"\d*\.?\d+", typed):
+            raise KMeansError(f"The weight of {column.name!r} cannot be {typed!r}. Give a number such as 2 or 0.5.")
+        return float(typed)
+    known = transforms_for(column) if option == "transform" else levels_of(column, slice(None))
+    spellings = {folded(word): word for word in known}
+    words = re.split(r"(?<=[^<])<", typed) if option == "order" else [typed]  # an answer may begin with <
+    if unknown := [word for word in words if folded(word) not in spellings]:
+        raise KMeansError(f"The {option} of {column.name!r} cannot have {unknown[0]!r}. Choose among {listed(known)}.")
+    chosen = tuple(dict.fromkeys(spellings[folded(word)] for word in words))
+    return chosen if option == "order" else chosen[0]
+
+
 def _with_settings(scene: Scene, args: argparse.Namespace) -> Scene:
     table = scene.setup.table
     changes: dict[str, Any] = {"scaling": args.scale, "metric": args.metric, "fill_missing": args.fill_missing}
@@ -52,6 +71,13 @@ def _with_settings(scene: Scene, args: argparse.Namespace) -> Scene:
     scene = edits.change_setup(
         scene, TaggedCentroids(), **{key: value for key, value in changes.items() if value is not None}
     )
+    for option in "transform", "weight", "order":
+        for typed, value in getattr(args, option):
+            column = table.column(_column_name(table, typed))
+            change = {option: _treatment_value(column, option, value)}
+            scene = edits.treat(scene, TaggedCentroids(), replace(scene.setup.treatment(column.name), **change))
+    for text in args.where:
+        scene = edits.add_filter(scene, TaggedCentroids(), parse_condition(table, text))
     if args.labels:
         scene = edits.choose_labels(scene, TaggedCentroids(), _column_name(table, args.labels))
     if args.score and args.score != scene.display.outlier_method:
@@ -138,6 +164,8 @@ def _carry_out(args: argparse.Namespace) -> str:
             export_rows(args.out, scene, Work(results, progress), new_data=bool(new_data))
         if args.summary:
             export_summary(args.summary, scene, Work(results, progress))
+        if args.report:
+            export_report(args.report, scene, Work(results, progress), odd_rows=args.outliers)
         if args.share:
             save_shared_copy(args.share, session, results, progress=progress)
             remark(f"The shared copy holds: {listed(shared_columns(session), 50)}")

@@ -25,7 +25,8 @@ from kmeans_gui.model.session.requests.data import (
     OrderingRequest,
     VatRequest,
 )
-from kmeans_gui.model.session.requests.findings import AgreementRequest, ProfilesRequest
+from kmeans_gui.model.session.requests.findings import AgreementRequest
+from kmeans_gui.model.session.requests.profiles import ProfilesRequest
 from kmeans_gui.model.session.requests.results import Results
 from kmeans_gui.model.session.requests.runs import LabelsRequest, ManyStartsRequest, RunRequest
 from kmeans_gui.model.tables import rowsets

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from kmeans_gui.model.files.reading import parse_table
-from kmeans_gui.model.tables.features import present
+from kmeans_gui.model.tables.scaling import present
 
 N = 120
 random = np.random.default_rng(0)

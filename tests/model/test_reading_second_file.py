@@ -12,7 +12,8 @@ from kmeans_gui.model.files.options import ReadOptions
 from kmeans_gui.model.files.reading import parse_table
 from kmeans_gui.model.session.file.tables import restore_table, store_table
 from kmeans_gui.model.session.opening import for_second_file
-from kmeans_gui.model.tables.features import Setup, present
+from kmeans_gui.model.tables.features import Setup
+from kmeans_gui.model.tables.scaling import present
 from kmeans_gui.model.tables.table import Table
 
 USUAL = [10 + i * 7 % 23 for i in range(40)]

@@ -54,7 +54,7 @@ def _table(columns: list[Column], reading: Reading) -> Table:
         columns = with_roles(with_missing_codes(columns), progress)
     reading.notes += code_notes(columns)
     decimal = reading.options.decimal if reading.is_text else None
-    scaling: Scaling = "none" if tile else "zscore"
+    scaling: Scaling = "none" if tile else "auto"
     return Table(reading.name, columns, reading.notes, scaling, None, tile, decimal or ".", reading.options.missing)
 
 

@@ -11,7 +11,8 @@ from kmeans_gui.model.files.columns.missing_codes import NOTE_WORDS, code_notes,
 from kmeans_gui.model.files.columns.numbers import Survey, parse
 from kmeans_gui.model.files.columns.units import MIXED, decades_apart, rescaled, shared_word, signs_in, standard
 from kmeans_gui.model.files.context import quoted, spaced
-from kmeans_gui.model.tables.features import Setup, present
+from kmeans_gui.model.tables.features import Setup
+from kmeans_gui.model.tables.scaling import present
 from kmeans_gui.model.tables.table import Column, Decimal, Table
 
 _SAME_SIZE = 0.5  # decades: a factor of about three
@@ -104,7 +105,13 @@ def matched_setup(setup: Setup, table: Table) -> Setup:
     """
     by_name = {column.name.strip().casefold(): column for column in table.columns}
     by_name |= {column.name: column for column in table.columns}
-    found = {name: by_name.get(name, by_name.get(name.strip().casefold())) for name in setup.columns}
+
+    def namesake(name: str) -> Column | None:
+        former = setup.table.column(name).former_name or name
+        spellings = (former, name, former.strip().casefold(), name.strip().casefold())
+        return next((by_name[one] for one in spellings if one in by_name), None)
+
+    found = {name: namesake(name) for name in setup.columns}
     if lacking := [name for name, column in found.items() if column is None]:
         raise KMeansError(f"{table.name} lacks the clustered columns {', '.join(lacking[:8])}. Add or rename them.")
     notes, matched = [note for note in table.notes if NOTE_WORDS not in note], {}
@@ -121,4 +128,8 @@ def matched_setup(setup: Setup, table: Table) -> Setup:
     columns = [matched.get(column.name, column) for column in table.columns]
     notes += code_notes(list(matched.values())) if setup.codes_are_missing else []
     names = tuple(column.name for column in found.values() if column is not None)
-    return replace(setup, table=table.with_columns(columns, notes), columns=names, erased=b"")
+    filtered = {condition: namesake(condition.column) for condition in setup.conditions}
+    notes += [f"It lacks the column of the filter {one.words}." for one, column in filtered.items() if column is None]
+    conditions = tuple(replace(one, column=column.name) for one, column in filtered.items() if column is not None)
+    table = table.with_columns(columns, notes)
+    return replace(setup, table=table, columns=names, erased=b"", treatments=(), conditions=conditions, exclusions=())

@@ -121,4 +121,5 @@ def load_sample(key: str) -> Table:
         from kmeans_gui.model.files.reading import read_table
 
         table = _read(f"{key}.csv", read_table)
-    return replace(table, name=title, notes=())
+    scaling = "zscore" if table.scaling == "auto" else table.scaling  # the lessons quote z-scores
+    return replace(table, name=title, notes=(), scaling=scaling)

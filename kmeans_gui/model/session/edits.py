@@ -17,7 +17,7 @@ from kmeans_gui.model.tables.feature import Treatment
 from kmeans_gui.model.tables.features import Setup
 from kmeans_gui.model.tables.filters import Condition, Exclusion
 from kmeans_gui.model.tables.rowsets import RowSet, union
-from kmeans_gui.model.tables.table import Table
+from kmeans_gui.model.tables.table import Column, Table
 
 UNNAMED_RUNS_KEPT = 50
 # Painting copies the table for each undo step, so it is for tables small enough to draw.
@@ -217,6 +217,35 @@ def treat(scene: Scene, tagged: TaggedCentroids, treatment: Treatment) -> Scene:
     )
 
 
+def rename_column(scene: Scene, old: str, new: str) -> Scene:
+    """In the table, in every run on it, and wherever the scene names the column."""
+    new = " ".join(new.split())
+    tables = {scene.setup.table, *(kept.request.setup.table for kept in scene.runs)}
+    if new == old:
+        return scene
+    if not new or any(column.name == new for table in tables for column in table.columns):
+        raise KMeansError(f"A column cannot be called {new!r}. Give it a name that no other has.")
+
+    def name(one: Any) -> Any:
+        return new if one == old else one
+
+    def column(one: Column) -> Column:
+        return replace(one, name=new, former_name=one.former_name or old) if one.name == old else one
+
+    renamed = {table: table.with_columns(map(column, table.columns)) for table in tables}
+
+    def setup(one: Setup) -> Setup:
+        one = replace(one, table=renamed[one.table], columns=tuple(map(name, one.columns)))
+        treatments = tuple(replace(each, column=name(each.column)) for each in one.treatments)
+        conditions = tuple(replace(each, column=name(each.column)) for each in one.conditions)
+        return replace(one, treatments=treatments, conditions=conditions)
+
+    runs = tuple(replace(kept, request=replace(kept.request, setup=setup(kept.request.setup))) for kept in scene.runs)
+    scene, shown = replace(scene, setup=setup(scene.setup), runs=runs, many_starts=None), scene.display
+    axes = tuple(map(name, shown.axes))
+    return with_display(scene, axes=axes, known_labels=name(shown.known_labels), row_labels=name(shown.row_labels))
+
+
 def add_filter(scene: Scene, tagged: TaggedCentroids, chosen: Condition | Exclusion) -> Scene:
     """Cluster only the rows that meet a condition, or all but some. The others stay in the table and its export."""
     setup = scene.setup
@@ -245,6 +274,8 @@ def _change_rows(scene: Scene, tagged: TaggedCentroids, **changes: Any) -> Scene
 
 def paint(scene: Scene, tagged: TaggedCentroids, points: Mapping[str, Floats]) -> Scene:
     table = scene.setup.table
+    if any(is_category(table.column(name), scene.setup.treatment(name)) for name in points):
+        raise KMeansError("Points can be painted only in columns of numbers. Untick the categories first.")
     if table.picture or table.tile or table.n_rows * len(table.columns) > MOST_CELLS_TO_PAINT_ON:
         raise KMeansError(
             f"Points can be painted on tables of up to {MOST_CELLS_TO_PAINT_ON:,} cells, not on pictures."

@@ -2,12 +2,33 @@
 
 from __future__ import annotations
 
+from colorsys import hls_to_rgb
 from dataclasses import dataclass, field
 from itertools import count, islice
 
 from kmeans_gui.model.arrays import Floats, Ints, Mask
 from kmeans_gui.model.tables.feature import Centroid, Centroids
 from kmeans_gui.model.tables.features import Features
+
+# The first ten follow the colour-blind-safe sets of Okabe and Ito, and of Paul Tol. No second ten can be told apart by
+# everyone, which is what the numbers and shapes are for.
+_ON_LIGHT = (
+    "#0072B2 #E69F00 #009E73 #CC79A7 #56B4E9 #D55E00 #4B3A9E #999933 #882255 #5C4A3D",
+    "#44BBAA #AA4499 #117733 #EE6677 #003F5C #DDBB55 #9999EE #A01818 #88CC55 #C8A088",
+)
+_ON_DARK = (
+    "#2E8FDB #F0AE24 #1DBA8C #E08CBB #8FD6FA #F0742A #9785F0 #CFCB52 #C4477F #B39C88",
+    "#7FEBD8 #C858D8 #4F9A3C #F25C5C #5A6FE0 #FBE6A2 #D3CCFA #A8622F #A6E86A #2A8C99",
+)
+
+
+def cluster_colour(index: int, *, dark: bool = False) -> str:
+    """As #RRGGBB, for a light or a dark ground."""
+    if index < len(colours := " ".join(_ON_DARK if dark else _ON_LIGHT).split()):
+        return colours[index]
+    # Hues a golden angle apart, at three lightnesses, stay as distinct as so many can.
+    channels = hls_to_rgb((index * 0.381966 + 0.07) % 1, (0.42, 0.56, 0.34)[index % 3] + 0.14 * dark, 0.58)
+    return "#" + "".join(f"{round(255 * channel):02X}" for channel in channels)
 
 
 @dataclass(frozen=True)

@@ -47,6 +47,7 @@ class Display:
     bubbles: bool = False
     rings: bool = False  # round flagged outliers
     known_labels: str | None = None
+    row_labels: str | None = None  # the column whose cells name the points on the canvas
     criterion: str | None = None  # the curve beside the elbow
     matrix: Matrix = "vat"
     contrast: float = 0.5
@@ -191,5 +192,9 @@ def new_scene(table: Table) -> Scene:
     return replace(scene, controls=Controls(k=k), view=View(step=None), runs=(kept,), current=1)
 
 
-def new_session(table: Table) -> Session:
-    return Session((Page(new_scene(table)),))
+def new_session(table: Table, *, is_users: bool = False) -> Session:
+    """A user's own table opens in Results if it has more features than the canvas can show."""
+    scene = new_scene(table)
+    if is_users and len(scene.setup.columns) > 2 and not (table.picture or table.tile):
+        scene = replace(scene, view=View(step=None, arrangement="results"))
+    return Session((Page(scene),))

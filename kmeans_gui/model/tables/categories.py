@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import get_args
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from kmeans_gui.model.arrays import Floats, Ints, Mask, Scaling
 from kmeans_gui.model.errors import KMeansError
 from kmeans_gui.model.limits import MAX_LEVELS
 from kmeans_gui.model.tables.answers import folded, usual_order
-from kmeans_gui.model.tables.feature import Coordinate, Feature, Treatment
+from kmeans_gui.model.tables.feature import Coordinate, Feature, Transform, Treatment
 from kmeans_gui.model.tables.scaling import RARE_FLAG
 from kmeans_gui.model.tables.table import Column
 
@@ -81,7 +82,11 @@ class UnorderedFeature(_Category):
 
 
 def is_category(column: Column, treatment: Treatment) -> bool:
-    return column.values is None or treatment.transform in ("ordered", "unordered")
+    return column.values is None or treatment.transform in ("ordered", "unordered") or bool(treatment.order)
+
+
+def transforms_for(column: Column) -> tuple[Transform, ...]:
+    return ("auto", "ordered", "unordered") if column.values is None else get_args(Transform)
 
 
 def _too_many(column: Column) -> KMeansError:

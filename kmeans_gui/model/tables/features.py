@@ -20,7 +20,9 @@ from kmeans_gui.model.tables.scaling import fit_numbers, present
 from kmeans_gui.model.tables.table import Column, Table
 from kmeans_gui.model.words import counted, listed
 
+SCALING_NAMES = {"auto": "Automatic", "zscore": "z-score", "minmax": "0 to 1", "none": "None"}
 DOMINANT_SHARE = 0.9
+_ROUNDING = 1e-12  # deviations
 LEAST_ANSWERED = 1 / 3  # of the features; a row that skipped more categories than that leaves is left out
 
 
@@ -80,10 +82,14 @@ class Features:
         """(d,): the feature to which each dimension belongs."""
         return np.repeat(np.arange(len(self.each)), [len(feature.dimensions) for feature in self.each])
 
+    @cached_property
+    def _deviations(self) -> Floats:
+        return np.array([feature.deviation for feature in self.each])
+
     @property
     def dominant(self) -> str | None:
         """A column that decides nearly everything."""
-        deviations = np.array([feature.deviation for feature in self.each])
+        deviations = self._deviations
         if len(deviations) < 2 or not deviations.any():
             return None
         variances = (deviations / deviations.max()) ** 2
@@ -112,7 +118,8 @@ class Features:
 
     def values(self, scaled: Floats) -> list[list[float | str]]:
         """(k, d) in the scaled space, as a number or a category's value for each column."""
-        rows = self.to_units(scaled).tolist()
+        units, nudged = self.to_units(scaled), self.to_units(scaled + _ROUNDING * self._deviations[self.owners])
+        rows = np.where(np.abs(units) < np.abs(nudged - units), 0.0, units).tolist()  # 0, and not 5.4e-20
         return [[feature.value(number) for feature, number in zip(self.each, row, strict=True)] for row in rows]
 
     @property

@@ -1,6 +1,7 @@
 """The flat view of the points that the canvas shows, and the way back from it."""
 
 from dataclasses import dataclass
+from textwrap import shorten
 
 import numpy as np
 
@@ -10,8 +11,11 @@ from kmeans_gui.model.geometry.components import principal_components
 from kmeans_gui.model.geometry.sampling import sample_rows
 from kmeans_gui.model.tables.feature import Feature
 from kmeans_gui.model.tables.features import Features
+from kmeans_gui.model.words import listed
 
 NEIGHBOURS = 5
+MOST_LOADINGS = 3
+LEVEL_LETTERS = 20
 
 
 @dataclass(frozen=True)
@@ -20,6 +24,19 @@ class Axis:
 
     label: str
     feature: Feature | None = None  # None where the axis is no single column, and so has no units
+    made_of: str = ""  # for a principal component, the columns that weigh most in it
+
+    @property
+    def title(self) -> str:
+        return f"{self.label}: {self.made_of}" if self.made_of else self.label
+
+    @property
+    def level_ticks(self) -> dict[float, str]:
+        """A category's values by their places, or nothing for numbers."""
+        levels = self.feature.levels if self.feature else ()
+        return {
+            self.from_units(place): shorten(level, LEVEL_LETTERS, placeholder="…") for place, level in enumerate(levels)
+        }
 
     def to_units(self, scaled: float) -> float:
         return float(self.feature.to_units(np.array([[scaled]]))[0]) if self.feature else scaled
@@ -66,6 +83,14 @@ class Plane:
         return near[(heights >= bottom) & (heights <= top)]
 
 
+def _loadings(direction: Floats, names: tuple[str, ...]) -> str:
+    """As "high a and b, low c"."""
+    heaviest = np.argsort(-np.abs(direction), kind="stable")[:MOST_LOADINGS]
+    heavy = heaviest[np.abs(direction[heaviest]) >= np.abs(direction[heaviest[0]]) / 2]
+    sides = {word: [names[at] for at in heavy if sign * direction[at] > 0] for word, sign in (("high", 1), ("low", -1))}
+    return "; ".join(f"{word} {listed(side)}" for word, side in sides.items() if side)
+
+
 def build_plane(features: Features, shown: tuple[str, ...]) -> Plane:
     """The two columns `shown`; failing that, the only columns or the first two principal components."""
     points, names = features.points, features.dimensions
@@ -75,7 +100,7 @@ def build_plane(features: Features, shown: tuple[str, ...]) -> Plane:
     axes: list[Axis | None]
     if len(chosen) != 2 and d > 2 and n:
         origin, basis, shares = principal_components(points, 2)
-        axes = [Axis(f"Principal component {i + 1} ({share:.0%} of variance)") for i, share in enumerate(shares)]
+        axes = [Axis(f"PC {i + 1} ({shares[i]:.0%})", made_of=_loadings(basis[i], names)) for i in range(2)]
         x, y = (points @ direction - origin @ direction for direction in basis)
     else:
         chosen = chosen if len(chosen) == 2 else list(range(min(d, 2)))

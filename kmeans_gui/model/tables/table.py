@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 Decimal = Literal[".", ","]
 
+# Reasons why a column starts unticked.
+IDENTIFIER, COUNTER, DATES, RESULT = "an identifier", "a counter", "dates or times", "an earlier result"
 # Only the words that no category is called. A column of numbers knows many more.
 _NO_CATEGORY = ["", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null"]
 
@@ -43,6 +45,7 @@ class Column:
     unit: str | None = None  # as its cells write it, such as "%" or "kg"; empty for none, None if not known
     hint: str = ""  # a doubt about a column that starts ticked, in a few words
     other_codes: tuple[float, ...] = ()  # more missing-value codes, such as 98 beside 99; NaN in `values`
+    former_name: str = ""  # the one in its file, if the user has renamed it
 
     @property
     def missing_codes(self) -> tuple[float, ...]:
@@ -63,7 +66,12 @@ class Column:
 
     @property
     def suggested(self) -> bool:
-        return self.values is not None and not self.reason
+        return not self.reason and (self.values is not None or self.is_label)
+
+    @property
+    def is_measurement(self) -> bool:
+        """Whether its mean says something, as that of an identifier or a code does not."""
+        return self.values is not None and not self.is_label and self.reason not in (IDENTIFIER, COUNTER, DATES, RESULT)
 
     def __len__(self) -> int:
         return len(self.cells if self.cells is not None else np.asarray(self.values))
@@ -115,7 +123,7 @@ class Table:
     name: str
     columns: Sequence[Column]  # names are unique
     notes: Sequence[str] = ()  # what was skipped or not read, a sentence each
-    scaling: Scaling = "auto"  # the default for this kind of data
+    scaling: Scaling = "zscore"  # the default for this kind of data
     picture: Picture | None = None
     tile: tuple[int, int] | None = None  # (height, width) when each row's suggested columns are a small grey image
     decimal: Decimal = "."  # the mark that its owner writes

@@ -11,6 +11,8 @@ from PySide6.QtGui import QAction, QColor, QFont, QFontDatabase, QIcon, QPainter
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
+from kmeans_gui.model.session.legend import cluster_colour
+
 RESOURCES = Path(str(files("kmeans_gui.resources")))
 TEXT_SIZE = 13
 
@@ -31,16 +33,11 @@ class Theme:
     warning: str
     warning_soft: str
     alert: str
-    clusters: tuple[str, ...]
     scale: float = 1.0  # of text and marks; larger when presenting
     shapes: bool = False  # clusters differ by shape as well as colour
 
     def cluster(self, index: int) -> QColor:
-        if index < len(self.clusters):
-            return QColor(self.clusters[index])
-        # Hues a golden angle apart, at three lightnesses, stay as distinct as so many can.
-        lightness = (0.42, 0.56, 0.34)[index % 3] + (0.14 if self.dark else 0)
-        return QColor.fromHslF((index * 0.381966 + 0.07) % 1, 0.58, lightness)
+        return QColor(cluster_colour(index, dark=self.dark))
 
     def font(self, size: float = TEXT_SIZE, *, bold: bool = False) -> QFont:
         font = QFont("Inter")
@@ -54,12 +51,6 @@ class Theme:
         return round(length * self.scale)
 
 
-def _colours(*lines: str) -> tuple[str, ...]:
-    return tuple(" ".join(lines).split())
-
-
-# The first cluster colours follow the colour-blind-safe sets of Okabe and Ito, and of Paul Tol. No second ten
-# can be told apart by everyone, which is what the numbers and shapes are for.
 LIGHT = Theme(
     dark=False,
     window="#EEF1F5",
@@ -75,10 +66,6 @@ LIGHT = Theme(
     warning="#7A4B00",
     warning_soft="#FFF3D9",
     alert="#D61F3C",
-    clusters=_colours(
-        "#0072B2 #E69F00 #009E73 #CC79A7 #56B4E9 #D55E00 #4B3A9E #999933 #882255 #5C4A3D",
-        "#44BBAA #AA4499 #117733 #EE6677 #003F5C #DDBB55 #9999EE #A01818 #88CC55 #C8A088",
-    ),
 )
 DARK = Theme(
     dark=True,
@@ -95,10 +82,6 @@ DARK = Theme(
     warning="#F5CD82",
     warning_soft="#3A2F17",
     alert="#FF6B81",
-    clusters=_colours(
-        "#2E8FDB #F0AE24 #1DBA8C #E08CBB #8FD6FA #F0742A #9785F0 #CFCB52 #C4477F #B39C88",
-        "#7FEBD8 #C858D8 #4F9A3C #F25C5C #5A6FE0 #FBE6A2 #D3CCFA #A8622F #A6E86A #2A8C99",
-    ),
 )
 
 

@@ -14,10 +14,10 @@ from kmeans_gui.model.session.requests.findings import (
     Agreement,
     AgreementRequest,
     Profile,
-    ProfilesRequest,
     SilhouettesRequest,
     StabilityRequest,
 )
+from kmeans_gui.model.session.requests.profiles import ProfilesRequest
 from kmeans_gui.model.session.requests.runs import LabelsRequest, RunRequest
 from kmeans_gui.model.tables import rowsets
 from kmeans_gui.ui.core.store import Store

@@ -1,22 +1,19 @@
-"""What each cluster is like, in numbers and in words."""
+"""Each cluster's centre, spread and typical row."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from kmeans_gui.model.arrays import Floats, Ints, Labels
+from kmeans_gui.model.arrays import Floats
 from kmeans_gui.model.engine.parallel import spans
 from kmeans_gui.model.geometry.assignment import row_costs
 from kmeans_gui.model.geometry.dataset import Dataset
-from kmeans_gui.model.geometry.sampling import cluster_sizes, rows_by_cluster
+from kmeans_gui.model.geometry.sampling import cluster_sizes
 from kmeans_gui.model.methods.catalogue import final_model
 from kmeans_gui.model.methods.run import RunRecord
 from kmeans_gui.model.progress import Progress, part, silent
 
-# Contrasts, in overall standard deviations, from which a column is worth a word.
-SLIGHT, CLEAR, STRONG = 0.25, 0.5, 2.0
-MOST_TRAITS = 3
 _CELLS_AT_ONCE = 4_000_000
 _ROUNDING = 1e-14  # a column whose deviation is below this share of its values is constant
 
@@ -27,14 +24,12 @@ class ClusterProfile:
     centre: Floats
     spread: Floats  # each column's standard deviation
     typical_row: int | None  # the nearest to the centre; None in an empty cluster
+    mean: Floats  # less that of all rows
     contrast: Floats  # each column's mean less the overall mean, in overall standard deviations
-    description: str
 
 
-def profiles(
-    points: Floats, run: RunRecord, names: Sequence[str], *, progress: Progress = silent
-) -> tuple[ClusterProfile, ...]:
-    """A profile of each cluster, in the units of `points`, whose columns are called `names`."""
+def profiles(points: Floats, run: RunRecord, *, progress: Progress = silent) -> tuple[ClusterProfile, ...]:
+    """A profile of each cluster, in the units of `points`, (rows, d)."""
     from kmeans_gui.model.analysis.profiles.profile_kernels import add_offsets, find_cheapest
 
     sample, centroids = Dataset(points, run.metric), np.array(run.centroids, order="C")
@@ -55,31 +50,15 @@ def profiles(
         apart, overall, out=np.zeros_like(apart), where=overall > _ROUNDING * np.abs(sample.points[0])
     )
     return tuple(
-        ClusterProfile(size, centre, spread, row if size else None, contrast, _describe(contrast, names, size))
-        for size, centre, spread, row, contrast in zip(
-            sizes.tolist(), centroids, np.sqrt(variances), typical.tolist(), contrasts, strict=True
+        ClusterProfile(size, centre, spread, row if size else None, mean, contrast)
+        for size, centre, spread, row, mean, contrast in zip(
+            sizes.tolist(), centroids, np.sqrt(variances), typical.tolist(), apart, contrasts, strict=True
         )
     )
 
 
-def _describe(contrast: Floats, names: Sequence[str], size: int) -> str:
-    if not size:
-        return "no rows"
-    strength = np.abs(contrast)
-    least = CLEAR if strength.max() >= CLEAR else SLIGHT
-    traits = []
-    for column in np.argsort(-strength, kind="stable")[:MOST_TRAITS]:
-        if strength[column] >= least:
-            degree = "very " if strength[column] >= STRONG else "" if strength[column] >= CLEAR else "slightly "
-            traits.append(f"{degree}{'high' if contrast[column] > 0 else 'low'} {names[column]}")
-    return ", ".join(traits) or "near the average"
-
-
-def commonest(codes: Ints, labels: Ints | Labels, k: int) -> list[tuple[int, float]]:
-    """For each cluster, its commonest code and that code's share of its rows. (-1, 0) where all are missing."""
-    found = []
-    for rows in rows_by_cluster(labels.astype(np.uint8), k):
-        own = codes[rows]
-        values, counts = np.unique(own[own >= 0], return_counts=True)
-        found.append((int(values[counts.argmax()]), int(counts.max()) / len(rows)) if len(values) else (-1, 0.0))
-    return found
+def explained_share(found: Sequence[ClusterProfile]) -> float:
+    """The share of the variance that lies between the clusters."""
+    between = sum(one.size * float(one.mean @ one.mean) for one in found)
+    within = sum(one.size * float(one.spread @ one.spread) for one in found)
+    return between / (between + within) if between else 0.0

@@ -59,9 +59,7 @@ def share_measures(name: str, levels: tuple[str, ...], places: Ints, labels: Lab
     answered = counts.sum(axis=1)
     for level, own in zip(levels, counts.T, strict=True):
         overall = float(own.sum() / max(answered.sum(), 1))
-        clusters, deviation = (
-            np.where(answered, own / np.maximum(answered, 1), np.nan),
-            (overall * (1 - overall)) ** 0.5,
-        )
+        clusters = np.where(answered, own / np.maximum(answered, 1), np.nan)
+        deviation = (overall * (1 - overall)) ** 0.5
         contrasts, parts = _contrasts(clusters, overall, deviation), own / max(own.sum(), 1)
         yield Measure(name, level, overall, clusters, deviation, contrasts, int(own.sum()), True, parts)

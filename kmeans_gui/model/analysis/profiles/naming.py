@@ -13,54 +13,10 @@ MOST_TRAITS = 3
 NAME_LETTERS, NAME_WORDS = 34, 3
 COMMON_WORD = 3  # a word in so many column names does not tell them apart
 _WORDS = re.compile(r"[A-Z]+(?![a-z])\d*|[^\W_][^\W_A-Z]*")
-_FILLERS = set(
-    [
-        "a",
-        "an",
-        "and",
-        "any",
-        "are",
-        "as",
-        "at",
-        "be",
-        "by",
-        "do",
-        "does",
-        "ever",
-        "for",
-        "general",
-        "generally",
-        "has",
-        "have",
-        "how",
-        "if",
-        "in",
-        "is",
-        "it",
-        "of",
-        "on",
-        "or",
-        "should",
-        "speaking",
-        "that",
-        "the",
-        "their",
-        "them",
-        "they",
-        "this",
-        "to",
-        "under",
-        "up",
-        "was",
-        "what",
-        "when",
-        "which",
-        "who",
-        "with",
-        "would",
-        "you",
-        "your",
-    ]
+_FILLER = re.compile(
+    "a|an|and|any|are|as|at|be|by|do|does|ever|for|general|generally|has|have|how|if|in|is|it|of|on|or|should|speaking|"
+    "that|the|their|them|they|this|to|under|up|was|what|when|which|who|with|would|you|your",
+    re.IGNORECASE,
 )
 _NO, _YES = {"no", "n", "false"}, {"yes", "y", "true"}
 
@@ -108,7 +64,7 @@ def _short_names(columns: set[str]) -> dict[str, str]:
     words = {column: _WORDS.findall(column) for column in columns}
     uses = Counter(word for own in words.values() for word in set(map(str.casefold, own)))
     telling = {
-        column: [word for word in own if word.casefold() not in _FILLERS and uses[word.casefold()] < COMMON_WORD]
+        column: [word for word in own if not _FILLER.fullmatch(word) and uses[word.casefold()] < COMMON_WORD]
         for column, own in words.items()
     }
     return {

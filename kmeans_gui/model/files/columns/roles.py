@@ -10,10 +10,10 @@ from kmeans_gui.model.files.columns import traits
 from kmeans_gui.model.files.columns.traits import MOST_CATEGORIES, Traits
 from kmeans_gui.model.files.context import spaced
 from kmeans_gui.model.progress import Progress
-from kmeans_gui.model.tables.table import Column
+from kmeans_gui.model.tables.table import COUNTER, DATES, IDENTIFIER, RESULT, Column
 
-IDENTIFIER, COUNTER, DATES, CODES = "an identifier", "a counter", "dates or times", "category codes"
-_FLAG, _RESULT, _MOSTLY_EMPTY = "yes or no", "an earlier result", "mostly empty"
+CODES, _FLAG, _MOSTLY_EMPTY = "category codes", "yes or no", "mostly empty"
+_FEWEST_QUESTIONS, _BULK = 3, 2  # categories start ticked when there are so many, and this many to a measurement
 _CODE_DIGITS, _PHONE_DIGITS, _ACCOUNT_DIGITS = 4, 7, 9
 _MOST_CODES = 6
 _KEY_SCALE = 100  # times the size of the measurements
@@ -47,7 +47,7 @@ _HINTED: tuple[Rule, ...] = (
     ("may be category codes", lambda c: c.is_numbered and c.levels <= _MOST_CODES),
 )
 
-_RESULT_NAME = re.compile(r"(?:cluster|distance|outlier_score|outlier|probability|filled_cells)(_\d+|)")
+_RESULT_NAME = re.compile(r"(?:cluster|cluster_name|distance|outlier_score|outlier|probability|filled_cells)(_\d+|)")
 _MONTHS = "jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz]"
 _DATE_TEXT = (
     r"(?i)^\s*(?:\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}|\d{1,2}:\d\d|\d{4}[-/ ]?[qmw]\d|\d{4}-\d\d\s*$|"
@@ -67,6 +67,15 @@ def _text_role(column: Column) -> Column:
     most = min(MOST_CATEGORIES, max(len(column) // 2, 2))
     is_label = sample.n_unique() <= 2 * most and 1 < column.cells.drop_nulls().n_unique() <= most
     return replace(column, reason="text", is_label=is_label)
+
+
+def _is_question(column: Column, names: set[str]) -> bool:
+    """Whether it is a category that most rows answer, and neither an outcome nor a result of ours."""
+    if not column.is_label or len(column) < traits.ENOUGH_ROWS or _is_our_result(column.name, names):
+        return False
+    assert column.cells is not None
+    answers = column.cells.gather(spaced(len(column), 1)).fill_null("").str.strip_chars()
+    return 2 * (answers != "").sum() > len(answers) and not re.search(traits.OUTCOME, traits.words_of(column.name))
 
 
 def _is_our_result(name: str, names: set[str]) -> bool:
@@ -117,15 +126,20 @@ def with_roles(columns: Sequence[Column], progress: Progress) -> list[Column]:
         progress(index / len(columns))
         if column.numbers is not None:
             facts = Traits(column, column.numbers)
-            known = column.reason or _RESULT * _is_our_result(column.name, names)
+            known = column.reason or RESULT * _is_our_result(column.name, names)
             reasons[facts] = known or _first_that_holds(_UNTICKED, facts)
 
     def having(*some: str) -> list[Traits]:
         return [facts for facts, reason in reasons.items() if reason in some]
 
-    if len(having(_FLAG)) > len(having("")):  # A table of yes and no.
-        reasons |= dict.fromkeys(having(_FLAG), "")
-    if not having(""):  # They are all that there is to cluster.
+    decided = {column: _text_role(column) for column in columns if column.values is None}
+    questions = [column for column, role in decided.items() if _is_question(role, names)]
+    is_survey = len(questions) >= _FEWEST_QUESTIONS and len(questions) + len(having(_FLAG)) > _BULK * len(having(""))
+    if is_survey or len(having(_FLAG)) > len(having("")):
+        reasons |= dict.fromkeys((c for c in having(_FLAG) if not c.named(traits.OUTCOME)), "")
+    if is_survey:
+        decided |= {column: replace(decided[column], reason="") for column in questions}
+    if not (having("") or is_survey):  # They are all that there is to cluster.
         reasons |= dict.fromkeys((c for c in having(COUNTER, DATES, _MOSTLY_EMPTY) if not c.column.reason), "")
     reasons |= _nameless_ends(having(""), len(columns))
     reasons |= dict.fromkeys(_too_gappy(having("")), "too many missing")
@@ -135,10 +149,9 @@ def with_roles(columns: Sequence[Column], progress: Progress) -> list[Column]:
     }
     if 2 * sum(map(bool, hints.values())) > len(having("")):  # Such as a survey: no column stands out.
         hints = {}
-    decided = {}
     for facts, reason in reasons.items():
         hint = "" if reason else facts.column.hint or hints.get(facts, "")
-        is_label = bool(reason) and facts.is_categorical and (reason != _RESULT or "cluster" in facts.words)
+        is_label = bool(reason) and facts.is_categorical and (reason != RESULT or "cluster" in facts.words)
         if (reason, hint, is_label) != (facts.column.reason, facts.column.hint, False):
             decided[facts.column] = replace(facts.column, reason=reason, hint=hint, is_label=is_label)
-    return [_text_role(column) if column.values is None else decided.get(column, column) for column in columns]
+    return [decided.get(column, column) for column in columns]

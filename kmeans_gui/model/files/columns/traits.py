@@ -10,7 +10,7 @@ from kmeans_gui.model.limits import MAX_K
 from kmeans_gui.model.tables.table import Column, extremes
 
 MOST_CATEGORIES = 50
-_ENOUGH_ROWS = 12  # With fewer, a pattern in the values may be chance.
+ENOUGH_ROWS = 12  # With fewer, a pattern in the values may be chance.
 _SAMPLE_ROWS = 5000
 _COUNTER_SHARE = 0.8  # of the steps from row to row; rows may have been taken out
 YEARS, RECENT_YEARS = (1000, 2200), (1900, 2050)
@@ -33,6 +33,7 @@ CLASS = (
     r"\b(?:p?class|classes|labels?|target|cluster|group|segment|species|category|type|outcome|diagnosis|variety|"
     r"cultivar|gender|sex|region|channel|digit|klasse|gruppe)(?: id| no)?$"
 )
+OUTCOME = r"^(?:class|label|target|outcome|y|response|churn(?:ed)?|exited|attrition|survived|(?:is )?fraud)$"
 YEAR = r"\b(?:year|yr|yyyy|jahr|année|año|anno|season)\b"
 DATE = r"\b(?:date|dt|datum|datetime|timestamp|epoch|dob|born|birth|birthday|joined|hired|signup|created|updated)\b"
 TIME = rf"{DATE}|\btime\b"
@@ -68,7 +69,7 @@ class Traits:
         self.is_whole = (
             self.low.is_integer() and self.high.is_integer() and not (self.known != self.known.round()).any()
         )
-        self.has_enough_rows = len(self.known) >= _ENOUGH_ROWS
+        self.has_enough_rows = len(self.known) >= ENOUGH_ROWS
 
     @cached_property
     def is_amount(self) -> bool:
@@ -128,7 +129,7 @@ class Traits:
         shuffled = self.levels == len(self.known)
         restarting = ((steps == 1) | (self.sample[1:] == self.low)).all() and np.mean(steps == 1) > np.mean(steps == 0)
         blocks = np.diff(np.flatnonzero(steps))  # A sorted measurement has blocks of uneven length.
-        in_blocks = len(blocks) >= _ENOUGH_ROWS and steps.min() == 0 and not np.ptp(blocks)
+        in_blocks = len(blocks) >= ENOUGH_ROWS and steps.min() == 0 and not np.ptp(blocks)
         return bool(in_blocks or (self.low in (0, 1) and (shuffled or restarting)))
 
     def tells_time(self) -> bool:

@@ -6,12 +6,13 @@ from itertools import chain
 
 import polars as pl
 
-from kmeans_gui.model.files.columns.roles import CODES, DATES
+from kmeans_gui.model.files.columns.roles import CODES
 from kmeans_gui.model.files.context import Reading
 from kmeans_gui.model.files.formats.decoding import LONGEST_LINE
 from kmeans_gui.model.files.formats.dialect import Dialect
 from kmeans_gui.model.files.formats.text import Text, check_grid_size, frames_of, lines_of, split_blocks
 from kmeans_gui.model.files.layout.body import Body, filled_rows
+from kmeans_gui.model.tables.table import DATES
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _ATTRIBUTE = re.compile(rf"\s*@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.*)", re.IGNORECASE)

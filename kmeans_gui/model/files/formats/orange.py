@@ -3,9 +3,10 @@
 import re
 from dataclasses import replace
 
-from kmeans_gui.model.files.columns.roles import CODES, DATES
+from kmeans_gui.model.files.columns.roles import CODES
 from kmeans_gui.model.files.context import Grid, Reading
 from kmeans_gui.model.files.layout.body import Body, filled_rows
+from kmeans_gui.model.tables.table import DATES
 
 _TYPES = dict.fromkeys(("c", "continuous", "n", "numeric", ""), "") | {"t": DATES, "time": DATES}
 _TYPES |= {"d": CODES, "discrete": CODES} | dict.fromkeys(("s", "string", "text"), "declared as text")

@@ -4,6 +4,7 @@ import base64
 import io
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from kmeans_gui.model.words import figure
 MAP_WIDTH, MAP_HEIGHT, MAP_CELL = 620, 380, 10
 ELBOW_WIDTH, ELBOW_HEIGHT = 300, 220
 VAT_PIXELS = 440
-MOST_TICKS = 7
+MOST_TICKS, TICK_ROOM = 8, 40
 Tick = tuple[float, str]  # its place, and its label
 
 
@@ -37,7 +38,14 @@ def _ticks(axis: Axis | None, low: float, high: float, pixels: int) -> list[Tick
     """Round numbers in the file's units. A principal component has no units, and so no ticks."""
     if axis is None or axis.feature is None:
         return []
-    return [((at - low) / (high - low) * pixels, text) for at, text in axis.ticks(low, high, MOST_TICKS)]
+    ticks = axis.level_ticks
+    for begin, end in () if ticks else pairwise(np.linspace(low, high, MOST_TICKS + 1)):
+        if 0 < (span := axis.to_units(end) - axis.to_units(begin)) < np.inf:
+            step = next(step for step in 10 ** np.floor(np.log10(span)) * np.array([1, 2, 5, 10]) if step >= span)
+            value = round(axis.to_units((begin + end) / 2) / step) * step
+            ticks[axis.from_units(value)] = figure(value, 100 * step)
+    places = {(at - low) / (high - low) * pixels: text for at, text in ticks.items() if low <= at <= high}
+    return list({round(at / TICK_ROOM): (at, text) for at, text in places.items()}.values())
 
 
 def _padded(low: float, high: float) -> tuple[float, float]:
@@ -87,6 +95,6 @@ def vat_picture(vat: Vat) -> str:
     """The ordered distances as a PNG in a data URL."""
     from PIL import Image
 
-    grey = (vat.image(VAT_PIXELS) / (vat.white() or 1)).clip(0, 1) * 255
+    grey = (vat.image(VAT_PIXELS) / (vat.white_distance() or 1)).clip(0, 1) * 255
     Image.fromarray(grey.round().astype(np.uint8)).save(png := io.BytesIO(), "PNG")
     return f"data:image/png;base64,{base64.b64encode(png.getbuffer()).decode()}"

@@ -1,15 +1,18 @@
 """A run's result as plain data, and as text for a terminal."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from kmeans_gui.model.analysis.profiles.measures import Measure
 from kmeans_gui.model.geometry.assignment import row_costs
 from kmeans_gui.model.geometry.dataset import Dataset
 from kmeans_gui.model.session.export.tables import current_run, scores_request, tags_of, threshold_of
 from kmeans_gui.model.session.requests.data import FeaturesRequest
-from kmeans_gui.model.session.requests.findings import AgreementRequest, ProfilesRequest
+from kmeans_gui.model.session.requests.findings import AgreementRequest
+from kmeans_gui.model.session.requests.profiles import ProfilesRequest
 from kmeans_gui.model.session.requests.results import Work
 from kmeans_gui.model.session.requests.runs import LabelsRequest
 from kmeans_gui.model.session.state import Scene
@@ -18,9 +21,13 @@ from kmeans_gui.model.words import counted, listed
 
 
 def gap_notes(features: Features) -> list[str]:
+    notes = [f"{counted(features.left_out, 'row')} with a missing value left out."] * bool(features.left_out)
     if features.filled is not None:
-        return [f"{counted(int(np.count_nonzero(features.filled)), 'missing cell')} filled with the median."]
-    return [f"{counted(features.left_out, 'row')} with a missing value left out."] if features.left_out else []
+        gaps, is_category = features.filled.sum(axis=0), np.array([bool(one.levels) for one in features.each])
+        filled, skipped = int(gaps[~is_category].sum()), int(gaps[is_category].sum())
+        notes += [f"{counted(filled, 'missing cell')} filled with the median."] * bool(filled)
+        notes += [f"{counted(skipped, 'skipped answer')} taken as the average one."] * bool(skipped)
+    return [*features.unseen, *notes]
 
 
 def _data_notes(setup: Setup, features: Features) -> list[str]:
@@ -31,26 +38,40 @@ def _data_notes(setup: Setup, features: Features) -> list[str]:
     return [*setup.table.notes, *notes, *gap_notes(features)]
 
 
-def _odd_rows(scene: Scene, work: Work, count: int, *, new_data: bool) -> dict[str, Any]:
+def oddest(scene: Scene, work: Work, count: int, *, new_data: bool = False) -> list[dict[str, Any]]:
     scored, tags = work.get(scores_request(scene, new_data=new_data)), tags_of(current_run(scene), work)
     found, threshold = scored.outliers, threshold_of(scene, scored)
-    ranked = [
-        {
-            "row": int(scored.features.rows[point]) + 1,
-            "cluster": tags[scored.labels[point]].number,
-            "score": float(found.scores[point]),
-            "column": scored.setup.columns[scored.features.owners[found.columns[point]]],
-        }
-        for point in found.ranking[:count]
-    ]
-    flagged = int(np.count_nonzero(found.scores > threshold))
-    return {"rows_scored": len(found.scores), "threshold": threshold, "flagged": flagged, "oddest": ranked}
+
+    def described(point: int) -> dict[str, Any]:
+        row, score = int(scored.features.rows[point]), float(found.scores[point])
+        column = scored.setup.table.column(scored.setup.columns[scored.features.owners[found.columns[point]]])
+        where = {"row": row + 1, "cluster": tags[scored.labels[point]].number}
+        return where | {"score": score, "flagged": score > threshold, "column": column.name, "value": column.text(row)}
+
+    return list(map(described, found.ranking[:count]))
+
+
+def _odd_rows(scene: Scene, work: Work, count: int, *, new_data: bool) -> dict[str, Any]:
+    scored = work.get(scores_request(scene, new_data=new_data))
+    scores, threshold = scored.outliers.scores, threshold_of(scene, scored)
+    found = {"rows_scored": len(scores), "threshold": threshold, "flagged": int(np.count_nonzero(scores > threshold))}
+    return found | {"oddest": oddest(scene, work, count, new_data=new_data)}
+
+
+def _figures(measure: Measure) -> dict[str, Any]:
+    return {"all": measure.overall, "clusters": [None if np.isnan(one) else one for one in measure.clusters.tolist()]}
+
+
+def share_shifts(names: Sequence[str], before: Sequence[int], now: Sequence[int]) -> str:
+    """How each cluster's share of the rows has moved in a second table."""
+    shifts = zip(names, np.divide(before, sum(before)), np.divide(now, max(sum(now), 1)), strict=True)
+    return "; ".join(f"{name} {old:.0%} → {new:.0%}" for name, old, new in shifts)
 
 
 def report(scene: Scene, work: Work, *, outliers: int = 0) -> dict[str, Any]:
     setup, run = scene.setup, current_run(scene)
     features, record, tags = work.get(FeaturesRequest(setup)), work.get(run.request), tags_of(run, work)
-    labels = work.get(LabelsRequest(run.request))
+    labels, profiles = work.get(LabelsRequest(run.request)), work.get(ProfilesRequest(run.request))
     unused = [column for column in setup.table.columns if column.name not in setup.columns]
     found: dict[str, Any] = {
         "rows": setup.table.n_rows,
@@ -68,7 +89,13 @@ def report(scene: Scene, work: Work, *, outliers: int = 0) -> dict[str, Any]:
         "numbers": [tag.number for tag in tags],
         "names": [tag.title for tag in tags],
         "sizes": record.sizes.tolist(),
-        "centroids": features.to_units(record.centroids).tolist(),
+        "centroids": profiles.centres,
+        "suggested_names": profiles.names,
+        "descriptions": profiles.descriptions,
+        "explained": profiles.explained,
+        "transforms": {feature.name: feature.transform for feature in features.each if feature.transform},
+        "means": {one.column: _figures(one) for one in profiles.measures if one.level is None},
+        "shares": {name: {one.level: _figures(one) for one in own} for name, own in profiles.categories().items()},
         "notes": _data_notes(setup, features),
     }
     sweep = work.results.peek(replace(scene.sweep, seed=run.request.seed if run.request.is_best else 0))
@@ -88,11 +115,13 @@ def report(scene: Scene, work: Work, *, outliers: int = 0) -> dict[str, Any]:
     if scene.new_data:
         found["new_data"] = _odd_rows(scene, work, outliers or 10, new_data=True)
         checked = work.get(scores_request(scene, new_data=True))
-        found["new_data"]["notes"] = _data_notes(checked.setup, checked.features)
+        found["new_data"] |= {"sizes": checked.sizes.tolist(), "notes": _data_notes(checked.setup, checked.features)}
     return found
 
 
-def _plain(value: float) -> str:
+def _plain(value: float | str) -> str:
+    if isinstance(value, str):
+        return value
     return f"{value:.0f}" if 1e5 <= abs(value) < 1e15 else f"{value:.6g}"
 
 
@@ -111,6 +140,10 @@ def report_text(scene: Scene, work: Work, *, outliers: int = 0) -> str:
         f"{setup.table.name}: {found['rows_used']:,} of {counted(found['rows'], 'row')}, scaling {setup.scaling}",
         f"Columns: {listed(setup.columns)}",
     ]
+    if found["transforms"]:
+        lines.append("Transforms: " + listed([f"{name} ({how})" for name, how in found["transforms"].items()]))
+    if setup.conditions:
+        lines.append("Rows: " + listed([condition.words for condition in setup.conditions]))
     if found["unused"]:
         lines.append("Not used: " + listed([f"{name} ({why})" for name, why in found["unused"].items()]))
     lines += [f"Note: {note}" for note in found["notes"]]
@@ -120,9 +153,10 @@ def report_text(scene: Scene, work: Work, *, outliers: int = 0) -> str:
     lines.append(
         f"k = {found['k']} by {current_run(scene).request.method.title}, {found['cost_name']} {_plain(found['cost'])}"
     )
-    portraits = work.get(ProfilesRequest(current_run(scene).request))
-    for name, size, centre, portrait in zip(found["names"], found["sizes"], found["centroids"], portraits, strict=True):
-        lines.append(f"  {name}: {counted(size, 'row')}; {portrait.profile.description}")
+    for name, size, centre, words in zip(
+        *map(found.__getitem__, ("names", "sizes", "centroids", "descriptions")), strict=True
+    ):
+        lines.append(f"  {name}: {counted(size, 'row')}; {words}")
         lines.append(
             "    " + listed([f"{column} {_plain(x)}" for column, x in zip(setup.columns, centre, strict=True)])
         )
@@ -130,5 +164,7 @@ def report_text(scene: Scene, work: Work, *, outliers: int = 0) -> str:
         lines += ["", f"Adjusted Rand index against {known['column']}: {known['adjusted_rand']:.3f}"]
     for key, title in ("outliers", "Outliers"), ("new_data", "New data"):
         lines += _outlier_lines(title, found[key]) if key in found else []
+    if "new_data" in found:
+        lines.append("  Shares: " + share_shifts(found["names"], found["sizes"], found["new_data"]["sizes"]))
     # Control characters in a file's names could drive the terminal.
     return "\n".join("".join(c if c.isprintable() else " " for c in line) for line in lines)

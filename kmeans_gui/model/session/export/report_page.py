@@ -1,12 +1,13 @@
 """The report: one HTML file that needs nothing else, and that holds no single row's values unless asked to."""
 
+import csv
+import io
 import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from importlib.resources import files
 from itertools import groupby
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -14,16 +15,17 @@ from kmeans_gui.model.analysis.profiles.measures import Measure
 from kmeans_gui.model.analysis.profiles.naming import STRONG, suggested_names, traits
 from kmeans_gui.model.files.atomic import replacing
 from kmeans_gui.model.session.export import charts
-from kmeans_gui.model.session.export.tables import current_run, scores_request, tags_of, threshold_of
+from kmeans_gui.model.session.export.report import oddest
+from kmeans_gui.model.session.export.tables import current_run, scores_request, tags_of
 from kmeans_gui.model.session.legend import cluster_colour
 from kmeans_gui.model.session.requests.data import FeaturesRequest, PlaneRequest, VatRequest
+from kmeans_gui.model.session.requests.profiles import Profiles, ProfilesRequest
 from kmeans_gui.model.session.requests.results import Work
 from kmeans_gui.model.session.requests.runs import ORIGIN_NAMES, LabelsRequest
-from kmeans_gui.model.session.requests.segments import Segments, SegmentsRequest
 from kmeans_gui.model.session.state import KeptRun, Scene
 from kmeans_gui.model.tables.features import SCALING_NAMES, Features, Setup, chosen_rows
 from kmeans_gui.model.tables.rowsets import as_mask
-from kmeans_gui.model.words import counted, figure, listed
+from kmeans_gui.model.words import counted, listed
 
 FEWEST_ROWS = 3  # the figures of fewer rows would give away each one's values
 SEGMENTS_ACROSS = 8  # as many as a printed table holds
@@ -54,9 +56,9 @@ class _Card:
         return self.size < FEWEST_ROWS
 
 
-def _public(measures: Sequence[Measure], segments: Segments) -> list[Measure]:
+def _public(measures: Sequence[Measure], profiles: Profiles) -> list[Measure]:
     """Without what only a row or two could have given: a rare value, or the figures of a tiny segment."""
-    tiny = segments.sizes < FEWEST_ROWS
+    tiny = profiles.sizes < FEWEST_ROWS
     return [
         replace(one, clusters=np.where(tiny, np.nan, one.clusters), contrasts=np.where(tiny, 0, one.contrasts))
         for one in measures
@@ -64,14 +66,14 @@ def _public(measures: Sequence[Measure], segments: Segments) -> list[Measure]:
     ]
 
 
-def _cards(run: KeptRun, segments: Segments, work: Work) -> Iterator[_Card]:
-    clustered, outcomes = _public(segments.clustered, segments), _public(segments.outcomes, segments)
-    names = suggested_names(clustered, len(segments.sizes))
-    for at, (tag, size) in enumerate(zip(tags_of(run, work), segments.sizes.tolist(), strict=True)):
+def _cards(run: KeptRun, profiles: Profiles, work: Work) -> Iterator[_Card]:
+    clustered, outcomes = _public(profiles.clustered, profiles), _public(profiles.outcomes, profiles)
+    names = suggested_names(clustered, len(profiles.sizes))
+    for at, (tag, size) in enumerate(zip(tags_of(run, work), profiles.sizes.tolist(), strict=True)):
         name = tag.name or (names[at] if size >= FEWEST_ROWS else "Stray rows")
         own, others = ([one.with_figures for one in traits(some, at, 4)] for some in (clustered, outcomes))
         yield _Card(
-            at, tag.number, name, cluster_colour(tag.colour), size, size / segments.sizes.sum(), own, others[:3]
+            at, tag.number, name, cluster_colour(tag.colour), size, size / profiles.sizes.sum(), own, others[:3]
         )
 
 
@@ -87,12 +89,6 @@ def _table(measures: Sequence[Measure]) -> list[tuple[str, list[Measure]]]:
     room = np.cumsum([len(lines) for _, lines in ranked]) <= MOST_LINES
     kept = {name for (name, _), fits in zip(ranked, room, strict=True) if fits}
     return [column for column in columns if column[0] in kept]
-
-
-def _totals(measures: Sequence[Measure], features: Features) -> list[Measure]:
-    """Amounts, whose sum means something: the columns that are compared by ratio."""
-    amounts = {feature.name for feature in features.each if feature.transform == "log"}
-    return [one for one in measures if one.column in amounts and one.parts is not None]
 
 
 def _shade(contrast: float) -> str:
@@ -113,16 +109,18 @@ def _command(run: KeptRun) -> str:
     request, setup = run.request, run.request.setup
     if not request.is_best or setup.erased or setup.exclusions:
         return ""
-    columns = ",".join(f'"{name}"' if "," in name else name for name in setup.columns)
+    in_file = {column.name: column.former_name or column.name for column in setup.table.columns}
+    csv.writer(line := io.StringIO(), lineterminator="").writerow(map(in_file.get, setup.columns))
+    columns = line.getvalue()
     words = ["kmeans-cli", setup.table.name, "-k", str(request.k), "--method", request.method_name]
     words += ["--scale", setup.scaling, "--metric", setup.metric, "--seed", str(request.seed), "--columns", columns]
     words += ["--fill-missing"] * setup.fill_missing + ["--keep-markers"] * (not setup.codes_are_missing)
     for one in setup.treatments:
-        words += ["--transform", f"{one.column}={one.transform}"] * (one.transform != "auto")
-        words += ["--weight", f"{one.column}={one.weight:g}"] * (one.weight != 1)
-        words += ["--order", f"{one.column}={'<'.join(one.order)}"] * bool(one.order)
+        words += ["--transform", f"{in_file[one.column]}={one.transform}"] * (one.transform != "auto")
+        words += ["--weight", f"{in_file[one.column]}={one.weight:g}"] * (one.weight != 1)
+        words += ["--order", f"{in_file[one.column]}={'<'.join(one.order)}"] * bool(one.order)
     for condition in setup.conditions:
-        words += ["--where", f"{condition.column}{condition.comparison}{condition.value}"]
+        words += ["--where", f"{in_file[condition.column]}{condition.comparison}{condition.value}"]
     return shlex.join(words)
 
 
@@ -146,35 +144,14 @@ def _method(run: KeptRun, features: Features) -> dict[str, str]:
     return {name: fact for name, fact in facts.items() if fact}
 
 
-def _odd_rows(scene: Scene, work: Work, count: int) -> list[dict[str, Any]]:
-    scored = work.get(scores_request(scene))
-    found, table = scored.outliers, scored.setup.table
-    rows = []
-    for point in found.ranking[:count]:
-        row, column = (
-            int(scored.features.rows[point]),
-            scored.setup.columns[scored.features.owners[found.columns[point]]],
-        )
-        rows.append(
-            {
-                "row": row + 1,
-                "cluster": int(scored.labels[point]),
-                "score": figure(found.scores[point], 1),
-                "flagged": found.scores[point] > threshold_of(scene, scored),
-                "cell": f"{column}: {table.column(column).text(row)}",
-            }
-        )
-    return rows
-
-
 def report_page(scene: Scene, work: Work, *, odd_rows: int = 0) -> str:
     """The end of the current run as HTML. With `odd_rows`, that many of the oddest are listed."""
     import jinja2
 
     run, setup = current_run(scene), scene.setup
-    features, segments = work.get(FeaturesRequest(setup)), work.get(SegmentsRequest(run.request))
+    features, profiles = work.get(FeaturesRequest(setup)), work.get(ProfilesRequest(run.request))
     sweep, plane = work.get(scene.sweep), work.get(PlaneRequest(setup, scene.display.axes))
-    cards, vat = list(_cards(run, segments, work)), work.get(VatRequest(setup))
+    cards, vat = list(_cards(run, profiles, work)), work.get(VatRequest(setup))
     checked = scene.new_data and work.get(scores_request(scene, new_data=True))
     environment = jinja2.Environment(
         autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
@@ -184,19 +161,19 @@ def report_page(scene: Scene, work: Work, *, odd_rows: int = 0) -> str:
         name=setup.table.name,
         rows=counted(len(features.rows), "row"),
         verdict=sweep.verdict,
-        explained=segments.explained,
+        explained=profiles.explained,
         cards=cards,
         batches=[cards[at : at + SEGMENTS_ACROSS] for at in range(0, len(cards), SEGMENTS_ACROSS)],
-        profile=_table(_public(segments.clustered, segments)),
-        outcomes=_table(_public(segments.outcomes, segments)),
-        totals=_table(_totals(_public((*segments.clustered, *segments.outcomes), segments), features)),
+        profile=_table(_public(profiles.clustered, profiles)),
+        outcomes=_table(_public(profiles.outcomes, profiles)),
+        totals=_table(_public(profiles.amounts, profiles)),
         shade=_shade,
         map=charts.cluster_map(plane, work.get(LabelsRequest(run.request)), work.get(run.request).centroids),
         elbow=charts.elbow([record.sse for record in sweep.records]),
         vat=charts.vat_picture(vat),
         vat_sample=len(vat.order) if vat.sampled else None,
-        checked=checked and {"name": checked.setup.table.name, "sizes": checked.sizes(len(cards)).tolist()},
-        odd_rows=_odd_rows(scene, work, odd_rows) if odd_rows else [],
+        checked=checked and {"name": checked.setup.table.name, "sizes": checked.sizes.tolist()},
+        odd_rows=oddest(scene, work, odd_rows) if odd_rows else [],
         method=_method(run, features),
         command=_command(run),
     )

@@ -15,8 +15,9 @@ from kmeans_gui.model.methods.run import RunRecord, moment_of
 from kmeans_gui.model.progress import part
 from kmeans_gui.model.session.legend import Tags
 from kmeans_gui.model.session.requests.data import FeaturesRequest
-from kmeans_gui.model.session.requests.findings import ProfilesRequest, Scored, ScoresRequest, StabilityRequest
+from kmeans_gui.model.session.requests.findings import Scored, ScoresRequest, StabilityRequest
 from kmeans_gui.model.session.requests.listing import ListingRequest
+from kmeans_gui.model.session.requests.profiles import ProfilesRequest
 from kmeans_gui.model.session.requests.results import Work
 from kmeans_gui.model.session.requests.runs import LabelsRequest, RunRequest
 from kmeans_gui.model.session.state import KeptRun, Scene
@@ -150,17 +151,12 @@ def export_summary(path: Path, scene: Scene, work: Work, *, step: int | None = N
     """One row a cluster, at the half-step `step` of the run, or at its end."""
     run = current_run(scene)
     assigned, moved = _at_playhead(run.request, step, work)
-    tags, described = tags_of(run, work), work.get(ProfilesRequest(assigned))
-    profiles = [one.profile for one in described]
+    tags, profiles = tags_of(run, work), work.get(ProfilesRequest(assigned))
+    features, centres, typical = work.get(FeaturesRequest(scene.setup)), profiles.centres, profiles.typical_rows
     if assigned != moved:
-        features, labels = work.get(FeaturesRequest(scene.setup)), work.get(LabelsRequest(assigned))
-        centroids = work.get(moved).centroids
+        labels, centroids = work.get(LabelsRequest(assigned)), work.get(moved).centroids
         distances = distances_to(features.points, centroids, labels, moved.setup.metric)
-        typical = _nearest_members(distances, labels, features.rows, len(centroids))
-        profiles = [
-            replace(profile, centre=centre, typical_row=row)
-            for profile, centre, row in zip(profiles, features.to_units(centroids), typical, strict=True)
-        ]
+        centres, typical = features.values(centroids), _nearest_members(distances, labels, features.rows, len(tags))
 
     def numbers(name: str, values: object) -> Column:
         return Column(name, np.array([float(f"{value:.10g}") for value in np.array(values, dtype=float)]))
@@ -171,14 +167,19 @@ def export_summary(path: Path, scene: Scene, work: Work, *, step: int | None = N
     columns = [
         numbers("cluster", [tag.number for tag in tags]),
         words("cluster_name", [tag.title for tag in tags]),
-        numbers("size", [profile.size for profile in profiles]),
-        words("description", [profile.description for profile in profiles]),
+        numbers("size", profiles.sizes),
+        words("description", profiles.descriptions),
         numbers("stability", work.get(StabilityRequest(assigned))),
-        numbers("typical_row", [None if one.typical_row is None else one.typical_row + 1 for one in profiles]),
+        numbers("typical_row", [None if row is None else row + 1 for row in typical]),
     ]
-    for index, name in enumerate(scene.setup.columns):
-        columns.append(numbers(f"{name} centre", [profile.centre[index] for profile in profiles]))
-        columns.append(numbers(f"{name} spread", [profile.spread[index] for profile in profiles]))
-    for name in described[0].commonest:
-        columns.append(words(f"{name} commonest", [one.commonest[name][0] for one in described]))
+    for feature, own, spreads in zip(features.each, zip(*centres, strict=True), profiles.spreads.T, strict=True):
+        if not feature.levels:
+            columns += numbers(f"{feature.name} centre", own), numbers(f"{feature.name} spread", spreads)
+    for name, levels in profiles.categories().items():
+        shares = np.nan_to_num([level.clusters for level in levels])
+        commonest = np.where(shares.any(axis=0), shares.argmax(axis=0), -1)
+        columns.append(text_column(f"{name} commonest", commonest, [str(level.level) for level in levels]))
+    others = (one for one in profiles.outcomes if one.level is None)
+    columns += [numbers(f"{one.column} mean", one.clusters) for one in others]
+    columns.append(words("suggested_name", profiles.names))
     write_table(path, columns, like=scene.setup.table, progress=work.progress)

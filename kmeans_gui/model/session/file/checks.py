@@ -76,7 +76,7 @@ def _check_scene(scene: Scene) -> None:
         require(1 <= scene.many_starts.count <= 1000, "a number of starts is wrong")
     names = {None, *(column.name for column in scene.setup.table.columns)}
     require(
-        display.known_labels in names and 0 <= display.contrast <= 1 and (display.top or 0) >= 0,
+        {display.known_labels, display.row_labels} <= names and 0 <= display.contrast <= 1 and (display.top or 0) >= 0,
         "a display setting is wrong",
     )
     require(display.blocks is None or 1 <= display.blocks <= LARGEST_COUNT, "a number of blocks is wrong")

@@ -180,6 +180,7 @@ class Display(Stored):
     outlier_method: Literal["neighbours", "relative", "distance"]
     threshold: float | None
     top: float | None = None
+    row_labels: str | None = None
 
 
 @_stores(state.View)

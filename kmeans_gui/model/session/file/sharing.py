@@ -99,7 +99,8 @@ def _shared_scene(scene: Scene, shared: _Shared, work: Work, *, is_lesson: bool)
     if setup.erased or not is_lesson:
         scene = edits.with_view(scene, selection=b"", zoom=None if setup.erased else scene.view.zoom)
     axes = scene.display.axes if set(scene.display.axes) <= set(setup.columns) else ()
-    return replace(edits.with_display(scene, axes=axes), new_data=None)
+    row_labels = scene.display.row_labels if scene.display.row_labels in shared.columns else None
+    return replace(edits.with_display(scene, axes=axes, row_labels=row_labels), new_data=None)
 
 
 def _shared_column(column: Column, shared: _Shared, *, in_tile: bool) -> Column:
@@ -108,7 +109,7 @@ def _shared_column(column: Column, shared: _Shared, *, in_tile: bool) -> Column:
     if column.values is None:
         assert column.cells is not None
         cells = column.cells.clone().scatter(np.flatnonzero(shared.erased), None)
-        return Column(column.name, None, cells, "text", is_label)
+        return Column(column.name, None, cells, "text", True)
     values = np.where(shared.erased, np.nan, column.values) if shared.erased.any() else column.values
     code = column.missing_code if column.missing_code is not None and column.missing_code in values else None
     reason = "" if in_tile or not is_label else "known labels"

@@ -35,6 +35,7 @@ class StoredColumn(Stored):
     unit: str | None = None
     hint: str = ""
     other_codes: tuple[float, ...] = ()
+    former_name: str = ""
 
 
 class StoredPicture(Stored):

@@ -1,52 +1,24 @@
 """Requests for what is said about a finished run."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from kmeans_gui.model.analysis.outliers.scores import DEFAULT_SCORE, Outliers, Score, outliers
 from kmeans_gui.model.analysis.profiles.agreement import adjusted_rand, cross_table, match_clusters
-from kmeans_gui.model.analysis.profiles.clusters import ClusterProfile, commonest, profiles
 from kmeans_gui.model.analysis.profiles.silhouette import Silhouettes, silhouettes
 from kmeans_gui.model.analysis.profiles.stability import stability
 from kmeans_gui.model.arrays import Floats, Ints, Labels, Mask
 from kmeans_gui.model.errors import KMeansError
+from kmeans_gui.model.geometry.sampling import cluster_sizes
 from kmeans_gui.model.session.requests.data import FeaturesRequest, points_of
 from kmeans_gui.model.session.requests.results import Request, Work
 from kmeans_gui.model.session.requests.runs import LabelsRequest, RunRequest
 from kmeans_gui.model.tables.features import Features, Setup, build_features
 from kmeans_gui.model.tables.table import Table
 
-MOST_TEXT_COLUMNS = 12
 MOST_KNOWN_LABELS = 1000
-
-
-@dataclass(frozen=True, eq=False)
-class Profile:
-    profile: ClusterProfile  # centre and spread in the file's units; the typical row as a row of the table
-    commonest: dict[str, tuple[str, float]]  # by text column: its commonest value, and that value's share
-
-
-class ProfilesRequest(Request[tuple[Profile, ...]]):
-    run: RunRequest
-
-    def compute(self, work: Work) -> tuple[Profile, ...]:
-        setup = self.run.setup
-        features, labels = work.get(FeaturesRequest(setup)), work.get(LabelsRequest(self.run))
-        usual: list[dict[str, tuple[str, float]]] = [{} for _ in range(self.run.k)]
-        for column in [column for column in setup.table.columns if column.is_label][:MOST_TEXT_COLUMNS]:
-            work.progress(0)
-            codes, words = column.categories
-            for cluster, (code, share) in enumerate(commonest(codes[features.rows], labels, self.run.k)):
-                usual[cluster][column.name] = (words[code], share) if code >= 0 else ("", 0.0)
-        scaled = profiles(features.points, work.get(self.run), features.dimensions, progress=work.progress)
-        return tuple(Profile(_in_units(one, features), words) for one, words in zip(scaled, usual, strict=True))
-
-
-def _in_units(profile: ClusterProfile, features: Features) -> ClusterProfile:
-    row = None if profile.typical_row is None else int(features.rows[profile.typical_row])
-    centre, spread = features.to_units(profile.centre), features.spread_to_units(profile.centre, profile.spread)
-    return replace(profile, centre=centre, spread=spread, typical_row=row)
 
 
 class StabilityRequest(Request[Floats]):
@@ -110,6 +82,10 @@ class Scored:
     features: Features
     labels: Labels
     outliers: Outliers
+
+    @cached_property
+    def sizes(self) -> Ints:
+        return cluster_sizes(self.labels, len(self.outliers.norm.model.centroids))
 
 
 class ScoresRequest(Request[Scored]):

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import groupby
 
 import numpy as np
 
-from kmeans_gui.model.analysis.profiles.clusters import profiles
+from kmeans_gui.model.analysis.profiles.clusters import explained_share, profiles
 from kmeans_gui.model.analysis.profiles.measures import Measure, mean_measure, share_measures
 from kmeans_gui.model.analysis.profiles.naming import description, suggested_names
-from kmeans_gui.model.arrays import Ints, Labels
+from kmeans_gui.model.arrays import Floats, Ints, Labels
 from kmeans_gui.model.engine.parallel import spread_reporting
 from kmeans_gui.model.limits import MAX_LEVELS
 from kmeans_gui.model.session.requests.data import FeaturesRequest
@@ -24,12 +25,16 @@ from kmeans_gui.model.tables.table import Column
 
 
 @dataclass(frozen=True, eq=False)
-class Segments:
+class Profiles:
     sizes: Ints  # (k,)
+    centres: list[list[float | str]]  # k of them, with a number or a category's value for each feature
+    spreads: Floats  # (k, features), in the file's units; NaN for a category
+    typical_rows: list[int | None]  # of the table; None for an empty cluster
     explained: float  # the share of the scaled variance that lies between the clusters
     measures: tuple[Measure, ...]  # every mean and share there is, in the table's order
     clustered: tuple[Measure, ...]  # those worth showing, of the features
     outcomes: tuple[Measure, ...]  # and of the other columns
+    amounts: tuple[Measure, ...]  # the features that are compared by ratio, whose sum means something
 
     @cached_property
     def names(self) -> list[str]:
@@ -39,10 +44,10 @@ class Segments:
     def descriptions(self) -> list[str]:
         return [description(self.clustered, at) if size else "no rows" for at, size in enumerate(self.sizes)]
 
-    def commonest(self, column: str) -> list[str]:
-        """Each cluster's commonest value of a category."""
-        own = [measure for measure in self.measures if measure.column == column and measure.level is not None]
-        return [str(own[at].level) for at in np.nan_to_num([measure.clusters for measure in own]).argmax(axis=0)]
+    def categories(self) -> dict[str, list[Measure]]:
+        """The shares of each category's values, by its column."""
+        shares = (measure for measure in self.measures if measure.level is not None)
+        return {column: list(own) for column, own in groupby(shares, lambda measure: measure.column)}
 
 
 def _measures(
@@ -71,14 +76,14 @@ def _worth_showing(own: list[Measure], column: Column, feature: Feature | None) 
     return shares if len(shares) > 1 else []
 
 
-@dataclass(frozen=True)
-class SegmentsRequest(Request[Segments]):
+class ProfilesRequest(Request[Profiles]):
     run: RunRequest
 
-    def compute(self, work: Work) -> Segments:
+    def compute(self, work: Work) -> Profiles:
         setup, k = self.run.setup, self.run.k
         features, labels = work.get(FeaturesRequest(setup)), work.get(LabelsRequest(self.run))
-        scaled = profiles(features.points, work.get(self.run), features.dimensions, progress=work.progress)
+        record = work.get(self.run)
+        scaled = profiles(features.points, record, progress=work.progress)
         sizes, contrasts = np.array([one.size for one in scaled]), np.array([one.contrast for one in scaled])
         by_name = {feature.name: feature for feature in features.each}
         scaled_contrasts = dict(zip(features.dimensions, contrasts.T, strict=True))
@@ -92,12 +97,15 @@ class SegmentsRequest(Request[Segments]):
 
         found = spread_reporting(measure, setup.table.columns, work.progress)
         shown = [one for _, worthy in found for one in worthy]
-        within = sizes @ np.array([one.spread for one in scaled]) ** 2 / sizes.sum()
-        total = features.points.var(axis=0).sum()
-        return Segments(
+        logged = {feature.name for feature in features.each if feature.transform == "log"}
+        return Profiles(
             sizes,
-            float(max(1 - within.sum() / total, 0)) if total else 0.0,
+            features.values(record.centroids),
+            np.array([features.spread_to_units(one.centre, one.spread) for one in scaled]),
+            [None if one.typical_row is None else int(features.rows[one.typical_row]) for one in scaled],
+            explained_share(scaled),
             tuple(one for own, _ in found for one in own),
             tuple(one for one in shown if one.column in by_name),
             tuple(one for one in shown if one.column not in by_name),
+            tuple(one for one in shown if one.column in logged and one.parts is not None),
         )
