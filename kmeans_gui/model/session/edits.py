@@ -1,6 +1,6 @@
 """Pure edits of a scene. `tagged` are the centroids on screen when the edit is made."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -260,6 +260,11 @@ def remove_filter(scene: Scene, tagged: TaggedCentroids, chosen: Condition | Exc
     return change_setup(scene, tagged, conditions=conditions, exclusions=exclusions)
 
 
+def look_inside(scene: Scene, words: str, others: RowSet) -> Scene:
+    """Cluster one cluster's rows afresh, by leaving out all the `others`."""
+    return add_filter(scene, TaggedCentroids(), Exclusion(words, others))
+
+
 def choose_labels(scene: Scene, tagged: TaggedCentroids, name: str | None) -> Scene:
     """Clusters that had seen the labels would agree with them for that reason alone, so the column is unticked."""
     others = tuple(column for column in scene.setup.columns if column != name)
@@ -317,8 +322,18 @@ def delete_run(scene: Scene, id: int) -> Scene:
     return _with_runs(scene, tuple(kept for kept in scene.runs if kept.id != id))
 
 
+def name_clusters(scene: Scene, tags: Tags, names: Sequence[str]) -> Scene:
+    """Give these names to the clusters that have none."""
+    named = tuple(replace(tag, name=tag.name or name) for tag, name in zip(tags, names, strict=True))
+    return _with_tags(scene, tags, named)
+
+
 def name_cluster(scene: Scene, tags: Tags, cluster: int, name: str) -> Scene:
     named = tuple(replace(tag, name=name.strip()) if index == cluster else tag for index, tag in enumerate(tags))
+    return _with_tags(scene, tags, named)
+
+
+def _with_tags(scene: Scene, tags: Tags, named: Tags) -> Scene:
     if named == tags or scene.run is None:
         return scene
     # A named run is never dropped, and so neither are these names.

@@ -47,7 +47,7 @@ class _Category(Feature):
 class OrderedFeature(_Category):
     @property
     def transform(self) -> str:
-        return "ordered"
+        return "ordered" if len(self.levels) > 2 else "binary"
 
     def from_units(self, values: Floats) -> Floats:
         return np.nan_to_num((values[:, None] - self.mean) / self.scale)
@@ -119,6 +119,14 @@ def _order(levels: tuple[str, ...], treatment: Treatment) -> tuple[str, ...] | N
     there = set(map(folded, levels))
     own = tuple(level for level in treatment.order if folded(level) in there)
     return own or usual_order(levels) or (levels if treatment.transform == "ordered" or len(levels) <= 2 else None)
+
+
+def answers_in_order(column: Column, treatment: Treatment) -> tuple[str, ...]:
+    """From low to high, or none where the column is no ordered category."""
+    if not is_category(column, treatment) or treatment.transform in ("linear", "log"):
+        return ()
+    refuse_free_text(column)
+    return _order(levels_of(column, slice(None)), treatment) or ()
 
 
 def fit_category(column: Column, rows: Mask, treatment: Treatment, scaling: Scaling) -> Feature:

@@ -22,3 +22,13 @@ def as_mask(rows: RowSet, n_rows: int) -> Mask:
 def union(a: RowSet, b: RowSet) -> RowSet:
     size = max(len(a), len(b))
     return (np.frombuffer(a.ljust(size, b"\0"), np.uint8) | np.frombuffer(b.ljust(size, b"\0"), np.uint8)).tobytes()
+
+
+def pack_others(rows: Ints, n_rows: int) -> RowSet:
+    return np.packbits(~as_mask(pack(rows), n_rows)).tobytes()
+
+
+def only_row(rows: RowSet) -> int | None:
+    """The row, if the set holds just one."""
+    bits = int.from_bytes(rows)
+    return 8 * len(rows) - bits.bit_length() if bits.bit_count() == 1 else None

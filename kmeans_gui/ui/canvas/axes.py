@@ -54,7 +54,10 @@ def ticks_in_units(item: pg.AxisItem, axis: Axis, pixels: int, metrics: QFontMet
             for gap in pairwise([begin, *sorted(at for at in ticks if begin < at < end), end]):
                 fill(*gap)
 
-    fill(low, high)
+    for at, label in axis.level_ticks.items():
+        ticks |= {at: label} if has_room(at, label) else {}
+    if not axis.level_ticks:
+        fill(low, high)
     return ticks
 
 
@@ -99,7 +102,7 @@ class ScatterPlot(Plot):
         item = self.axes[side]
         ticks = ticks_in_units(item, axis, max(pixels, 1), QFontMetrics(theme.font(11))) if axis else {}
         item.setTicks([list(ticks.items())])
-        name = " ".join(axis.label.split()) if axis else ""
+        name = " ".join(axis.title.split()) if axis else ""
         title = QFontMetrics(item.label.font()).elidedText(name, Qt.TextElideMode.ElideRight, pixels)
         if title != item.label.toPlainText():
             item.label.setPlainText(title)  # `setLabel` would read a column's name as HTML

@@ -124,7 +124,8 @@ class Canvas(ScatterPlot):
             self.frames.want(None)
         elif self.isVisible() and (store.plane.value or store.drafting):
             ratio = self.devicePixelRatioF()
-            request = FrameRequest(scene.setup, scene.display, self.mapping, ratio, store.theme, emphasis)
+            display = scene.display if store.exploring else replace(scene.display, trails=False)
+            request = FrameRequest(scene.setup, display, self.mapping, ratio, store.theme, emphasis)
             if not player.walking and (run := self._run_to_show()):
                 request = replace(request, run=run, step=scene.view.step, dragging=store.drafting)
                 if player.came_from is not None:

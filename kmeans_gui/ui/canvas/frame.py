@@ -33,6 +33,7 @@ class Frame:
     viewport: Viewport
     points: Points
     fading: Points | None = None  # the colours that `points` is replacing
+    row_labels: str | None = None
     tags: Tags = ()
     colours: tuple[QColor, ...] = ()
     labels: Labels | Ints | None = None  # k for a point that has not joined its cluster yet
@@ -71,6 +72,7 @@ class FrameRequest(Request[Frame]):
         plane = PlaneRequest(self.setup, self.display.axes)
         points = Points(plane, self.viewport, self.ratio, self.theme, self.emphasis)
         frame = Frame(self.setup, work.get(FeaturesRequest(self.setup)), work.get(plane), self.viewport, points)
+        frame = replace(frame, row_labels=self.display.row_labels)
         if self.run is None:
             return frame
         request = self.run.request

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF
 
-from kmeans_gui.model.session.legend import Centroid, as_array
+from kmeans_gui.model.tables.feature import Centroid
 from kmeans_gui.ui.canvas.drawing.overlays import centroid_radius
 from kmeans_gui.ui.canvas.frame import Frame
 from kmeans_gui.ui.canvas.plot import Plot
@@ -26,13 +26,13 @@ class Picker:
         plane, features = self.store.plane.value, self.store.features.value
         if plane is None or features is None:
             return None
-        return tuple(features.to_units(plane.lift(*self.plot.mapping.to_plane(at.x(), at.y()))).tolist())
+        return features.to_centroids(plane.lift(*self.plot.mapping.to_plane(at.x(), at.y()))[None])[0]
 
     def centroid_places(self) -> list[QPointF]:
         plane, features, tagged = self.store.plane.value, self.store.features.value, self.store.shown_centroids
         if plane is None or features is None or not tagged.tags:
             return []
-        return [self.plot.mapping.point(*at) for at in plane.project(features.from_units(as_array(tagged.centroids)))]
+        return [self.plot.mapping.point(*at) for at in plane.project(features.from_centroids(tagged.centroids))]
 
     def centroid_at(self, at: QPointF) -> int | None:
         apart = [QLineF(at, place).length() for place in self.centroid_places()]

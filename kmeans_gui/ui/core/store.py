@@ -40,7 +40,7 @@ class Store(QObject):
         self.inputs: set[Path] = set()  # files that no export may overwrite
         self.name = session.scene.setup.table.name
         self.problem = ""  # the last refusal; it goes with the next edit
-        self.tool = "centroids"
+        self._tool = "centroids"
         self._draft: Session | None = None
         self.features: Watch[Features] = self.watch(self.publish, compiled=False)
         self.plane: Watch[Plane] = self.watch(self.publish, compiled=False)
@@ -58,6 +58,15 @@ class Store(QObject):
     @property
     def scene(self) -> Scene:
         return self.session.scene
+
+    @property
+    def exploring(self) -> bool:
+        return self.scene.view.arrangement == "explore"
+
+    @property
+    def tool(self) -> str:
+        """In Results a click inspects a row, and never changes the clusters."""
+        return self._tool if self.exploring else "select"
 
     @property
     def drafting(self) -> bool:
@@ -201,12 +210,12 @@ class Store(QObject):
         self.results, self.history = results, History(session)
         self.saved_revision = None if modified else self.history.revision
         self.name, self.path = name, path
-        self.tool = "centroids" if session.scene.setup.table.n_rows else "paint"
+        self._tool = "centroids" if session.scene.setup.table.n_rows else "paint"
         for watch in self.features, self.plane, self.record:
             watch.want(None)
         self.replaced.emit()
         self._settle()
 
     def set_tool(self, tool: str) -> None:
-        self.tool = tool
+        self._tool = tool
         self.drop_draft()

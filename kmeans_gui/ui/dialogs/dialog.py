@@ -5,9 +5,12 @@ from typing import Any
 
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLayout, QWidget
 
+from kmeans_gui.model.errors import KMeansError
+from kmeans_gui.model.session.state import Scene
 from kmeans_gui.ui.core.store import Store
 from kmeans_gui.ui.core.watch import Watch
 from kmeans_gui.ui.look.theme import retint
+from kmeans_gui.ui.widgets.controls import Notice
 from kmeans_gui.ui.widgets.layouts import column
 
 Button = QDialogButtonBox.StandardButton
@@ -33,6 +36,16 @@ class Dialog(QDialog):
     def assemble(self, body: QLayout) -> None:
         self.setLayout(column(body, self.buttons, spacing=14, grow=body, margins=(18, 18, 18, 16)))
         retint(self, self.store.theme)
+
+    def apply(self, label: str, change: Callable[[Scene], Scene], problem: Notice) -> None:
+        """Make the edit and close, or stay open and show in `problem` why it is refused."""
+        try:
+            changed = change(self.store.scene)
+        except KMeansError as error:
+            problem.say(str(error))
+        else:
+            self.store.edit(label, lambda _: changed)
+            super().accept()
 
     def ask(self) -> bool:
         """Show the dialog until it is closed, and say whether it was accepted."""

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from kmeans_gui.model.files.atomic import replacing, same_file
 from kmeans_gui.model.files.pictures import save_picture
+from kmeans_gui.model.session.export.report_page import export_report
 from kmeans_gui.model.session.export.tables import current_run, export_rows, export_summary
 from kmeans_gui.model.session.file.sharing import replaces_a_start, save_shared_copy, shared_columns
 from kmeans_gui.model.session.requests.listing import ListingRequest
@@ -23,6 +24,7 @@ from kmeans_gui.ui.documents.figures import figure_image, figure_svg, png_bytes
 from kmeans_gui.ui.playback.animation import export_gif
 from kmeans_gui.ui.playback.player import Player
 
+ODD_ROWS = 20  # in a report that lists them
 TABLES = {"CSV": [".csv"], "Excel workbook": [".xlsx"], "Tab-separated": [".tsv"]}
 FIGURES = {"PNG picture": [".png"], "SVG drawing": [".svg"]}
 PICTURES = {"PNG picture": [".png"], "JPEG picture": [".jpg", ".jpeg"]}
@@ -66,6 +68,10 @@ class Exporter:
 
     def summary(self) -> None:
         self._table("Export the cluster summary", " summary", export_summary)
+
+    def report(self, *, odd_rows: bool = False) -> None:
+        write = partial(export_report, odd_rows=ODD_ROWS * odd_rows)
+        self._export("Export the report", " report", {"Web page": [".html"]}, write)
 
     def animation(self) -> None:
         theme = self._store.theme

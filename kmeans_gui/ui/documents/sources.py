@@ -41,7 +41,7 @@ class Sources:
     def _as_document(self, table: Table, source: Path | None = None) -> None:
         if source:
             self._documents.preferences.remember(source)
-        self._documents.take(new_session(table), Results(), table.name, source=source)
+        self._documents.take(new_session(table, is_users=table in self._options), Results(), table.name, source=source)
 
     def _as_data(self, table: Table, source: Path | None = None) -> None:
         """In a lesson, new data goes on the current page. Otherwise it is a new document."""

@@ -1,6 +1,7 @@
 """Numbers and users' words, made fit for cells, tooltips and menus."""
 
 import html
+import re
 
 from kmeans_gui.model.tables.table import Column
 
@@ -24,6 +25,11 @@ def cell_text(column: Column, row: int) -> str:
     if column.cells is None and column.values is not None and abs(value := float(column.values[row])) < 1e5:
         return f"{value:.6g}"
     return column.text(row)
+
+
+def as_cell(text: str) -> str:
+    """A spreadsheet would run pasted text that begins as a formula does."""
+    return f"'{text}" if re.match(r"\s*(?:[=@]|[+-](?![\d.,]*%?$))", text) else text
 
 
 def tip(text: str) -> str:

@@ -1,11 +1,13 @@
 """The clusters panel: what each cluster is like, in words, numbers and pictures."""
 
 from functools import cached_property
+from itertools import chain, islice
 
 import numpy as np
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QLayout, QStackedWidget
+from PySide6.QtWidgets import QAbstractItemView, QLayout, QStackedWidget
 
+from kmeans_gui.model.analysis.profiles.measures import Measure, by_column
 from kmeans_gui.model.analysis.profiles.silhouette import Silhouettes
 from kmeans_gui.model.arrays import Floats, Labels
 from kmeans_gui.model.session import edits
@@ -13,11 +15,10 @@ from kmeans_gui.model.session.legend import Tag
 from kmeans_gui.model.session.requests.findings import (
     Agreement,
     AgreementRequest,
-    Profile,
     SilhouettesRequest,
     StabilityRequest,
 )
-from kmeans_gui.model.session.requests.profiles import ProfilesRequest
+from kmeans_gui.model.session.requests.profiles import Profiles, ProfilesRequest
 from kmeans_gui.model.session.requests.runs import LabelsRequest, RunRequest
 from kmeans_gui.model.tables import rowsets
 from kmeans_gui.ui.core.store import Store
@@ -25,15 +26,15 @@ from kmeans_gui.ui.core.watch import Watch
 from kmeans_gui.ui.look.texts import number
 from kmeans_gui.ui.look.theme import mixed
 from kmeans_gui.ui.panels.panel import Panel, Place, Services, on_request
+from kmeans_gui.ui.panels.results.profile import measure_cell
 from kmeans_gui.ui.panels.silhouette_chart import SilhouetteChart
 from kmeans_gui.ui.widgets.controls import Segments
 from kmeans_gui.ui.widgets.grid import Cell, Grid, Heading
 from kmeans_gui.ui.widgets.layouts import column, label
 from kmeans_gui.ui.widgets.sheet import Block, Text
 
+MOST_CATEGORIES = 12
 VIEWS = {"summary": "Summary", "profile": "Profile", "silhouette": "Silhouette", "labels": "Labels"}
-HIGH, LOW = "#D6604D", "#4393C3"
-FULL_CONTRAST = 2.0  # standard deviations
 
 
 class ClustersPanel(Panel):
@@ -41,7 +42,7 @@ class ClustersPanel(Panel):
     place = Place("tab", 80, on_request)
 
     def build(self, store: Store, services: Services) -> QLayout:
-        self._profiles: Watch[tuple[Profile, ...]] = self.watch()
+        self._profiles: Watch[Profiles] = self.watch()
         self._stability: Watch[Floats] = self.watch()
         self._silhouettes: Watch[Silhouettes] = self.watch()
         self._agreement: Watch[Agreement] = self.watch()
@@ -50,6 +51,7 @@ class ClustersPanel(Panel):
         self.extras.addWidget(self.views)
         self.grid, self.caption = Grid("Clusters"), label(role="muted")
         self.grid.edited.connect(lambda at, name: store.edit("Name cluster", edits.name_cluster, store.tags, at, name))
+        self.grid.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         self.grid.picked.connect(self._select)
         self._stack = QStackedWidget()
         self._stack.addWidget(self.grid)
@@ -68,7 +70,7 @@ class ClustersPanel(Panel):
     def _select(self, spans: list[range]) -> None:
         labels, features = self._labels.value, self.store.features.value
         if spans and labels is not None and features:
-            self.store.look(selection=rowsets.pack(features.rows[labels == spans[0].start]))
+            self.store.look(selection=rowsets.pack(features.rows[np.isin(labels, list(chain(*spans)))]))
 
     def refresh(self) -> str | None:
         store, request = self.store, self.store.ended_run
@@ -101,7 +103,7 @@ class ClustersPanel(Panel):
             elif agreement:
                 self._show_agreement(agreement)
             elif profiles and view == "profile":
-                self._show_profile(request, profiles)
+                self._show_profile(profiles)
             elif profiles:
                 self._show_summary(request, profiles, stability)
             self.caption.setVisible(bool(self.caption.text()))
@@ -114,56 +116,56 @@ class ClustersPanel(Panel):
 
         return list(map(named, self.store.tags, self.store.colours))
 
-    def _show_summary(self, request: RunRequest, profiles: tuple[Profile, ...], stability: Floats | None) -> None:
-        names, texts = self._name_cells(), list(profiles[0].commonest)
-        unknown = "…" if self._stability.busy else "–"
-        total = sum(one.profile.size for one in profiles)
+    def _show_summary(self, request: RunRequest, profiles: Profiles, stability: Floats | None) -> None:
+        names, categories = self._name_cells(), dict(islice(profiles.categories().items(), MOST_CATEGORIES))
+        unknown, columns = "…" if self._stability.busy else "–", request.setup.columns
+        numeric = [at for at, value in enumerate(profiles.centres[0]) if not isinstance(value, str)]
         headings = [
             Heading("Name"),
             Heading("Size", True),
             Heading("Sets it apart"),
             Heading("Stability", True, "How often the cluster comes back when the rows are resampled"),
             Heading("Typical row", False, "The row nearest to the centre"),
-            *(Heading(name, help=f"The commonest value of {name}") for name in texts),
-            *(Heading(name, True, f"{name}: centre ± spread") for name in request.setup.columns),
+            *(Heading(name, help=f"The value of {name} that is most over-represented") for name in categories),
+            *(Heading(columns[at], True, f"{columns[at]}: centre ± spread") for at in numeric),
         ]
-
         naming = next((one for one in request.setup.table.columns if one.values is None and not one.is_label), None)
 
         def typical(row: int | None) -> str:
             return "" if row is None else f"{row + 1:,}" + (f": {naming.text(row)}" if naming else "")
 
+        def marked(levels: list[Measure], at: int) -> str:
+            level = max(levels, key=lambda level: level.contrasts[at])
+            return f"{level.level} {level.text(level.clusters[at])} (all {level.text(level.overall)})"
+
         def cell(at: int, column: int) -> Cell:
-            profile = profiles[at].profile
+            size = profiles.sizes[at]
             fixed = [
-                f"{profile.size:,} ({profile.size / total:.0%})",
-                profile.description,
+                f"{size:,} ({size / profiles.sizes.sum():.0%})",
+                profiles.descriptions[at],
                 unknown if stability is None else f"{stability[at]:.0%}",
-                typical(profile.typical_row),
-                *(f"{word} ({share:.0%})" if word else "" for word, share in profiles[at].commonest.values()),
+                typical(profiles.typical_rows[at]),
+                *(marked(levels, at) if size else "" for levels in categories.values()),
             ]
             if column <= len(fixed):
                 return Cell(fixed[column - 1]) if column else names[at]
-            feature = column - len(fixed) - 1
-            return Cell(
-                f"{number(profile.centre[feature])} ± {number(profile.spread[feature], 2)}" if profile.size else ""
-            )
+            feature = numeric[column - len(fixed) - 1]
+            centre, spread = float(profiles.centres[at][feature]), profiles.spreads[at, feature]
+            return Cell(f"{number(centre)} ± {number(spread, 2)}" if size else "")
 
-        self.grid.fill(headings, len(profiles), cell)
+        self.grid.fill(headings, request.k, cell)
 
-    def _show_profile(self, request: RunRequest, profiles: tuple[Profile, ...]) -> None:
-        names, surface = self._name_cells(), self.store.theme.surface
+    def _show_profile(self, profiles: Profiles) -> None:
+        names, theme = self._name_cells(), self.store.theme
+        lines = [one for some in (profiles.clustered, profiles.outcomes) for _, own in by_column(some) for one in own]
 
         def cell(at: int, column: int) -> Cell:
-            profile = profiles[at].profile
-            if column == 0 or not profile.size:
-                return Cell("") if column else names[at]
-            contrast = float(profile.contrast[column - 1])
-            fill = mixed(surface, HIGH if contrast > 0 else LOW, min(abs(contrast) / FULL_CONTRAST, 1))
-            return Cell(number(profile.centre[column - 1]), fill=fill, help=f"{contrast:+.2f} standard deviations")
+            if at == len(names):
+                return Cell(lines[column - 1].text(lines[column - 1].overall) if column else "All rows")
+            return measure_cell(lines[column - 1], at, theme) if column else names[at]
 
-        self.grid.fill([Heading("Name"), *(Heading(name, True) for name in request.setup.columns)], len(profiles), cell)
-        self.caption.setText("Centres in the file's units: red above the overall mean, blue below.")
+        self.grid.fill([Heading("Name"), *(Heading(one.title, True) for one in lines)], len(names) + 1, cell)
+        self.caption.setText("Means and shares in the file's units: red above all rows, blue below.")
 
     def _show_agreement(self, agreement: Agreement) -> None:
         names, theme, counts = self._name_cells(), self.store.theme, agreement.counts

@@ -1,11 +1,13 @@
 """The list of columns: a tick, a small histogram, the missing count, and any reason or hint from the reader."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from PySide6.QtCore import QRect, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QFontMetrics, QKeyEvent, QPainter
+from PySide6.QtGui import QColor, QContextMenuEvent, QFontMetrics, QKeyEvent, QPainter
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
+from kmeans_gui.model.tables.features import Features, Setup
 from kmeans_gui.model.tables.summaries import Summary
 from kmeans_gui.model.tables.table import Column, Table
 from kmeans_gui.ui.core.store import Store
@@ -18,41 +20,46 @@ HISTOGRAM_WIDTH = 42
 State = QStyle.StateFlag
 
 
-def _remark(column: Column, summary: Summary | None) -> str:
-    """A second line, for a column of numbers. A text column has room for its reason on the first."""
-    if column.values is None:
-        return ""
-    missing = f"{summary.missing:,} missing" if summary and summary.missing else ""
-    return " · ".join(filter(None, [column.reason, column.hint, missing]))
+class _Entry(NamedTuple):
+    column: Column
+    summary: Summary | None  # once it is here
+    ticked: bool
+    treatment: str  # what is done to it, in a few words
+
+    @property
+    def remark(self) -> str:
+        """A second line. An unticked text column has room for its reason on the first."""
+        column, summary = self.column, self.summary
+        if column.values is None:
+            return self.treatment
+        missing = f"{summary.missing:,} missing" if summary and summary.missing else ""
+        return " · ".join(filter(None, [self.treatment, column.reason, column.hint, missing]))
+
+    def height(self, theme: Theme) -> int:
+        return theme.px(38 if self.remark else 26)
 
 
 def _help(column: Column) -> str:
     return "\n".join(filter(None, [column.name, column.reason, column.hint]))
 
 
-def _height(column: Column, summary: Summary | None, theme: Theme) -> int:
-    return theme.px(38 if _remark(column, summary) else 26)
-
-
-def _paint(
-    painter: QPainter, whole: QRect, column: Column, summary: Summary | None, ticked: bool, owner: "ColumnList"
-) -> None:
-    theme = owner.store.theme
+def _paint(painter: QPainter, whole: QRect, entry: _Entry, owner: "ColumnList") -> None:
+    theme, (column, summary, ticked, _) = owner.store.theme, entry
     line = QRect(whole.left(), whole.top(), whole.width(), theme.px(26))
     beside = HISTOGRAM_WIDTH
     if column.values is None:
+        reason = "" if ticked else "category" if column.is_label else column.reason or "text"
         painter.setFont(theme.font(11))
         painter.setPen(QColor(theme.muted))
-        painter.drawText(line, RIGHT, column.reason or "text")
-        beside = painter.fontMetrics().horizontalAdvance(column.reason or "text")
-    else:
-        box = QStyleOptionViewItem()
-        box.rect = QRect(line.left() + 1, line.center().y() - 7, 16, 16)
-        box.state = State.State_Enabled | (State.State_On if ticked else State.State_Off)
-        owner.style().drawPrimitive(QStyle.PrimitiveElement.PE_IndicatorItemViewItemCheck, box, painter, owner)
+        painter.drawText(line, RIGHT, reason)
+        beside = painter.fontMetrics().horizontalAdvance(reason)
+    box = QStyleOptionViewItem()
+    box.rect = QRect(line.left() + 1, line.center().y() - 7, 16, 16)
+    box.state = State.State_Enabled | (State.State_On if ticked else State.State_Off)
+    owner.style().drawPrimitive(QStyle.PrimitiveElement.PE_IndicatorItemViewItemCheck, box, painter, owner)
     name = (column.name, 13, line.adjusted(24, 0, -beside - 6, 0), theme.text if ticked else theme.muted)
     doubt = theme.warning if ticked and column.hint else theme.muted
-    below = (_remark(column, summary), 11, whole.adjusted(24, theme.px(20), 0, -2), doubt)
+    below = (entry.remark, 11, whole.adjusted(24, theme.px(20), 0, -2), doubt)
     for text, size, place, ink in name, below:
         painter.setFont(theme.font(size))
         painter.setPen(QColor(ink))
@@ -71,19 +78,19 @@ class _Delegate(QStyledItemDelegate):
         self._owner = owner
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        column, summary, _ = self._owner.described(index.row())
-        return QSize(100, _height(column, summary, self._owner.store.theme))
+        return QSize(100, self._owner.described(index.row()).height(self._owner.store.theme))
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         painter.save()
         if option.state & State.State_HasFocus:
             painter.fillRect(option.rect, QColor(self._owner.store.theme.accent_soft))
-        _paint(painter, option.rect, *self._owner.described(index.row()), self._owner)
+        _paint(painter, option.rect, self._owner.described(index.row()), self._owner)
         painter.restore()
 
 
 class ColumnList(QListWidget):
     toggled = Signal(str)
+    opened = Signal(str)  # its settings are asked for
 
     def __init__(self, store: Store) -> None:
         super().__init__()
@@ -93,6 +100,7 @@ class ColumnList(QListWidget):
         self.store = store
         self._columns: Sequence[Column] = ()
         self._summaries: Sequence[Summary] = ()
+        self._treatments: dict[str, str] = {}
         self.setProperty("takes_space", True)
         self.setItemDelegate(_Delegate(self))
         self.setLayoutMode(QListWidget.LayoutMode.Batched)
@@ -100,24 +108,21 @@ class ColumnList(QListWidget):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.clicked.connect(lambda index: self._toggle(index.row()))
 
-    def described(self, row: int) -> tuple[Column, Summary | None, bool]:
-        """The column, its summary once that is here, and whether it is ticked."""
-        ticked = self.item(row).checkState() == Qt.CheckState.Checked
-        return self._columns[row], self._summaries[row] if self._summaries else None, ticked
+    def described(self, row: int) -> _Entry:
+        column, ticked = self._columns[row], self.item(row).checkState() == Qt.CheckState.Checked
+        summary = self._summaries[row] if self._summaries else None
+        return _Entry(column, summary, ticked, self._treatments.get(column.name, "") * ticked)
 
     def whole(self) -> Block:
         """The columns for a picture, which widens for long names."""
         theme, listed = self.store.theme, [self.described(row) for row in range(min(self.count(), MOST_ITEMS))]
-        heights, metrics = (
-            [_height(column, summary, theme) for column, summary, _ in listed],
-            QFontMetrics(theme.font()),
-        )
-        longest = max((metrics.horizontalAdvance(column.name[:100]) for column, *_ in listed), default=0)
+        heights, metrics = [entry.height(theme) for entry in listed], QFontMetrics(theme.font())
+        longest = max((metrics.horizontalAdvance(entry.column.name[:100]) for entry in listed), default=0)
         width = max(theme.px(NARROWEST), longest + theme.px(NARROWEST // 2))
 
         def draw(painter: QPainter) -> None:
             for described, height in zip(listed, heights, strict=True):
-                _paint(painter, QRect(0, 0, width, height), *described, self)
+                _paint(painter, QRect(0, 0, width, height), described, self)
                 painter.translate(0, height)
 
         return Block(QSize(width, sum(heights)), draw, limit_words(columns=(len(listed), self.count())))
@@ -131,20 +136,34 @@ class ColumnList(QListWidget):
         for column in () if same else table.columns:
             item = QListWidgetItem(column.name, self)
             item.setFlags(Qt.ItemFlag.ItemIsEnabled)
-            item.setToolTip(tip(_help(column)))
+            item.setToolTip(tip(f"{_help(column)}\nRight-click or F2 for its settings"))
         self.doItemsLayout()
 
-    def show_ticks(self, names: Sequence[str]) -> None:
-        ticked = set(names)
+    def show_setup(self, setup: Setup, features: Features | None) -> None:
+        ticked, weights = set(setup.columns), {one.column: one.weight for one in setup.treatments if one.weight != 1}
+        if features:
+            self._treatments = {
+                one.name: " · ".join(
+                    filter(None, [one.transform, f"× {weights[one.name]:g}" if one.name in weights else ""])
+                )
+                for one in features.each
+            }
+            self.scheduleDelayedItemsLayout()
         for row, column in enumerate(self._columns):
             self.item(row).setCheckState(Qt.CheckState.Checked if column.name in ticked else Qt.CheckState.Unchecked)
 
     def _toggle(self, row: int) -> None:
-        if row >= 0 and self._columns[row].values is not None:
+        if row >= 0:
             self.toggled.emit(self._columns[row].name)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Space:
             self._toggle(self.currentRow())
+        elif event.key() == Qt.Key.Key_F2 and self.currentRow() >= 0:
+            self.opened.emit(self._columns[self.currentRow()].name)
         else:
             super().keyPressEvent(event)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        if (row := self.indexAt(event.pos()).row()) >= 0:
+            self.opened.emit(self._columns[row].name)

@@ -1,23 +1,26 @@
 """The data panel: which columns are clustered, and how they are scaled."""
 
+from functools import partial
+from itertools import zip_longest
 from typing import Any
 
 from PySide6.QtWidgets import QLayout
 
 from kmeans_gui.model.session import edits
 from kmeans_gui.model.session.requests.data import SummariesRequest
+from kmeans_gui.model.tables.features import SCALING_NAMES
+from kmeans_gui.model.tables.filters import Condition, Exclusion
 from kmeans_gui.model.tables.summaries import Summary
 from kmeans_gui.model.words import counted
 from kmeans_gui.ui.core.store import Store
 from kmeans_gui.ui.core.watch import Watch
+from kmeans_gui.ui.dialogs.column import ColumnDialog
 from kmeans_gui.ui.panels.column_list import ColumnList
 from kmeans_gui.ui.panels.notes import ReadingNotes
 from kmeans_gui.ui.panels.panel import Panel, Place, Services
-from kmeans_gui.ui.widgets.controls import Choice, Notice, check
+from kmeans_gui.ui.widgets.controls import Choice, Notice, check, tool_button
 from kmeans_gui.ui.widgets.layouts import Line, column, form
 from kmeans_gui.ui.widgets.sheet import Block, Text
-
-SCALINGS = {"zscore": "z-score", "minmax": "0 to 1", "none": "None"}
 
 
 class DataPanel(Panel):
@@ -29,7 +32,12 @@ class DataPanel(Panel):
         self.name, self.rows = Line("strong"), Line("muted")
         self.columns = ColumnList(store)
         self.columns.toggled.connect(self._toggle)
-        self.scaling = Choice("Scaling", lambda scaling: self._change("Change scaling", scaling=scaling), SCALINGS)
+        self.columns.opened.connect(lambda name: ColumnDialog(self, store, name).ask())
+        self._filters = column(spacing=3)
+        self.filters: list[Notice] = []
+        for key in "filter", "column":
+            self.extras.addWidget(tool_button(services.actions[key]))
+        self.scaling = Choice("Scaling", lambda scaling: self._change("Change scaling", scaling=scaling), SCALING_NAMES)
         self.missing = Choice(
             "Rows with a missing value",
             lambda fill: self._change("Change missing values", fill_missing=fill),
@@ -44,12 +52,20 @@ class DataPanel(Panel):
         self._form = form(("Scaling", self.scaling), ("Gaps", self.missing), ("Labels", self.labels))
         heading = column(self.name, self.rows, spacing=1)
         return column(
-            heading, self.columns, self.notes, self.dominance, self.missing_codes, self._form, grow=self.columns
+            heading,
+            self._filters,
+            self.columns,
+            self.notes,
+            self.dominance,
+            self.missing_codes,
+            self._form,
+            grow=self.columns,
         )
 
     def pictured(self) -> list[Block | Text]:
         size = Text(f"{self.rows.text()} · Scaling: {self.scaling.currentText()}")
-        return [Text(self.name.text(), 14, strong=True), size, self.columns.whole(), Text(self.notes.whole)]
+        filters = (Text(line.text) for line in self.filters)
+        return [Text(self.name.text(), 14, strong=True), size, *filters, self.columns.whole(), Text(self.notes.whole)]
 
     def _change(self, label: str, **changes: Any) -> None:
         self.store.edit(label, edits.change_setup, self.store.shown_centroids, **changes)
@@ -58,6 +74,16 @@ class DataPanel(Panel):
         setup = self.store.scene.setup
         ticked = set(setup.columns) ^ {name}
         self._change("Change columns", columns=tuple(c.name for c in setup.table.columns if c.name in ticked))
+
+    def _show_filters(self, filters: list[Condition | Exclusion]) -> None:
+        def remove(chosen: Condition | Exclusion) -> None:
+            self.store.edit("Remove a filter", edits.remove_filter, self.store.shown_centroids, chosen)
+
+        while len(self.filters) < len(filters):
+            self.filters.append(Notice("info"))
+            self._filters.addWidget(self.filters[-1])
+        for line, chosen in zip_longest(self.filters, filters):
+            line.say(chosen.words if chosen else "", {"Remove": partial(remove, chosen)})
 
     def refresh(self) -> None:
         scene, features = self.store.scene, self.store.features.value
@@ -69,7 +95,8 @@ class DataPanel(Panel):
             self.columns.show_table(table, summaries)
             likely_first = sorted(table.columns, key=lambda one: not one.is_label)
             self.labels.offer({None: "None"} | {one.name: one.name for one in likely_first})
-        self.columns.show_ticks(setup.columns)
+        self.columns.show_setup(setup, features)
+        self._show_filters([*setup.conditions, *setup.exclusions])
         self.name.setText(table.name)
         used = f"{len(features.rows):,} of " if features and len(features.rows) < table.n_rows else ""
         size = counted(table.n_rows, "pixel" if table.picture else "row")
@@ -83,6 +110,6 @@ class DataPanel(Panel):
         self.missing_codes.setChecked(setup.codes_are_missing)
         self.missing_codes.setVisible(bool(codes))
         dominant = features and setup.scaling == "none" and features.dominant and not table.picture
-        scale = {"Scale": lambda: self._change("Change scaling", scaling="zscore")}
+        scale = {"Scale": lambda: self._change("Change scaling", scaling="auto")}
         self.dominance.say(f"{features.dominant} decides nearly everything." if features and dominant else "", scale)
         self.notes.show_notes(table, features)

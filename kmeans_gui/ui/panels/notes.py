@@ -15,8 +15,8 @@ class ReadingNotes(Notice):
         super().__init__("info")
         self.whole = ""  # every note, also those behind More
 
-    def show_notes(self, table: Table | None, features: Features | None) -> None:
-        notes = [*(gap_notes(features) if features else ()), *table.notes] if table else []
+    def show_notes(self, table: Table | None, features: Features | None, *more: str) -> None:
+        notes = [*(gap_notes(features) if features else ()), *table.notes, *more] if table else []
         self.whole = " ".join(notes)
         if len(self.whole) <= LONGEST_LINE:
             self.say(self.whole)

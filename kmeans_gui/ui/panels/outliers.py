@@ -6,6 +6,7 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QDoubleSpinBox, QLayout
 
 from kmeans_gui.model.session import edits
+from kmeans_gui.model.session.export.report import share_shifts
 from kmeans_gui.model.session.export.tables import scores_request, threshold_of
 from kmeans_gui.model.session.requests.findings import Scored
 from kmeans_gui.model.tables import rowsets
@@ -101,7 +102,9 @@ class OutliersPanel(Panel):
         if scored is None:
             return "Scoring the rows…"
         found, threshold = scored.outliers, threshold_of(scene, scored)
-        self.notes.show_notes(scored.setup.table if scene.new_data else None, scored.features)
+        names, record = [tag.title for tag in self.store.tags], self.store.record.value
+        shifts = [f"Shares: {share_shifts(names, record.sizes.tolist(), scored.sizes.tolist())}."] if record else []
+        self.notes.show_notes(scored.setup.table if scene.new_data else None, scored.features, *shifts)
         if not len(found.scores):
             return f"The new data has no rows to score. {self.notes.whole}".strip()
         if not scene.view.selection:

@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Literal
 
 import numpy as np
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QGuiApplication
 from PySide6.QtWidgets import QLayout, QStackedWidget, QWidget
 
 from kmeans_gui.model.session.state import Session
@@ -24,7 +24,7 @@ from kmeans_gui.ui.widgets.sheet import Block, Sheet, Text
 class Place:
     """Where a panel sits in the window, and when it is in sight."""
 
-    area: Literal["left", "right", "tab"]
+    area: Literal["left", "right", "tab", "centre"]  # the centre is that of the Results arrangement
     order: int  # among all panels, lowest first
     usual: Callable[[Session], object] = lambda session: True  # in sight until the user chooses otherwise
     presented: bool = True  # stays in sight while presenting
@@ -44,6 +44,10 @@ class Services:
 def on_request(session: Session) -> bool:
     """The `Place.usual` of a panel that waits to be asked for."""
     return False
+
+
+def exploring(session: Session) -> bool:
+    return session.scene.view.arrangement == "explore"
 
 
 def has_pictures(session: Session) -> bool:
@@ -75,6 +79,8 @@ class Panel(QWidget):
         self._watches: list[Watch[Any]] = []
         self._seen: dict[str, tuple[object, ...]] = {}
         self.body = boxed(self.build(store, services))
+        for grid in self.body.findChildren(Grid):
+            grid.copied.connect(lambda text: services.tasks.run("Copying", text, QGuiApplication.clipboard().setText))
         self._pages.addWidget(self.body)
         self._pages.addWidget(self.empty)
         self.setLayout(column(self.notice, self._pages, grow=self._pages, margins=(12, 2, 12, 10)))

@@ -23,7 +23,7 @@ from kmeans_gui.ui.core.watch import Watch
 from kmeans_gui.ui.look.colours import cluster_colours
 from kmeans_gui.ui.look.texts import number
 from kmeans_gui.ui.look.theme import Theme
-from kmeans_gui.ui.panels.panel import Panel, Place, Services
+from kmeans_gui.ui.panels.panel import Panel, Place, Services, exploring
 from kmeans_gui.ui.widgets.cards import Cards
 from kmeans_gui.ui.widgets.controls import Choice, button, tool_button
 from kmeans_gui.ui.widgets.grid import Cell, Grid, Heading
@@ -59,7 +59,7 @@ class OutcomePicturesRequest(Request[tuple[QImage, ...]]):
 
 class RunsPanel(Panel):
     key, title = "runs", "Runs"
-    place = Place("tab", 70)
+    place = Place("tab", 70, exploring)
 
     def build(self, store: Store, services: Services) -> QLayout:
         self._outcomes: Watch[tuple[Outcome, ...]] = self.watch()

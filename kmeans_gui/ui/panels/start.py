@@ -10,7 +10,7 @@ from kmeans_gui.model.methods.seeding import Seeding
 from kmeans_gui.model.session import edits
 from kmeans_gui.model.session.requests.runs import ORIGIN_NAMES
 from kmeans_gui.ui.core.store import Store
-from kmeans_gui.ui.panels.panel import Panel, Place, Services
+from kmeans_gui.ui.panels.panel import Panel, Place, Services, exploring
 from kmeans_gui.ui.widgets.controls import Choice, action_button, show_value, spin, tool_button, typed
 from kmeans_gui.ui.widgets.layouts import column, form, label, row
 
@@ -24,7 +24,7 @@ class _Epsilon(QDoubleSpinBox):
 
 class StartPanel(Panel):
     key, title, exportable = "start", "Start", False
-    place = Place("left", 30, presented=False)
+    place = Place("left", 30, exploring, presented=False)
 
     def build(self, store: Store, services: Services) -> QLayout:
         self.k = spin("Number of clusters for the next start", 1, MAX_K, lambda k: self._set("Change k", k=k))

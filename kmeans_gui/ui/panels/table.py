@@ -3,7 +3,7 @@
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QColor
-from PySide6.QtWidgets import QAbstractItemView, QLayout
+from PySide6.QtWidgets import QAbstractItemView, QLayout, QLineEdit
 
 from kmeans_gui.model.arrays import Ints, Labels
 from kmeans_gui.model.session.requests.listing import ListingRequest
@@ -33,14 +33,23 @@ class TablePanel(Panel):
         self.grid.picked.connect(self._select)
         self.grid.allow_sorting(self.follow)
         self.only = check("Selected only", lambda _: self.follow())
+        self.search = QLineEdit(placeholderText="Search", clearButtonEnabled=True)
+        self.search.setAccessibleName("List only the rows with this text in any cell")
+        self.search.setMaximumWidth(150)
+        self.search.textChanged.connect(self.follow)
+        self.setFocusProxy(self.search)
         self.count = label(role="muted")
         export = QAction("Export rows", self, toolTip="Export the rows that are listed here, in this order")
         export.setProperty("icon_name", "export")
         export.triggered.connect(lambda: services.exporter.rows(self._request()))
-        self.export = tool_button(export, text=True)
-        for control in self.count, self.only, self.export:
+        self.export = tool_button(export)
+        for control in self.count, self.search, self.only, self.export:
             self.extras.addWidget(control)
         return column(self.grid)
+
+    def forget(self) -> None:
+        self.search.clear()
+        super().forget()
 
     def _select(self, spans: list[range]) -> None:
         if (rows := self._listing.value) is not None and not self.only.isChecked():
@@ -56,6 +65,7 @@ class TablePanel(Panel):
             self.store.labels_at_playhead if section == CLUSTER else by,
             header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder,
             scene.view.selection if self.only.isChecked() else None,
+            self.search.text().strip(),
         )
 
     def refresh(self) -> str | None:
@@ -75,6 +85,8 @@ class TablePanel(Panel):
                 self.grid.mark(None)
                 if selection and len(rows):
                     self.grid.scroll_to(int(selected[rows].argmax()))
+        if not len(rows) and self.search.text().strip():
+            return "No row holds that text."
         if not len(rows):
             return "Select some points to list them." if self.only.isChecked() else "Paint some points or open a file."
         return None
@@ -98,7 +110,7 @@ class TablePanel(Panel):
             shown = columns[column - FIRST_COLUMN]
             if features and used and features.filled is not None and shown.name in clustered:
                 feature = clustered[shown.name]
-                if features.filled[point, feature]:
+                if features.filled[point, feature] and not features.each[feature].levels:
                     words = f"({features.each[feature].fill:.6g})"
                     return Cell(words, fill=QColor(theme.warning_soft), help="Missing: filled with the median")
             return Cell(cell_text(shown, row), fill=fill)

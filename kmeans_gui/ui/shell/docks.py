@@ -6,16 +6,18 @@ from typing import Any
 from PySide6.QtCore import QObject, QSize, Qt, QTimer
 from PySide6.QtWidgets import QDockWidget, QLayout, QMainWindow, QMenu, QStackedWidget, QTabBar, QToolButton, QWidget
 
+import kmeans_gui.ui.panels.results.panel
 import kmeans_gui.ui.panels.vat.panel  # noqa: F401
 from kmeans_gui.ui.core.store import Store
 from kmeans_gui.ui.panels import clusters, data, elbow, lesson, outliers, picture, runs, start, table  # noqa: F401
 from kmeans_gui.ui.panels.panel import Panel, Services
 from kmeans_gui.ui.widgets.controls import icon_button
-from kmeans_gui.ui.widgets.layouts import STRETCH, boxed, label, row
+from kmeans_gui.ui.widgets.layouts import STRETCH, boxed, column, label, row
 
 # Every panel whose module is imported above.
 PANELS: list[Any] = sorted(Panel.__subclasses__(), key=lambda kind: kind.place.order)
 TABBED = tuple(kind.key for kind in PANELS if kind.place.area == "tab")
+CENTRE = next(kind.key for kind in PANELS if kind.place.area == "centre")
 Area = Qt.DockWidgetArea
 AREAS = {"left": Area.LeftDockWidgetArea, "right": Area.RightDockWidgetArea, "tab": Area.BottomDockWidgetArea}
 NONE = ("none",)  # stands for no panels at all, since no names means the usual ones
@@ -39,7 +41,7 @@ class Docks(QObject):
     """The store's view says which panels are in sight, and is told when the user changes that."""
 
     def __init__(
-        self, window: QMainWindow, store: Store, services: Services, menu_for: Callable[[Panel], QMenu]
+        self, window: QMainWindow, stage: QWidget, store: Store, services: Services, menu_for: Callable[[Panel], QMenu]
     ) -> None:
         super().__init__(window)
         self._window, self._store, self._menu_for = window, store, menu_for
@@ -50,9 +52,19 @@ class Docks(QObject):
         window.setCorner(Qt.Corner.BottomLeftCorner, AREAS["left"])
         window.setCorner(Qt.Corner.BottomRightCorner, AREAS["right"])
         window.setDockOptions(QMainWindow.DockOption(0))
-        self._docks = {key: self._side_dock(panel) for key, panel in self.panels.items() if key not in TABBED}
+        # The stage is in the middle of Explore, and at the top right of Results.
+        self._stage, self._middle, self._corner = stage, column(spacing=0), column()
+        self._centre = boxed(
+            column(_Header(self._header(self.panels[CENTRE])), self.panels[CENTRE], spacing=0, grow=self.panels[CENTRE])
+        )
+        self._middle.addWidget(self._centre)
+        self._middle.addWidget(stage)
+        window.setCentralWidget(boxed(self._middle))
+        self._map = self._dock("Map", row(), boxed(self._corner), AREAS["right"])
+        sides = (panel for panel in self.panels.values() if panel.place.area in ("left", "right"))
+        self._docks = {one.key: self._dock(one.title, self._header(one), one, AREAS[one.place.area]) for one in sides}
         self.tabs = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
-        self.tabs.setAccessibleName("Results")
+        self.tabs.setAccessibleName("Details")
         self._bottom = self._bottom_dock()
         store.changed.connect(self._follow)
 
@@ -72,11 +84,10 @@ class Docks(QObject):
         self._window.addDockWidget(area, dock)
         return dock
 
-    def _side_dock(self, panel: Panel) -> QDockWidget:
+    def _header(self, panel: Panel) -> QLayout:
         heading = label(panel.title.upper(), "heading")
         heading.setMinimumHeight(26)
-        header = row(heading, self._controls(panel), margins=(12, 5, 8, 3))
-        return self._dock(panel.title, header, panel, AREAS[panel.place.area])
+        return row(heading, self._controls(panel), margins=(12, 5, 8, 3))
 
     def _bottom_dock(self) -> QDockWidget:
         bodies, controls = QStackedWidget(), [boxed(self._controls(self.panels[key])) for key in TABBED]
@@ -95,7 +106,7 @@ class Docks(QObject):
         header = row(self.tabs, STRETCH, *controls, spacing=0, margins=(4, 3, 8, 2))
         for control in controls[1:]:
             control.hide()
-        return self._dock("Results", header, bodies, AREAS["tab"])
+        return self._dock("Details", header, bodies, AREAS["tab"])
 
     @property
     def in_sight(self) -> tuple[str, ...]:
@@ -106,13 +117,26 @@ class Docks(QObject):
     def usual(self) -> list[str]:
         return [key for key, panel in self.panels.items() if panel.place.usual(self._store.session)]
 
+    @property
+    def _in_results(self) -> bool:
+        return self._store.scene.view.arrangement == "results"
+
     def show(self, keys: Sequence[str]) -> None:
         """Show these panels and hide the rest. Of several tabs, the first comes to the front."""
         self._arranging = True
         shown = {key: key in (self.usual if self.panels[key].place.pinned else keys) for key in self._docks}
+        self._centre.setVisible(self._in_results and not self._centre.isHidden())
+        self._map.setVisible(self._in_results)
         # Hide before showing: old and new together might not fit, and the window would grow.
         for key in sorted(shown, key=shown.__getitem__):
             self._docks[key].setVisible(shown[key])
+        if (
+            self._stage.parentWidget()
+            is not (home := self._corner if self._in_results else self._middle).parentWidget()
+        ):
+            home.addWidget(self._stage)
+        self._centre.setVisible(self._in_results)
+        self._stage.show()
         tab = next((key for key in keys if key in TABBED), None)
         if tab:
             self.tabs.setTabVisible(TABBED.index(tab), True)
@@ -128,9 +152,10 @@ class Docks(QObject):
         self.show([one for one in self.in_sight if one != key] if key in self.in_sight else [key, *self.in_sight])
 
     def reset(self) -> None:
-        for key, panel in self.panels.items():
-            (dock := self._docks.get(key, self._bottom)).setFloating(False)
-            self._window.addDockWidget(AREAS[panel.place.area], dock)
+        homes = {dock: self.panels[key].place.area for key, dock in self._docks.items()}
+        for dock, area in {self._map: "right", **homes, self._bottom: "tab"}.items():
+            dock.setFloating(False)
+            self._window.addDockWidget(AREAS[area], dock)
         self._sized_for = None
         self.show(self.usual)
 
@@ -143,7 +168,7 @@ class Docks(QObject):
     def _follow(self) -> None:
         """Another document or page brings its own panels. Undo in an ordinary session leaves them alone."""
         session, wanted = self._store.session, self._store.scene.view.panels
-        page = self._store.history, session.is_lesson
+        page = self._store.history, session.is_lesson, self._in_results
         if self._arranging:
             return
         if page != self._page or not wanted or (session.is_lesson and wanted != self.in_sight):
@@ -163,7 +188,14 @@ class Docks(QObject):
     def _size(self) -> None:
         """Widths suit what is shown. They are set again only when that changes, so the user's own stay."""
         keys, theme = self.in_sight, self._store.theme
-        shape = self._side("right"), self._bottom.isHidden(), "lesson" in keys, self._tall_tabs, theme.scale
+        shape = (
+            self._side("right"),
+            self._bottom.isHidden(),
+            "lesson" in keys,
+            self._tall_tabs,
+            theme.scale,
+            self._in_results,
+        )
         for index, key in enumerate(TABBED):
             self.tabs.setTabVisible(index, theme.scale == 1 or key in keys or self._bottom.isHidden())
         if shape != self._sized_for:
@@ -174,10 +206,11 @@ class Docks(QObject):
     def fit(self) -> None:
         window, left, right = self._window, self._side("left"), self._side("right")
         wide_left, wide_right = (any(panel.place.wide for panel in side) for side in (left, right))
-        wide_right |= "lesson" in self.in_sight and len(right) == 1
+        wide_right |= self._in_results or ("lesson" in self.in_sight and len(right) == 1)
+        stacked = [self._map] * self._in_results + [self._docks[panel.key] for panel in right]
         widths = [self._store.theme.px(WIDE_LEFT_WIDTH if wide_left else LEFT_WIDTH)] * len(left)
-        widths += [round(window.width() * (WIDE_RIGHT_SHARE if wide_right else RIGHT_SHARE))] * len(right)
-        window.resizeDocks([self._docks[panel.key] for panel in left + right], widths, Qt.Orientation.Horizontal)
+        widths += [round(window.width() * (WIDE_RIGHT_SHARE if wide_right else RIGHT_SHARE))] * len(stacked)
+        window.resizeDocks([*(self._docks[panel.key] for panel in left), *stacked], widths, Qt.Orientation.Horizontal)
         heights = [round(window.height() * (TALL_TAB_SHARE if self._tall_tabs else TAB_SHARE))]
-        heights += [window.height() // len(right) for _ in right]
-        window.resizeDocks([self._bottom, *(self._docks[one.key] for one in right)], heights, Qt.Orientation.Vertical)
+        heights += [window.height() // len(stacked) for _ in stacked]
+        window.resizeDocks([self._bottom, *stacked], heights, Qt.Orientation.Vertical)

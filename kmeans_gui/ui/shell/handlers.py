@@ -4,10 +4,14 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from kmeans_gui.model.arrays import Labels
 from kmeans_gui.model.session import edits
 from kmeans_gui.model.session.requests.data import BlockCentresRequest, Blocks, BlocksRequest
-from kmeans_gui.model.session.requests.runs import SweepRecord
+from kmeans_gui.model.session.requests.runs import LabelsRequest, SweepRecord
 from kmeans_gui.model.session.state import Scene
+from kmeans_gui.model.tables import rowsets
+from kmeans_gui.model.tables.filters import Exclusion
+from kmeans_gui.model.words import counted
 from kmeans_gui.ui.shell.workspace import Workspace
 
 
@@ -39,6 +43,28 @@ def tick_columns(w: Workspace, *, every: bool = False) -> None:
     columns = w.store.scene.setup.table.columns
     names = tuple(one.name for one in columns if one.suggested or (every and one.values is not None))
     edit_centroids("Tick all columns" if every else "Tick the usual columns", edits.change_setup, w, columns=names)
+
+
+def leave_selection_out(w: Workspace) -> None:
+    rows = w.store.scene.view.selection
+    chosen = Exclusion(f"Without {counted(int.from_bytes(rows).bit_count(), 'selected row')}", rows)
+    edit_centroids("Leave the selection out", edits.add_filter, w, chosen=chosen)
+
+
+def look_inside(cluster: int, w: Workspace) -> None:
+    store, request, features = w.store, w.store.ended_run, w.store.features.value
+    assert request and features
+
+    def leave_the_rest_out(labels: Labels) -> None:
+        others = rowsets.pack_others(features.rows[labels == cluster], request.setup.table.n_rows)
+        store.edit("Look inside a cluster", edits.look_inside, f"Inside {store.tags[cluster].title}", others)
+
+    w.awaiting.when(LabelsRequest(request), "Listing its rows…", leave_the_rest_out)
+
+
+def search(w: Workspace) -> None:
+    w.docks.reveal("table")
+    w.docks.panels["table"].setFocus()
 
 
 def check_new_data(w: Workspace) -> None:

@@ -14,6 +14,8 @@ from kmeans_gui.model.session.legend import TaggedCentroids
 from kmeans_gui.model.session.lessons import shipped_lessons
 from kmeans_gui.model.session.state import Session
 from kmeans_gui.ui.dialogs import help
+from kmeans_gui.ui.dialogs.column import ColumnDialog
+from kmeans_gui.ui.dialogs.filter import FilterDialog
 from kmeans_gui.ui.dialogs.page import PageDialog
 from kmeans_gui.ui.documents.exporting import Exporter
 from kmeans_gui.ui.look.texts import menu_text
@@ -23,6 +25,7 @@ from kmeans_gui.ui.shell.commands import SEPARATOR, Command, Handler, Submenu
 from kmeans_gui.ui.shell.workspace import Workspace
 
 ZOOM_STEP = 1.4
+MOST_LISTED = 30  # columns in a menu
 
 
 def _has_points(w: Workspace) -> object:
@@ -30,7 +33,7 @@ def _has_points(w: Workspace) -> object:
 
 
 def _takes_start(w: Workspace) -> object:
-    return _has_points(w) and edits.takes_start(w.store.scene)
+    return _can_start(w) and edits.takes_start(w.store.scene)
 
 
 def _has_run(w: Workspace) -> object:
@@ -42,7 +45,11 @@ def _has_result(w: Workspace) -> object:
 
 
 def _can_play(w: Workspace) -> object:
-    return w.player.available
+    return w.store.exploring and w.player.available
+
+
+def _can_start(w: Workspace) -> object:
+    return w.store.exploring and _has_points(w)
 
 
 def _is_lesson(w: Workspace) -> object:
@@ -66,7 +73,7 @@ def _edit_pages(label: str, change: Callable[[Session], Session]) -> Handler:
 
 
 def _tool(name: str, text: str, keys: str, icon: str, words: str) -> Command:
-    return Command(f"tool_{name}", text, lambda w: w.store.set_tool(name), keys, icon,
+    return Command(f"tool_{name}", text, lambda w: w.store.set_tool(name), keys, icon, lambda w: w.store.exploring,
                    checked=lambda w: w.store.tool == name, help=words)  # fmt: skip
 
 
@@ -84,6 +91,36 @@ def _layer(
 
 def _scheme(name: str, text: str) -> Command:
     return Command(name, text, lambda w: w.prefer("scheme", name), checked=lambda w: w.preferences.scheme == name)
+
+
+def _arrangement(name: str, text: str, keys: str) -> Command:
+    return Command(
+        name, text, lambda w: w.arrange(name), keys, checked=lambda w: w.store.scene.view.arrangement == name
+    )
+
+
+def _panel(key: str, text: str, short: str = "") -> Command:
+    return Command(
+        f"show_{key}", text, lambda w: w.docks.toggle(key), checked=lambda w: key in w.docks.in_sight, short=short
+    )
+
+
+def _clusters(w: Workspace) -> Iterator[Command]:
+    for at, tag in enumerate(w.store.tags if w.store.ended_run else ()):
+        yield Command("", menu_text(tag.title), partial(handlers.look_inside, at))
+
+
+def _row_labels(w: Workspace) -> Iterator[Command]:
+    def choice(name: str | None) -> Command:
+        def choose(w: Workspace) -> None:
+            w.store.edit("Label the rows", edits.with_display, row_labels=name)
+
+        return Command(
+            "", menu_text(name or "Nothing"), choose, checked=lambda w: w.store.scene.display.row_labels == name
+        )
+
+    words_first = sorted(w.store.scene.setup.table.columns, key=lambda column: column.values is not None)
+    return map(choice, [None, *(column.name for column in words_first[:MOST_LISTED])])
 
 
 def _lesson(number: int, title: str, path: Path) -> Command:
@@ -116,11 +153,7 @@ def _methods(w: Workspace) -> Iterator[Command]:
 
 
 def _panels(w: Workspace) -> Iterator[Command]:
-    def toggle(panel: Panel) -> Command:
-        key = panel.key
-        return Command("", panel.title, lambda w: w.docks.toggle(key), checked=lambda w: key in w.docks.in_sight)
-
-    yield from (toggle(panel) for panel in w.docks.panels.values() if not panel.place.pinned)
+    yield from (_panel(panel.key, panel.title) for panel in w.docks.panels.values() if not panel.place.pinned)
     yield Command("", "Reset the layout", lambda w: w.docks.reset())
 
 
@@ -141,6 +174,10 @@ FILE = (
     Command("save_as", "Save &as…", lambda w: w.documents.save_as(), "Ctrl+Shift+S"),
     Command("share", "Save a copy to s&hare…", lambda w: w.exporter.shared_copy()),
     SEPARATOR,
+    Command("export_report", "Export repor&t…", lambda w: w.exporter.report(), "Ctrl+P", "lesson", _has_result,
+            short="Report…", help="One HTML file to send or print. It holds no single row's values"),
+    Command("export_odd_report", "Export report with the o&dd rows…", lambda w: w.exporter.report(odd_rows=True),
+            enabled=_has_result),
     Command("export_rows", "&Export rows with clusters…", lambda w: w.exporter.rows(), "Ctrl+E", "export", _has_result,
             short="Export rows"),
     Command("export_summary", "Export cluster su&mmary…", lambda w: w.exporter.summary(), enabled=_has_result),
@@ -167,7 +204,8 @@ EDIT = (
     _tool("erase", "&Erase points", "E", "erase", "Drag over them"),
     SEPARATOR,
     Command("click", "Click at the cross&hair", lambda w: w.stage.canvas.click_at_crosshair(), "Ctrl+Return"),
-    Command("remove", "Re&move centroid", lambda w: w.stage.canvas.remove_centroid(), "Del; Backspace", "", _has_run),
+    Command("remove", "Re&move centroid", lambda w: w.stage.canvas.remove_centroid(), "Del; Backspace", "",
+            lambda w: w.store.exploring and _has_run(w)),
     Command("clear", "C&lear centroids", lambda w: w.store.edit("Clear centroids", edits.place, TaggedCentroids()),
             "Shift+Del", "delete", _has_run, short="Clear"),
     Command("escape", "Select &nothing, or cancel", handlers.escape, "Esc"),
@@ -182,6 +220,14 @@ DATA = (
     Command("tick_all", "Tick &all columns of numbers", partial(handlers.tick_columns, every=True)),
     Command("tick_none", "Tick &no column",
             lambda w: w.store.edit("Tick no column", edits.change_setup, TaggedCentroids(), columns=())),
+    Command("column", "Column s&ettings…", lambda w: ColumnDialog(w, w.store).ask(), icon="edit",
+            help="Rename a column, or choose its transform, weight or order"),
+    SEPARATOR,
+    Command("filter", "&Filter rows…", lambda w: FilterDialog(w, w.store).ask(), "Ctrl+Shift+F", "filter"),
+    Command("leave_out", "&Leave the selection out", handlers.leave_selection_out,
+            enabled=lambda w: w.store.scene.view.selection),
+    Submenu("L&ook inside a cluster", _clusters),
+    Command("search", "Searc&h for a row", handlers.search, "Ctrl+F"),
     Command("unerase", "&Restore erased rows",
             partial(handlers.edit_centroids, "Restore erased rows", edits.restore_erased),
             enabled=lambda w: w.store.scene.setup.erased),
@@ -210,9 +256,9 @@ CLUSTER = (
     Command("loop", "&Loop", lambda w: w.store.look(loop=not w.store.scene.view.loop), icon="loop",
             checked=lambda w: w.store.scene.view.loop),
     SEPARATOR,
-    Command("walk", "Play the &VAT ordering", handlers.toggle_walk, "V", "play", _has_points,
+    Command("walk", "Play the &VAT ordering", handlers.toggle_walk, "V", "play", _can_start,
             checked=lambda w: w.player.walking),
-    Command("start_from_blocks", "Start from the VAT bl&ocks", handlers.start_from_blocks, enabled=_has_points),
+    Command("start_from_blocks", "Start from the VAT bl&ocks", handlers.start_from_blocks, enabled=_can_start),
     Command("take_blocks", "Take the VAT blo&cks as the clusters", handlers.take_blocks, enabled=_has_points),
 )
 VIEW = (
@@ -231,6 +277,12 @@ VIEW = (
     Command("zoom_out", "&Zoom out", lambda w: w.stage.canvas.zoom(1 / ZOOM_STEP), "-"),
     Command("fit", "&Fit to the data", lambda w: w.store.look(zoom=None, matrix_zoom=None), "F", "fit"),
     SEPARATOR,
+    Submenu("Label ro&ws by", _row_labels),
+    SEPARATOR,
+    _arrangement("explore", "&Explore", "Ctrl+1"),
+    _arrangement("results", "Res&ults", "Ctrl+2"),
+    _panel("table", "The ta&ble of rows", "Rows"),
+    _panel("outliers", "The o&dd rows", "Odd rows"),
     Submenu("&Panels", _panels),
     Command("present", "Pre&sent", Workspace.toggle_presenting, "F11", "present", checked=lambda w: w.presenting),
     SEPARATOR,

@@ -27,6 +27,7 @@ class AxisPicker(QWidget):
         super().__init__()
         self._store = store
         self._shown: object = None
+        self._dimensions: tuple[str, ...] = ()
         self.across = Choice("Horizontal axis", partial(self._choose, 0), letters=11)
         self.up = Choice("Vertical axis", partial(self._choose, 1), letters=11)
         for choice in self.across, self.up:
@@ -35,8 +36,7 @@ class AxisPicker(QWidget):
         store.changed.connect(self._refresh)
 
     def _axes(self) -> list[str]:
-        scene = self._store.scene
-        axes = [name for name in scene.display.axes if name in scene.setup.columns]
+        axes = [name for name in self._store.scene.display.axes if name in self._dimensions]
         return axes if len(axes) == 2 else []
 
     def _choose(self, axis: int, name: str | None) -> None:
@@ -44,13 +44,14 @@ class AxisPicker(QWidget):
         if name is COMPONENTS:
             axes = []
         else:
-            others = [*axes[1 - axis : 2 - axis], *axes, *self._store.scene.setup.columns]
+            others = [*axes[1 - axis : 2 - axis], *axes, *self._dimensions]
             other = next(column for column in others if column != name)
             axes = [name, other] if axis == 0 else [other, name]
         self._store.edit("Change axes", edits.change_axes, tuple(axes))
 
     def _refresh(self) -> None:
-        columns = self._store.scene.setup.columns
+        features = self._store.features.value
+        columns = self._dimensions = features.dimensions if features else self._dimensions
         if self._shown != (now := (columns, self._store.scene.display.axes)):
             self._shown = now
             self.setVisible(len(columns) > 2)
@@ -67,7 +68,22 @@ class Stage(QWidget):
         self.transport = Transport(store, player, actions)
         self.axes = AxisPicker(store)
         self._tools = [tool_button(actions[f"tool_{name}"], text=name == "centroids") for name in TOOLS]
-        shown = [tool_button(actions[key]) for key in ("regions", "trails", "lines", "ghosts", "fit")]
-        bar = row(*self._tools, STRETCH, self.axes, STRETCH, *shown, spacing=2, margins=(10, 7, 10, 5))
+        shown = [tool_button(actions[key]) for key in ("regions", "trails", "lines", "ghosts")]
+        bar = row(
+            *self._tools,
+            STRETCH,
+            self.axes,
+            STRETCH,
+            *shown,
+            tool_button(actions["fit"]),
+            spacing=2,
+            margins=(10, 7, 10, 5),
+        )
         self.toolbar = boxed(bar)
         self.setLayout(column(self.toolbar, self.canvas, self.transport, spacing=0, grow=self.canvas))
+        self._store, self._for_exploring = store, [*self._tools, *shown, self.transport]
+        store.changed.connect(self._refresh)
+
+    def _refresh(self) -> None:
+        for control in self._for_exploring:
+            control.setVisible(self._store.exploring)

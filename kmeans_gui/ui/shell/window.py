@@ -16,6 +16,8 @@ from kmeans_gui.ui.shell.focus import KeyGuard, finish_typing
 from kmeans_gui.ui.shell.menus import MENUS, figure_menu
 from kmeans_gui.ui.shell.stage import Stage
 from kmeans_gui.ui.shell.workspace import Workspace
+from kmeans_gui.ui.widgets.controls import Segments, tool_button
+from kmeans_gui.ui.widgets.layouts import boxed, row
 
 USUAL_SIZE = QSize(1440, 880)
 TITLE_BAR = 48
@@ -30,9 +32,14 @@ class Window(Workspace):
         self.commands = commands = Commands(self, MENUS)
         store, services = self.store, Services(commands.actions, self.tasks, self.exporter)
         self.stage = Stage(store, self.player, self.tasks, commands.actions)
-        self.setCentralWidget(self.stage)
-        self.docks = Docks(self, store, services, lambda panel: commands.changing_menu(figure_menu(panel), panel))
+        self.docks = Docks(
+            self, self.stage, store, services, lambda panel: commands.changing_menu(figure_menu(panel), panel)
+        )
         self.autosave = Autosave(self.documents, self.stage.notices.offer)
+        self.arrangement = Segments("Arrangement", self.arrange, {"explore": "Explore", "results": "Results"})
+        report = tool_button(commands.actions["export_report"], text=True)
+        self.menuBar().setCornerWidget(corner := boxed(row(self.arrangement, report, margins=(0, 1, 8, 1))))
+        corner.setParent(self.menuBar())
         KeyGuard(self)
         self.setWindowIcon(QIcon(str(RESOURCES / "icons" / "app.svg")))
         self.setAcceptDrops(True)
@@ -62,6 +69,7 @@ class Window(Workspace):
         self.setWindowTitle(f"{store.name.replace('[*]', '[*][*]')}[*] – K-Means Lab")
         self.setWindowModified(store.modified)
         self.commands.sync()
+        self.arrangement.show_value(store.scene.view.arrangement)
         for key, label in ("undo", store.history.undo_label), ("redo", store.history.redo_label):
             actions[key].setText(f"&{key.capitalize()}: {menu_text(label)}" if label else f"&{key.capitalize()}")
 

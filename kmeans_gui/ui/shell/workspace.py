@@ -56,6 +56,12 @@ class Workspace(QMainWindow):
         self.preferences.set(key, value)
         self._restyle()
 
+    def arrange(self, arrangement: str) -> None:
+        """Results shows only the end of a run."""
+        if arrangement != self.store.scene.view.arrangement:
+            self.store.drop_draft()
+            self.store.look(arrangement=arrangement, panels=(), step=None, walk=None, placing=False)
+
     def toggle_presenting(self) -> None:
         self.presenting = not self.presenting
         self.menuBar().setVisible(not self.presenting)

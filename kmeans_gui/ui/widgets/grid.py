@@ -1,9 +1,11 @@
 """A table view over a function of row and column, so that only the cells in sight are ever made."""
 
+import csv
+import io
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
-from itertools import accumulate
+from functools import lru_cache, partial
+from itertools import accumulate, chain
 from typing import Any
 
 from PySide6.QtCore import (
@@ -17,10 +19,12 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QColor, QFontMetrics, QKeyEvent, QPainter, QPixmap
+from PySide6.QtGui import QColor, QFontMetrics, QKeyEvent, QKeySequence, QPainter, QPixmap
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QStyledItemDelegate, QTableView
 
-from kmeans_gui.ui.look.texts import tip
+from kmeans_gui.model.errors import KMeansError
+from kmeans_gui.model.progress import Progress
+from kmeans_gui.ui.look.texts import as_cell, tip
 from kmeans_gui.ui.look.theme import Theme, ink_on
 from kmeans_gui.ui.widgets.sheet import LONGEST_SIDE, MOST_ITEMS, Block, limit_words
 
@@ -28,6 +32,7 @@ Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+MOST_COPIED = 2_000_000  # cells
 LONGEST_CELL = 500  # letters
 # Limits on a picture of a grid, which keep the time to draw it short.
 MOST_CELLS, MOST_COLUMNS, MOST_PIXELS, WIDEST_COLUMN = 1000, 100, 2_500_000, 900
@@ -40,6 +45,7 @@ class Heading:
     numeric: bool = False
     help: str = ""
     width: int = 0  # 0: to fit the first rows
+    swatch: QColor | None = None
 
 
 @dataclass(frozen=True)
@@ -102,6 +108,8 @@ class _Model(QAbstractTableModel):
             return RIGHT if heading.numeric else LEFT
         if role == Role.ToolTipRole:
             return tip(heading.help or heading.text)
+        if role == Role.DecorationRole:
+            return heading.swatch and _swatch(heading.swatch.rgba())
         return heading.text if role == Role.DisplayRole else None
 
     def data(self, index: Index, role: int = 0) -> Any:
@@ -117,6 +125,21 @@ class _Model(QAbstractTableModel):
         return True
 
 
+def _as_text(
+    headings: Sequence[Heading], cell: Callable[[int, int], Cell], spans: list[range], progress: Progress
+) -> str:
+    """The headings and some rows, with tabs between the cells, as spreadsheets paste them."""
+    count, columns = sum(map(len, spans)), range(len(headings))
+    if count * len(headings) > MOST_COPIED:
+        raise KMeansError(f"Up to {MOST_COPIED:,} cells can be copied. Select fewer rows, or export them.")
+    writer = csv.writer(text := io.StringIO(), delimiter="\t", lineterminator="\n")
+    writer.writerow(as_cell(heading.text) for heading in headings)
+    for done, row in enumerate(chain(*spans)):
+        progress(done / count)
+        writer.writerow(as_cell(cell(row, column).text) for column in columns)
+    return text.getvalue()
+
+
 class _Padded(QStyledItemDelegate):
     """Room at the sides of the text. Padding in the style sheet would cost the cells their own fill."""
 
@@ -127,6 +150,7 @@ class _Padded(QStyledItemDelegate):
 class Grid(QTableView):
     picked = Signal(object)  # the ranges of rows that the user selected
     edited = Signal(int, str)
+    copied = Signal(object)  # a function of a progress callback that gives the text, which may take a while
 
     def __init__(self, name: str) -> None:
         super().__init__(showGrid=False, wordWrap=False)
@@ -187,7 +211,7 @@ class Grid(QTableView):
         metrics, headings = QFontMetrics(bold), model.headings[:MOST_COLUMNS]
         line, listed = metrics.height() + 9, range(min(model.rows, MOST_ITEMS, MOST_CELLS // max(len(headings), 1)))
         columns = [
-            [Cell(heading.text, ink=QColor(theme.muted)), *(model.cell(row, at) for row in listed)]
+            [Cell(heading.text, heading.swatch, ink=QColor(theme.muted)), *(model.cell(row, at) for row in listed)]
             for at, heading in enumerate(headings)
         ]
 
@@ -237,7 +261,10 @@ class Grid(QTableView):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         header, column = self.horizontalHeader(), self.currentIndex().column()
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and header.isSortIndicatorShown() and column >= 0:
+        if event.matches(QKeySequence.StandardKey.Copy):
+            spans = sorted(self.picked_spans(), key=lambda span: span.start) or [range(self.rows)]
+            self.copied.emit(partial(_as_text, self._model.headings, self._model.cell, spans))
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and header.isSortIndicatorShown() and column >= 0:
             rising = header.sortIndicatorOrder() == Qt.SortOrder.AscendingOrder
             again = rising and header.sortIndicatorSection() == column
             header.setSortIndicator(column, Qt.SortOrder.DescendingOrder if again else Qt.SortOrder.AscendingOrder)

@@ -1,13 +1,17 @@
 """Any column, clustered or not, as figures for each cluster beside those for all rows."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 import numpy as np
 
 from kmeans_gui.model.analysis.profiles.agreement import cross_table
 from kmeans_gui.model.arrays import Floats, Ints, Labels
 from kmeans_gui.model.words import figure
+
+MOST_LINES = 160  # of a profile; the columns that differ most are kept
+MOST_LEVELS = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,3 +67,17 @@ def share_measures(name: str, levels: tuple[str, ...], places: Ints, labels: Lab
         deviation = (overall * (1 - overall)) ** 0.5
         contrasts, parts = _contrasts(clusters, overall, deviation), own / max(own.sum(), 1)
         yield Measure(name, level, overall, clusters, deviation, contrasts, int(own.sum()), True, parts)
+
+
+def by_column(measures: Sequence[Measure]) -> list[tuple[str, list[Measure]]]:
+    """Each column with its lines. Of two values one says all, and of many the commonest are kept."""
+    columns = []
+    for name, own in groupby(measures, lambda one: one.column):
+        lines = list(own)
+        common = sorted(lines, key=lambda one: -one.rows)[:MOST_LEVELS]
+        both = len(lines) == 2 and np.isclose(lines[0].overall + lines[1].overall, 1)
+        columns.append((name, lines[1:] if both else [one for one in lines if one in common]))
+    ranked = sorted(columns, key=lambda column: -max(np.abs(one.contrasts).max() for one in column[1]))
+    room = np.cumsum([len(lines) for _, lines in ranked]) <= MOST_LINES
+    kept = {name for (name, _), fits in zip(ranked, room, strict=True) if fits}
+    return [column for column in columns if column[0] in kept]

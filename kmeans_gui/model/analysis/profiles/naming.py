@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from kmeans_gui.model.analysis.profiles.measures import Measure
 
@@ -55,8 +55,11 @@ def traits(measures: Sequence[Measure], cluster: int, most: int = MOST_TRAITS) -
     return (clear or list(strongest.values()))[:most]
 
 
-def description(measures: Sequence[Measure], cluster: int) -> str:
-    return ", ".join(trait.words for trait in traits(measures, cluster)) or "near the average"
+def descriptions(measures: Sequence[Measure], k: int) -> list[str]:
+    """Each cluster's strongest traits. A column with a long name, such as a question, goes by a short one."""
+    short = _short_names({measure.column for measure in measures})
+    named = [replace(one, column=short[one.column]) if len(one.column) > NAME_LETTERS else one for one in measures]
+    return [", ".join(trait.words for trait in traits(named, at)) or "near the average" for at in range(k)]
 
 
 def _short_names(columns: set[str]) -> dict[str, str]:

@@ -6,12 +6,11 @@ import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from importlib.resources import files
-from itertools import groupby
 from pathlib import Path
 
 import numpy as np
 
-from kmeans_gui.model.analysis.profiles.measures import Measure
+from kmeans_gui.model.analysis.profiles.measures import Measure, by_column
 from kmeans_gui.model.analysis.profiles.naming import STRONG, suggested_names, traits
 from kmeans_gui.model.files.atomic import replacing
 from kmeans_gui.model.session.export import charts
@@ -29,12 +28,11 @@ from kmeans_gui.model.words import counted, listed
 
 FEWEST_ROWS = 3  # the figures of fewer rows would give away each one's values
 SEGMENTS_ACROSS = 8  # as many as a printed table holds
-MOST_LINES = 160  # of a table; the columns that differ most are kept
-MOST_LEVELS = 8
 TRANSFORM_NAMES = {
     "": "Plain numbers",
     "log": "After a log",
     "damped": "Far values pulled in",
+    "binary": "Two values",
     "ordered": "Ordered answers",
     "unordered": "Unordered categories",
 }
@@ -75,20 +73,6 @@ def _cards(run: KeptRun, profiles: Profiles, work: Work) -> Iterator[_Card]:
         yield _Card(
             at, tag.number, name, cluster_colour(tag.colour), size, size / profiles.sizes.sum(), own, others[:3]
         )
-
-
-def _table(measures: Sequence[Measure]) -> list[tuple[str, list[Measure]]]:
-    """Each column with its lines. Of two values one says all, and of many the commonest are kept."""
-    columns = []
-    for name, own in groupby(measures, lambda one: one.column):
-        lines = list(own)
-        common = sorted(lines, key=lambda one: -one.rows)[:MOST_LEVELS]
-        both = len(lines) == 2 and np.isclose(lines[0].overall + lines[1].overall, 1)
-        columns.append((name, lines[1:] if both else [one for one in lines if one in common]))
-    ranked = sorted(columns, key=lambda column: -max(np.abs(one.contrasts).max() for one in column[1]))
-    room = np.cumsum([len(lines) for _, lines in ranked]) <= MOST_LINES
-    kept = {name for (name, _), fits in zip(ranked, room, strict=True) if fits}
-    return [column for column in columns if column[0] in kept]
 
 
 def _shade(contrast: float) -> str:
@@ -164,9 +148,9 @@ def report_page(scene: Scene, work: Work, *, odd_rows: int = 0) -> str:
         explained=profiles.explained,
         cards=cards,
         batches=[cards[at : at + SEGMENTS_ACROSS] for at in range(0, len(cards), SEGMENTS_ACROSS)],
-        profile=_table(_public(profiles.clustered, profiles)),
-        outcomes=_table(_public(profiles.outcomes, profiles)),
-        totals=_table(_public(profiles.amounts, profiles)),
+        profile=by_column(_public(profiles.clustered, profiles)),
+        outcomes=by_column(_public(profiles.outcomes, profiles)),
+        totals=by_column(_public(profiles.amounts, profiles)),
         shade=_shade,
         map=charts.cluster_map(plane, work.get(LabelsRequest(run.request)), work.get(run.request).centroids),
         elbow=charts.elbow([record.sse for record in sweep.records]),

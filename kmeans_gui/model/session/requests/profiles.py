@@ -9,7 +9,7 @@ import numpy as np
 
 from kmeans_gui.model.analysis.profiles.clusters import explained_share, profiles
 from kmeans_gui.model.analysis.profiles.measures import Measure, mean_measure, share_measures
-from kmeans_gui.model.analysis.profiles.naming import description, suggested_names
+from kmeans_gui.model.analysis.profiles.naming import descriptions, suggested_names
 from kmeans_gui.model.arrays import Floats, Ints, Labels
 from kmeans_gui.model.engine.parallel import spread_reporting
 from kmeans_gui.model.limits import MAX_LEVELS
@@ -42,7 +42,8 @@ class Profiles:
 
     @cached_property
     def descriptions(self) -> list[str]:
-        return [description(self.clustered, at) if size else "no rows" for at, size in enumerate(self.sizes)]
+        found = descriptions(self.clustered, len(self.sizes))
+        return [words if size else "no rows" for words, size in zip(found, self.sizes, strict=True)]
 
     def categories(self) -> dict[str, list[Measure]]:
         """The shares of each category's values, by its column."""

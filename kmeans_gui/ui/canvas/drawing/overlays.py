@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QRegion
 
 from kmeans_gui.model.analysis.vat.matrix import Ordering
 from kmeans_gui.model.arrays import Floats
@@ -15,9 +15,11 @@ from kmeans_gui.ui.canvas.drawing.points import point_radius
 from kmeans_gui.ui.canvas.drawing.strokes import bounded_point, round_pen
 from kmeans_gui.ui.canvas.frame import Frame
 from kmeans_gui.ui.canvas.viewport import Viewport
+from kmeans_gui.ui.look.texts import cell_text
 from kmeans_gui.ui.look.theme import Theme, faded, ink_on
 
 MOST_NUMBERED_ROWS = 30
+MOST_LABELS, LABEL_LETTERS = 250, 24
 MOST_EDGES = 2500
 NO_PEN, NO_BRUSH = Qt.PenStyle.NoPen, Qt.BrushStyle.NoBrush
 
@@ -74,22 +76,29 @@ def draw_ghosts(
             painter.drawEllipse(centre, radius, radius)
 
 
-def draw_row_numbers(painter: QPainter, frame: Frame, viewport: Viewport, theme: Theme) -> None:
-    """On a table small enough to follow by eye, which the VAT matrix then labels with the same numbers."""
-    rows = frame.features.rows
-    if len(rows) <= MOST_NUMBERED_ROWS:
-        painter.setFont(theme.font(13, bold=True))
-        painter.setPen(QColor(theme.text))
-        away = point_radius(len(rows)) * theme.scale + 3
-        for row, x, y in zip(rows, frame.plane.x, frame.plane.y, strict=True):
-            painter.drawText(viewport.point(x, y) + QPointF(away, -away), str(row + 1))
+def draw_row_labels(painter: QPainter, frame: Frame, viewport: Viewport, theme: Theme) -> None:
+    """The chosen column's cells, as many as fit. A table small enough to follow by eye has its rows' numbers."""
+    rows, plane = frame.features.rows, frame.plane
+    if frame.row_labels is None and len(rows) > MOST_NUMBERED_ROWS:
+        return
+    column = frame.setup.table.column(frame.row_labels) if frame.row_labels else None
+    painter.setFont(theme.font(11) if column else theme.font(13, bold=True))
+    painter.setPen(QColor(theme.text))
+    away, metrics = point_radius(len(rows)) * theme.scale + 3, painter.fontMetrics()
+    seen, taken = plane.within(*viewport.bounds), QRegion()
+    for point in seen[sample_rows(len(seen), MOST_LABELS)]:
+        words = " ".join(cell_text(column, rows[point])[:LABEL_LETTERS].split()) if column else str(rows[point] + 1)
+        at = viewport.point(plane.x[point], plane.y[point]) + QPointF(away, -away / (2 if column else 1))
+        if not (column and taken.intersects(place := metrics.boundingRect(words).translated(at.toPoint()))):
+            painter.drawText(at, words)
+            taken = taken.united(place) if column else taken
 
 
 def draw_frame_overlays(painter: QPainter, frame: Frame, viewport: Viewport, theme: Theme) -> None:
     """Leaves the painter clipped to the plot and antialiased, for the centroids."""
     painter.setClipRect(viewport.pixel_rect)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    draw_row_numbers(painter, frame, viewport, theme)
+    draw_row_labels(painter, frame, viewport, theme)
 
 
 def draw_walk(

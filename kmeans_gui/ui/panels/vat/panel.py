@@ -16,7 +16,7 @@ from kmeans_gui.model.tables import rowsets
 from kmeans_gui.model.words import counted
 from kmeans_gui.ui.core.store import Store
 from kmeans_gui.ui.core.watch import Watch
-from kmeans_gui.ui.panels.panel import Panel, Place, Services, has_pictures
+from kmeans_gui.ui.panels.panel import Panel, Place, Services, exploring, has_pictures
 from kmeans_gui.ui.panels.vat.matrix_image import MatrixImage, MatrixImageRequest
 from kmeans_gui.ui.panels.vat.matrix_painting import MatrixMarks
 from kmeans_gui.ui.panels.vat.matrix_view import MatrixView
@@ -28,7 +28,7 @@ MODES = {"given": "Given", "shuffled": "Shuffled", "vat": "VAT", "ivat": "iVAT"}
 
 class VatPanel(Panel):
     key, title, live = "vat", "VAT", True
-    place = Place("right", 60, lambda session: not has_pictures(session))
+    place = Place("right", 60, lambda session: exploring(session) and not has_pictures(session))
 
     def build(self, store: Store, services: Services) -> QLayout:
         self._tasks = services.tasks
