@@ -35,14 +35,16 @@ class TablePanel(Panel):
         self.only = check("Selected only", lambda _: self.follow())
         self.search = QLineEdit(placeholderText="Search", clearButtonEnabled=True)
         self.search.setAccessibleName("List only the rows with this text in any cell")
-        self.search.setMaximumWidth(150)
+        self.search.setMaximumWidth(130)
         self.search.textChanged.connect(self.follow)
         self.setFocusProxy(self.search)
         self.count = label(role="muted")
-        export = QAction("Export rows", self, toolTip="Export the rows that are listed here, in this order")
+        export = QAction(
+            "Export rows", self, iconText="Rows", toolTip="Export the rows that are listed here, in this order"
+        )
         export.setProperty("icon_name", "export")
         export.triggered.connect(lambda: services.exporter.rows(self._request()))
-        self.export = tool_button(export)
+        self.export = tool_button(export, text=True)
         for control in self.count, self.search, self.only, self.export:
             self.extras.addWidget(control)
         return column(self.grid)

@@ -135,6 +135,7 @@ class Docks(QObject):
             is not (home := self._corner if self._in_results else self._middle).parentWidget()
         ):
             home.addWidget(self._stage)
+            QTimer.singleShot(0, self._stage, self._stage.setFocus)
         self._centre.setVisible(self._in_results)
         self._stage.show()
         tab = next((key for key in keys if key in TABBED), None)

@@ -64,6 +64,7 @@ class Stage(QWidget):
     def __init__(self, store: Store, player: Player, tasks: Tasks, actions: Mapping[str, QAction]) -> None:
         super().__init__(autoFillBackground=True)
         self.canvas = Canvas(store, player)
+        self.setFocusProxy(self.canvas)
         self.notices = Notices(self.canvas, store, tasks)
         self.transport = Transport(store, player, actions)
         self.axes = AxisPicker(store)

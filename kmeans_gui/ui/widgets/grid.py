@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from itertools import accumulate, chain
-from typing import Any
+from typing import Any, cast
 
 from PySide6.QtCore import (
     QAbstractTableModel,
@@ -108,8 +108,6 @@ class _Model(QAbstractTableModel):
             return RIGHT if heading.numeric else LEFT
         if role == Role.ToolTipRole:
             return tip(heading.help or heading.text)
-        if role == Role.DecorationRole:
-            return heading.swatch and _swatch(heading.swatch.rgba())
         return heading.text if role == Role.DisplayRole else None
 
     def data(self, index: Index, role: int = 0) -> Any:
@@ -147,6 +145,17 @@ class _Padded(QStyledItemDelegate):
         return f"\u00a0{' '.join(str(value).splitlines())}\u00a0"
 
 
+class _Header(QHeaderView):
+    """Underlines a heading in its swatch's colour."""
+
+    def paintSection(self, painter: QPainter, rect: QRect, section: int) -> None:
+        painter.save()
+        super().paintSection(painter, rect, section)
+        painter.restore()
+        if swatch := cast(_Model, self.model()).headings[section].swatch:
+            painter.fillRect(rect.left() + 2, rect.bottom() - 3, rect.width() - 2, 4, swatch)
+
+
 class Grid(QTableView):
     picked = Signal(object)  # the ranges of rows that the user selected
     edited = Signal(int, str)
@@ -159,6 +168,7 @@ class Grid(QTableView):
         self._model = _Model()
         self._model.edited.connect(self.edited)
         self._quiet = False
+        self.setHorizontalHeader(_Header(Qt.Orientation.Horizontal, self))
         self.setModel(self._model)
         self.setItemDelegate(_Padded(self))
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)

@@ -62,6 +62,13 @@ def descriptions(measures: Sequence[Measure], k: int) -> list[str]:
     return [", ".join(trait.words for trait in traits(named, at)) or "near the average" for at in range(k)]
 
 
+def figures(measures: Sequence[Measure], k: int) -> list[list[str]]:
+    """Each cluster's strongest traits with their figures, under the columns' short names."""
+    short = _short_names({measure.column for measure in measures})
+    named = [replace(one, column=short[one.column]) for one in measures]
+    return [[trait.with_figures for trait in traits(named, at)] or ["Near the average"] for at in range(k)]
+
+
 def _short_names(columns: set[str]) -> dict[str, str]:
     """Each column by the first few words that tell it from the others: `MntWines` among `MntFruits` is `Wines`."""
     words = {column: _WORDS.findall(column) for column in columns}

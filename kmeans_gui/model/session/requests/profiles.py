@@ -9,7 +9,7 @@ import numpy as np
 
 from kmeans_gui.model.analysis.profiles.clusters import explained_share, profiles
 from kmeans_gui.model.analysis.profiles.measures import Measure, mean_measure, share_measures
-from kmeans_gui.model.analysis.profiles.naming import descriptions, suggested_names
+from kmeans_gui.model.analysis.profiles.naming import descriptions, figures, suggested_names
 from kmeans_gui.model.arrays import Floats, Ints, Labels
 from kmeans_gui.model.engine.parallel import spread_reporting
 from kmeans_gui.model.limits import MAX_LEVELS
@@ -44,6 +44,10 @@ class Profiles:
     def descriptions(self) -> list[str]:
         found = descriptions(self.clustered, len(self.sizes))
         return [words if size else "no rows" for words, size in zip(found, self.sizes, strict=True)]
+
+    @cached_property
+    def figures(self) -> list[list[str]]:
+        return figures(self.clustered, len(self.sizes))
 
     def categories(self) -> dict[str, list[Measure]]:
         """The shares of each category's values, by its column."""

@@ -20,7 +20,7 @@ from kmeans_gui.ui.panels.panel import Panel, Place, Services, on_request
 from kmeans_gui.ui.panels.results.cards import Card, SegmentCards
 from kmeans_gui.ui.panels.results.profile import ProfileGrid
 from kmeans_gui.ui.widgets.controls import button, show_value, spin, tool_button
-from kmeans_gui.ui.widgets.layouts import STRETCH, column, label, row
+from kmeans_gui.ui.widgets.layouts import column, label, row
 from kmeans_gui.ui.widgets.sheet import Block, Text
 
 
@@ -47,7 +47,7 @@ class SegmentsPanel(Panel):
         for key in "show_table", "show_outliers":
             self.extras.addWidget(tool_button(services.actions[key]))
         self.extras.addWidget(self.k)
-        heading = row(self.summary, STRETCH, self.inside, self.keep_names, grow=self.summary)
+        heading = row(self.summary, self.inside, self.keep_names, grow=self.summary)
         return column(heading, self.cards, self.grid, spacing=6, grow=self.grid)
 
     def pictured(self) -> list[Block | Text]:
@@ -122,4 +122,6 @@ class SegmentsPanel(Panel):
         self.summary.setText(summary)
         shares = [f"{share:.0%}{more}" for share, more in zip(sizes / sizes.sum(), beside, strict=True)]
         names = [tag.name or name for tag, name in zip(store.tags, profiles.names, strict=True)]
-        self.cards.show_cards(list(map(Card, store.tags, store.colours, names, shares, profiles.descriptions)))
+        self.cards.show_cards(
+            list(map(Card, store.tags, store.colours, names, shares, map("\n".join, profiles.figures)))
+        )

@@ -17,7 +17,7 @@ from kmeans_gui.ui.look.theme import Theme, mixed
 from kmeans_gui.ui.widgets.grid import Cell, Grid, Heading
 
 HIGH, LOW = "#D6604D", "#4393C3"
-LEAST_TITLE, LEAST_FIGURE = 170, 54  # pixels
+LEAST_TITLE, LEAST_FIGURE, WIDEST_FIGURE = 170, 48, 104  # pixels
 
 
 class _Line(NamedTuple):
@@ -57,6 +57,7 @@ def _of_row(measure: Measure, table: Table, row: int) -> str:
 class ProfileGrid(Grid):
     def __init__(self) -> None:
         super().__init__("Profile of the segments")
+        self._needed: list[int] = []
         self.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
 
     def show_profiles(
@@ -82,16 +83,18 @@ class ProfileGrid(Grid):
         own = (Heading(str(tag.number), True, tag.title, swatch=ink) for tag, ink in zip(tags, colours, strict=True))
         inspected = [] if row is None else [Heading(f"Row {row + 1:,}", True)]
         self.fill([Heading("Profile"), Heading("All", True), *own, *inspected], len(lines), cell)
-        figures = [max(self.columnWidth(at), theme.px(LEAST_FIGURE)) for at in range(1, len(tags) + 2)]
-        for at, width in enumerate(figures, 1):
-            self.setColumnWidth(at, width)
-        self._fit_titles()
+        self._needed = [self.columnWidth(at) for at in range(self.model().columnCount())]
+        self._share_out()
 
-    def _fit_titles(self) -> None:
-        header = self.horizontalHeader()
-        if header.count():
-            self.setColumnWidth(0, max(self.viewport().width() - header.length() + self.columnWidth(0), LEAST_TITLE))
+    def _share_out(self) -> None:
+        """Spare room goes to the figures as far as that looks well, and then to the titles."""
+        if len(self._needed) > 1 and len(self._needed) == self.model().columnCount():
+            room, (titles, *figures) = self.viewport().width(), self._needed
+            each = min((room - max(titles, LEAST_TITLE)) // len(figures), WIDEST_FIGURE)
+            figures = [max(width, each, LEAST_FIGURE) for width in figures]
+            for at, width in enumerate([max(room - sum(figures), LEAST_TITLE), *figures]):
+                self.setColumnWidth(at, width)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self._fit_titles()
+        self._share_out()

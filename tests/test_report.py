@@ -1,0 +1,98 @@
+"""Segments and their report from the command line."""
+
+import csv
+import html
+import json
+import re
+import shlex
+
+import numpy as np
+import pytest
+
+from kmeans_gui.cli.command import run as kmeans_cli
+from tests.model.business import ANSWERS, write_customers
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    write_customers(tmp_path / "in.csv")
+
+    def call(*arguments, status=0):
+        assert kmeans_cli([*map(str, arguments), "--json"]) == status
+        printed = capsys.readouterr()
+        return printed.err if status else json.loads(printed.out)
+
+    return call
+
+
+def rows_of(path):
+    return list(csv.DictReader(path.read_text(encoding="utf-8-sig").splitlines()))
+
+
+def test_every_column_is_described_beside_all_rows(run, tmp_path):
+    found = run("in.csv", "--out", "o.csv", "--summary", "s.csv")
+    rows = rows_of(tmp_path / "o.csv")
+    groups = [[row for row in rows if row["cluster"] == str(number)] for number in found["numbers"]]
+    assert (found["k"], found["transforms"]) == (3, {"spend": "log"})
+    rates = [np.mean([int(row["response"]) for row in group]) for group in groups]
+    assert found["means"]["response"] == {"all": pytest.approx(0.3), "clusters": pytest.approx(rates)}
+    assert sorted(found["shares"]["region"]["North"]["clusters"]) == [0, 0, 0.5]
+    assert [float(row["response mean"]) for row in rows_of(tmp_path / "s.csv")] == pytest.approx(rates)
+
+
+def test_the_reports_own_command_repeats_it(run, tmp_path):
+    settings = "--weight", "age=2", "--transform", "spend=linear", "--order", "opinion=agree<neutral<disagree"
+    first = run("in.csv", "-k", 2, *settings, "--where", "region!=East", "--report", "r.html")
+    command = html.unescape(re.search("<code>(.*)</code>", (tmp_path / "r.html").read_text())[1])
+    assert run(*shlex.split(command)[1:])["centroids"] == first["centroids"]
+    assert first["rows_used"] < 300 and first["centroids"][0][-1] in ANSWERS
+
+
+def test_the_report_holds_no_rows_values_unless_asked(run, tmp_path):
+    with (tmp_path / "in.csv").open("a") as file:
+        file.write("Rare Name,987.65,43210987,765.4,Atlantis,Agree,1\n")
+    run("in.csv", "-k", 4, "--scale", "zscore", "--report", "r.html")
+    page = (tmp_path / "r.html").read_text()
+    assert "Too few rows" in page and not re.search("Rare Name|Atlantis|987\\.6|43,?210|person", page)
+    assert not re.search(r"<script|(src|href)=.?(https?:)?//", page)
+    run("in.csv", "-k", 3, "--outliers", 1, "--report", "r.html")
+    assert re.search(r"987\.65|43210987|765\.4", (tmp_path / "r.html").read_text())
+
+
+def test_a_survey_is_clustered_by_its_answers_and_an_unseen_one_is_named(run, tmp_path):
+    lines = [[ANSWERS[(at + question) % 3] for question in range(4)] for at in range(60)]
+    lines[5][0] = ""
+    text = "q1,q2,q3,q4,Churn\n" + "".join(
+        f"{','.join(line)},{['No', 'Yes'][at % 2]}\n" for at, line in enumerate(lines)
+    )
+    (tmp_path / "s.csv").write_text(text)
+    (tmp_path / "new.csv").write_text(text + "Perhaps,Neutral,Agree,Disagree,No\n")
+    found = run("s.csv", "-k", 3, "--check", "new.csv")
+    assert (found["features"], found["sizes"]) == (["q1", "q2", "q3", "q4"], [20, 20, 20])
+    assert sum(found["new_data"]["sizes"]) == 61 and '"Perhaps"' in " ".join(found["new_data"]["notes"])
+
+
+def test_a_centre_of_nothing_is_zero(run, tmp_path):
+    (tmp_path / "z.csv").write_text(
+        "a,b\n" + "".join(f"{0 if at % 2 else 0.1 * at},{at % 2 * 7.3}\n" for at in range(30))
+    )
+    assert 0.0 in [centre[0] for centre in run("z.csv", "-k", 2)["centroids"]]
+
+
+@pytest.mark.parametrize(
+    "arguments, cause",
+    [
+        (["--where", "spend"], "has none of"),
+        (["--where", "region<North"], "holds text"),
+        (["--where", "spend<0"], "leave no row"),
+        (["--weight", "age=heavy"], "Give a number"),
+        (["--weight", "age=0"], "above 0"),
+        (["--transform", "region=log"], "Choose among"),
+        (["--order", "opinion=Agree<Maybe"], "'Maybe'"),
+        (["--columns", "age,name"], "too many for a category"),
+        (["--report", "r.pdf"], "ends in .html"),
+    ],
+)
+def test_what_cannot_be_done_is_refused_with_its_cause(run, arguments, cause):
+    assert cause in run("in.csv", *arguments, status=2)
