@@ -119,17 +119,12 @@ def stock_frames(path):
     return {"playback": min(times[1:])}
 
 
-def stalls(path):
-    """For each operation, how long it took and the longest that a 1 ms timer on the GUI thread went unserved."""
-    from PySide6.QtCore import QPoint, Qt, QTimer
+def _watcher(lab):
+    """`watch(name, action)` notes its time, and the longest that a 1 ms timer on the GUI thread went unserved."""
+    from PySide6.QtCore import Qt, QTimer
 
-    from kmeans_gui.model.session.export.tables import export_rows
-    from kmeans_gui.model.session.requests.results import Work
-    from tests.benchmarks.harness import peak_megabytes
-
-    lab, path, found, beats = _lab(), Path(path), {}, []
-    window, store = lab.window, lab.store
-    heart = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
+    found, beats = {}, []
+    heart = QTimer(lab.window, interval=1, timerType=Qt.TimerType.PreciseTimer)
     heart.timeout.connect(lambda: beats.append(time.perf_counter()))
     heart.start()
 
@@ -139,6 +134,41 @@ def stalls(path):
         lab.settle()
         beats.append(time.perf_counter())
         found[name] = beats[-1] - beats[0], max(b - a for a, b in zip(beats, beats[1:], strict=False))  # noqa: RUF007
+
+    return found, watch
+
+
+def report_stalls(path):
+    from kmeans_gui.model.session.export.report_page import export_report
+    from kmeans_gui.model.session.requests.results import Work
+    from tests.benchmarks.harness import peak_megabytes
+
+    lab, path = _lab(), Path(path)
+    store, (found, watch) = lab.store, _watcher(lab)
+
+    def write(progress):
+        export_report(path.with_suffix(".html"), store.scene, Work(store.results, progress))
+
+    watch("open, to the segments", lambda: lab.window.sources.open(path))
+    watch("write the report", lambda: lab.window.tasks.run("Report", write))
+    found["peak"] = peak_megabytes()
+    watch("another k", lambda: lab.enter(lab.panels["segments"].k, 6))
+    watch("search the rows", lambda: (lab.press("Ctrl+F"), lab.type("C99")))
+    watch("tick a category", lambda: lab.tick("plan"))
+    watch("refuse a million names", lambda: lab.tick("customer"))
+    lab.window.shut_down()
+    return found
+
+
+def stalls(path):
+    from PySide6.QtCore import QPoint, Qt
+
+    from kmeans_gui.model.session.export.tables import export_rows
+    from kmeans_gui.model.session.requests.results import Work
+    from tests.benchmarks.harness import peak_megabytes
+
+    lab, path = _lab(), Path(path)
+    window, store, (found, watch) = lab.window, lab.store, _watcher(lab)
 
     def stroke(tool):
         lab.press(tool)
@@ -153,7 +183,8 @@ def stalls(path):
         out = path.with_name("out.csv")
         window.tasks.run("Export", lambda progress: export_rows(out, store.scene, Work(store.results, progress)))
 
-    watch("open, with elbow and VAT", lambda: window.sources.open(path))
+    watch("open, to the segments", lambda: window.sources.open(path))
+    watch("go to Explore, with VAT", lambda: lab.press("Ctrl+1"))
     watch("best fit", lambda: lab.best_fit(8))
     for key in "clusters", "outliers", "table":
         watch(f"{key} panel", lambda key=key: lab.tab(key))
