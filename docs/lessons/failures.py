@@ -28,7 +28,9 @@ def pages() -> Iterator[Page]:
 
         Along a moon every hop is short. Between moons you must leap. So two clean blocks appear, one for each moon.
 
-        The strips along the edges show the k-means colours, mixed within each block.""",
+        The strips along the edges show the k-means colours, mixed within each block.
+
+        **Try:** press **K**. **Linkage** follows the short hops, and finds both moons.""",
         "vat",
     )
     yield page(

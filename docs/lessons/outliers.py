@@ -3,8 +3,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from docs.lessons.building import best, ended, get, page, sample
-from kmeans_gui.model.analysis.outliers.scores import Score
-from kmeans_gui.model.session.requests.findings import ScoresRequest
+from kmeans_gui.model.analysis.outliers.scores import DEFAULT_SCORE, Score
+from kmeans_gui.model.session.requests.findings import DEFAULT_SCORE, ScoresRequest
 from kmeans_gui.model.session.requests.runs import RunRequest
 from kmeans_gui.model.session.state import Page
 from kmeans_gui.model.tables import rowsets
@@ -12,7 +12,7 @@ from kmeans_gui.model.tables import rowsets
 TITLE = "Find the intruder, find the fraud"
 
 
-def caught(fit: RunRequest, method: Score = "relative") -> int:
+def caught(fit: RunRequest, method: Score = DEFAULT_SCORE) -> int:
     """How many of the planted rows are flagged."""
     codes, words = fit.setup.table.column("truth").categories
     return int(get(ScoresRequest(fit, method)).outliers.flagged[codes != words.index("normal")].sum())
@@ -33,7 +33,7 @@ def pages() -> Iterator[Page]:
     yield page(
         "Find the intruder",
         ended(best(traffic, 3), bubbles=True),
-        f"""An **outlier** is far from every centroid. Its score compares that distance with the cluster's own reach,
+        f"""An **outlier** is far from every crowd. Its score is its distance from the nearest tenth of the rows,
         and above 1 it gets a ring.
 
         The *truth* column, which k-means never saw, confirms it: {caught(best(traffic, 3))} of the 6 intruders are
@@ -68,13 +68,14 @@ def pages() -> Iterator[Page]:
     )
     yield page(
         "Too few clusters",
-        ended(best(traffic, 1)),
-        f"""What is odd depends on k. With one centroid, "normal" is one wide cloud that covers all three habits and
+        ended(best(traffic, 1), outlier_method="relative"),
+        f"""Judged **relative to its cluster**, what is odd depends on k. With one centroid, "normal" is one wide cloud that covers all three habits and
         the space between them.
 
-        Intruders hide inside it: only {caught(best(traffic, 1))} of the 6 are flagged.
+        Intruders hide inside it: only {caught(best(traffic, 1), "relative")} of the 6 are flagged.
 
-        **Try:** click on two of the crowds to add centroids, then press **End** to catch them all.""",
+        **Try:** click on two of the crowds to add centroids, then press **End** to catch them all. Or change the score
+        to **Far from other rows**, which does not need the right k.""",
         "outliers",
     )
     many = best(traffic, 7)

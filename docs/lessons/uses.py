@@ -17,7 +17,7 @@ def pages() -> Iterator[Page]:
         """A shop cannot write 400 different letters, but it can write five. k-means sorts these made-up customers
         into **segments** by age, income and spending.
 
-        Each centroid is a portrait. The affluent savers earn much and spend little, and the young spenders do the
+        Each centroid is a picture. The affluent savers earn much and spend little, and the young spenders do the
         opposite.
 
         **Try:** the names are ours, so double-click one in the table to change it.""",

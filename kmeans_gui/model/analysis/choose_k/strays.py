@@ -32,5 +32,5 @@ def find_strays(points: Floats, runs: Sequence[Run], progress: Progress) -> Mask
             members = np.flatnonzero(before.assignment == cluster)
             sample = points[members[sample_rows(len(members), _SAMPLE_ROWS)]]
             group = fit_group(sample, np.zeros(sample.shape, bool), np.median(sample, axis=0), run.metric)
-            strays[own] = distances_from(group.centre, points[own], run.metric) > _FAR * group.rim
+            strays[own] = distances_from(group.centre, points[own], run.metric) > _FAR * group.fence
     return strays

@@ -38,11 +38,6 @@ class Group(NamedTuple):
     centre: Floats  # (d,)
     fence: float  # 0 if all its rows are the same
 
-    @property
-    def rim(self) -> float:
-        """The old name of `fence`, which the search for strays still uses."""
-        return self.fence
-
 
 @dataclass(frozen=True, eq=False)
 class Fences:

@@ -6,6 +6,7 @@ import numpy as np
 
 from kmeans_gui.model.arrays import Floats
 from kmeans_gui.model.geometry.dataset import Dataset
+from kmeans_gui.model.geometry.pairs import pairwise
 from kmeans_gui.model.geometry.points import count_distinct
 from kmeans_gui.model.methods.lloyd import lloyd
 from kmeans_gui.model.methods.mixture.em import affordable, em, gaussians_at, on_all_rows, weighted_sample
@@ -85,7 +86,11 @@ def _other_starts(
     runs = (lloyd(sample.points, seeder.start(k_means.k, progress), max_iter=_LLOYD_STEPS) for _ in range(count))
     by_sizes = {tuple(np.sort(run.sizes)): run.centroids for run in runs}
     by_sizes.pop(tuple(np.sort(k_means.sizes)), None)
-    return list(by_sizes.values())
+    # k-means would rather split a crowd than part small groups, so one start takes the rows farthest from the crowd.
+    apart = k_means.centroids[[k_means.sizes.argmax()]]
+    while len(apart) < k_means.k:
+        apart = np.vstack([apart, sample.points[pairwise(sample.points, apart, "euclidean").min(axis=1).argmax()]])
+    return [*by_sizes.values(), apart]
 
 
 def _rough_run(data: Dataset, centroids: Floats, floor: Floats, progress: Progress) -> Run:
