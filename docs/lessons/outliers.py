@@ -4,7 +4,7 @@ import numpy as np
 
 from docs.lessons.building import best, ended, get, page, sample
 from kmeans_gui.model.analysis.outliers.scores import DEFAULT_SCORE, Score
-from kmeans_gui.model.session.requests.findings import DEFAULT_SCORE, ScoresRequest
+from kmeans_gui.model.session.requests.findings import ScoresRequest
 from kmeans_gui.model.session.requests.runs import RunRequest
 from kmeans_gui.model.session.state import Page
 from kmeans_gui.model.tables import rowsets
@@ -69,8 +69,8 @@ def pages() -> Iterator[Page]:
     yield page(
         "Too few clusters",
         ended(best(traffic, 1), outlier_method="relative"),
-        f"""Judged **relative to its cluster**, what is odd depends on k. With one centroid, "normal" is one wide cloud that covers all three habits and
-        the space between them.
+        f"""Judged **relative to its cluster**, what is odd depends on k. With one centroid, "normal" is one wide
+        cloud that covers all three habits and the space between them.
 
         Intruders hide inside it: only {caught(best(traffic, 1), "relative")} of the 6 are flagged.
 

@@ -541,8 +541,8 @@ def bridge(page):
 def customers(page):
     page.says(f"{len(page.points)} different letters")
     assert page.setup.columns == ("age", "income", "spending score") and page.misplaced("segment") == 0
-    portraits = zip(page.scene.run.tags, get(ProfilesRequest(page.request)), strict=True)
-    contrasts = {tag.name: portrait.profile.contrast for tag, portrait in portraits}
+    found = np.array([measure.contrasts for measure in get(ProfilesRequest(page.request)).clustered]).T
+    contrasts = {tag.name: own for tag, own in zip(page.scene.run.tags, found, strict=True)}
     assert len(contrasts) == 5
     assert (contrasts["Affluent savers"][1:] * [1, -1] > 0.9).all()
     assert (contrasts["Young spenders"] * [-1, -1, 1] > 0.9).all()

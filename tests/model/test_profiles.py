@@ -6,7 +6,9 @@ from sklearn.metrics import adjusted_rand_score
 
 from kmeans_gui.model import best_fit
 from kmeans_gui.model.analysis.profiles.agreement import adjusted_rand, cross_table, match_clusters
-from kmeans_gui.model.analysis.profiles.clusters import commonest, profiles
+from kmeans_gui.model.analysis.profiles.clusters import explained_share, profiles
+from kmeans_gui.model.analysis.profiles.measures import mean_measure, share_measures
+from kmeans_gui.model.analysis.profiles.naming import descriptions, suggested_names
 from kmeans_gui.model.analysis.profiles.stability import stability
 from kmeans_gui.model.methods.catalogue import method_for
 
@@ -22,7 +24,7 @@ def shoppers():
 @pytest.mark.parametrize("metric,order", [("euclidean", 2), ("manhattan", 1)])
 def test_a_profile_has_the_figures_of_its_rows(shoppers, metric, order):
     run = best_fit(shoppers, 3, metric=metric)
-    for cluster, profile in enumerate(profiles(shoppers, run.record, NAMES)):
+    for cluster, profile in enumerate(profiles(shoppers, run.record)):
         rows = np.flatnonzero(run.labels == cluster)
         own = shoppers[rows]
         assert profile.size == len(rows) and np.array_equal(profile.centre, run.centroids[cluster])
@@ -34,21 +36,25 @@ def test_a_profile_has_the_figures_of_its_rows(shoppers, metric, order):
 
 def test_words_name_what_sets_a_cluster_apart(shoppers):
     run = best_fit(shoppers, 3)
-    found = profiles(shoppers, run, NAMES)
-    assert sorted(found[run.labels[0]].description.split(", ")) == ["high income", "low spending"]
-    assert found[run.labels[60]].description == "near the average"
+    measures = [mean_measure(name, values, run.assignment, 3) for name, values in zip(NAMES, shoppers.T, strict=True)]
+    found = descriptions(measures, 3)
+    assert sorted(found[run.labels[0]].split(", ")) == ["high income", "low spending"]
+    assert found[run.labels[60]] == "near the average" and len(set(suggested_names(measures, 3))) == 3
+    assert explained_share(profiles(shoppers, run)) == pytest.approx(1 - run.sse / best_fit(shoppers, 1).sse)
 
 
 def test_an_empty_cluster(shoppers):
     run = replace(best_fit(shoppers, 2).record, history=np.array([[[50.0, 50, 0], [1e4, 0, 0]]]))
-    empty = profiles(shoppers, run, NAMES)[1]
-    assert (empty.size, empty.typical_row, empty.description) == (0, None, "no rows")
+    empty = profiles(shoppers, run)[1]
+    assert (empty.size, empty.typical_row) == (0, None)
     assert not empty.contrast.any() and stability(shoppers, run)[1] == 0
 
 
-def test_the_commonest_value_is_never_a_missing_one():
-    codes, labels = np.array([2, 2, 0, -1, -1, -1, 1, -1]), np.array([0, 0, 0, 0, 1, 1, 1, 2], np.uint8)
-    assert commonest(codes, labels, 4) == [(2, 0.5), (1, 1 / 3), (-1, 0), (-1, 0)]
+def test_a_category_is_described_by_its_over_represented_value_and_not_its_commonest():
+    places, labels = np.array([0, 0, 0, 1, 1, -1, *[0] * 9, -1]), np.repeat(np.uint8([0, 1, 2]), [6, 9, 1])
+    common, rare = measures = list(share_measures("plan", ("basic", "gold"), places, labels, 3))
+    assert common.clusters[:2].tolist() == [0.6, 1] and np.isnan(rare.clusters[2])
+    assert descriptions(measures, 3)[0] == "plan: gold 40% (all 14%)"
 
 
 @pytest.mark.parametrize("columns", [2, 80])

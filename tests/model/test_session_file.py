@@ -22,6 +22,7 @@ from kmeans_gui.model.session.file import schema
 from kmeans_gui.model.session.file.document import load_session, save_session
 from kmeans_gui.model.session.requests.data import FeaturesRequest, OrderingRequest, VatRequest
 from kmeans_gui.model.session.requests.results import Work
+from kmeans_gui.model.session.requests.runs import LabelsRequest
 
 FROZEN = Path(__file__).with_name("frozen") / "version-1.kmeans"
 
@@ -81,6 +82,23 @@ def test_a_version_1_session_opens_whole():
     stored = results.peek(table.runs[0].request)
     again = lloyd(results.get(FeaturesRequest(table.setup)).points, stored.history[0], metric="manhattan")
     assert np.allclose(again.history, stored.history)
+
+
+def test_a_version_2_session_opens_whole():
+    session, results = load_session(FROZEN.with_stem("version-2"))
+    scene, setup = session.scene, session.scene.setup
+    assert (setup.scaling, setup.columns) == ("auto", ("age", "money", "visits", "region", "opinion"))
+    assert setup.treatment("opinion").order == ("Agree", "Neutral", "Disagree") and setup.treatment("age").weight == 2
+    assert [one.words for one in (*setup.conditions, *setup.exclusions)] == ["age < 61", "Without 2 selected rows"]
+    assert setup.table.column("money").former_name == "spend"
+    assert (scene.view.arrangement, scene.display.top, scene.display.row_labels) == ("results", 0.1, "name")
+    assert [kept.request.method_name for kept in scene.runs] == ["kmeans", "mixture", "linkage", "kmeans"]
+    assert all(results.peek(request) is not None for request in scene.stored_requests())
+    for kept in scene.runs:  # The stored centroids lie in the scaled space, so the scaling must still be the same.
+        record, points = results.peek(kept.request), results.get(FeaturesRequest(setup)).points
+        labels = results.get(LabelsRequest(kept.request))
+        assert np.bincount(labels).tolist() == record.sizes.tolist()
+        assert np.allclose([points[labels == at].mean(axis=0) for at in range(record.k)], record.centroids, atol=1e-4)
 
 
 def test_saving_what_was_loaded_changes_nothing(tmp_path):
