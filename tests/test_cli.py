@@ -112,7 +112,7 @@ def test_the_plain_report(table, capsys):
         ("in.csv -k 0", "1 to 256"),
         ("in.csv -k 200", "90"),
         ("in.csv --columns z", "no column named 'z'"),
-        ("in.csv --columns kind", "holds text"),
+        ("in.csv --where kind<b", "holds text"),
         ("in.csv --scale log", "zscore"),
         ("in.csv --out ./in.csv", "never overwritten"),
         ("in.csv --save in.csv", "never overwritten"),

@@ -58,6 +58,11 @@ def test_what_automatic_scaling_does(rng, draw, transform):
     assert features_of("zscore", x=values).each[0].transform == ""
 
 
+def test_a_small_high_group_is_not_taken_for_a_long_tail(rng):
+    values = np.abs(rng.choice([100, 100, 900], 300) + rng.normal(0, 40, 300))
+    assert features_of(x=values).each[0].transform == ""
+
+
 def test_a_far_row_leaves_the_scale_of_the_others_alone(rng):
     usual = rng.normal(50, 5, 300)
     points = features_of(x=np.append(usual, 1e6)).points[:, 0]

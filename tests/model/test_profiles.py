@@ -99,7 +99,7 @@ def test_a_cluster_inside_a_ring_has_its_own_profile_and_is_stable(method, offse
     ring = 8 * np.column_stack([np.cos(angles), np.sin(angles)])
     points = np.vstack([np.full((600, 2), [offset, 0]), ring]) + rng.normal(0, 0.2, (1000, 2))
     run = method_for("euclidean", method).best_fit(points, 2)
-    core, outer = sorted(profiles(points, run.record, ["x", "y"]), key=lambda profile: -profile.size)
+    core, outer = sorted(profiles(points, run.record), key=lambda profile: -profile.size)
     assert abs(core.size - 600) <= 1 and core.size + outer.size == 1000
     assert core.typical_row < 600 and run.labels[outer.typical_row] == run.labels[-1]
     assert outer.spread == pytest.approx(points[run.labels == run.labels[-1]].std(axis=0))

@@ -3,7 +3,7 @@
 import gc
 import threading
 import weakref
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -105,7 +105,6 @@ def test_memory_levels_off_over_many_edits():
     assert len(tables) == UNDO_STEPS + 1
 
 
-@dataclass(frozen=True)
 class Slow(Request):
     begun: threading.Event
     finish: threading.Event

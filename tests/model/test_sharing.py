@@ -67,6 +67,7 @@ GESTURES = {
     "place": place,
     "play": lambda scene, work: edits.with_view(scene, step=None, placing=False),
     "rescale": lambda scene, work: edits.change_setup(scene, on_screen(scene, work), scaling="minmax"),
+    "z-scores": lambda scene, work: edits.change_setup(scene, on_screen(scene, work), scaling="zscore"),
     "name the run": lambda scene, work: edits.name_run(scene, scene.current, "mine"),
     "select": select_a_cluster,
     "axes": lambda scene, work: edits.change_axes(scene, scene.setup.columns[-2:]),
@@ -100,7 +101,7 @@ def test_tables_that_differ_only_in_what_is_left_out_give_the_same_copy(tmp_path
 
 
 def test_an_erased_outlier_is_no_centroid_of_the_copy(tmp_path):
-    session, results = after(["untick", "best fit", "erase"])
+    session, results = after(["z-scores", "untick", "best fit", "erase"])
     outlier = session.scene.setup.table.column("x").numbers[ERASED]
     assert np.isclose(np.array(session.scene.run.request.start)[:, :1], outlier).any() and replaces_a_start(session)
     copy = load_session(shared(tmp_path, session, results))[0].scene
@@ -126,10 +127,10 @@ def test_a_start_placed_by_hand_stays(tmp_path):
 
 def test_a_lesson_keeps_what_any_page_shows(tmp_path):
     session, results = after(["best fit"])
-    session = pages.add_page(session)
+    session = pages.add_page(session.with_scene(edits.with_display(session.scene, known_labels="remark")))
     session = pages.add_page(session.with_scene(GESTURES["untick"](session.scene, Work(results))))
     copy = load_session(shared(tmp_path, session, results))[0]
-    assert [column.name for column in copy.scene.setup.table.columns] == ["x", "y", "salary"]
+    assert [column.name for column in copy.scene.setup.table.columns] == ["x", "y", "salary", "remark"]
     assert copy.scene.run.request.start == session.scene.run.request.start
 
 

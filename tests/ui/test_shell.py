@@ -22,10 +22,9 @@ class CountPanel(Panel):
     key, title = "count", "Count"
     place = Place("right", 65, on_request, presented=False)
 
-    def __init__(self, store, services):
-        super().__init__(store)
+    def build(self, store, services):
         self.count = label()
-        self.assemble(column(self.count))
+        return column(self.count)
 
     def refresh(self):
         self.count.setText(f"{len(self.store.scene.runs)} kept")

@@ -18,7 +18,9 @@ LOG_GAIN = 0.3  # how much likelier a log must make each row under one Gaussian,
 LOG_RATIO = 10  # and how many times its low values its high ones must be
 NEAR_ZERO = 0.05  # the quantile of the positive values below which a log turns linear, so that 0 has a place
 RARE_FLAG = 0.2  # a flag that is set in fewer rows is scaled as if it were set in this share of them
-_JUDGED_ROWS = 50_000
+MOST_GROUPS = 3  # along one column, in judging its shape
+_JUDGED_ROWS, _LLOYD_STEPS = 50_000, 10
+_FINEST = 1e-6  # of the deviation; a group is taken to be no narrower
 
 
 def present(column: Column, codes_are_missing: bool) -> Mask:
@@ -93,15 +95,31 @@ def _log_unit(values: Floats) -> float:
     return float(np.quantile(sizes[sizes > 0], NEAR_ZERO)) if sizes.any() else 1.0
 
 
+def _likelihood(ranked: Floats, groups: int) -> float:
+    """The log-likelihood of a row, less a constant, under so many equally wide Gaussians that k-means finds."""
+    sums, centres = np.concatenate([[0], ranked.cumsum()]), np.linspace(ranked[0], ranked[-1], groups)
+    for _ in range(_LLOYD_STEPS):
+        ends = np.unique([0, *np.searchsorted(ranked, (centres[1:] + centres[:-1]) / 2), len(ranked)])
+        centres = np.diff(sums[ends]) / (sizes := np.diff(ends))
+    shares, deviation = sizes / len(ranked), (ranked - centres.repeat(sizes)).std()
+    return float(shares @ np.log(shares) - np.log(max(deviation, _FINEST * ranked.std())))
+
+
 def _is_compared_by_ratio(values: Floats) -> bool:
-    """Whether they are amounts over an order of magnitude that a log fits clearly better, as in Box and Cox (1964)."""
+    """Whether they are amounts over an order of magnitude that a log fits clearly better, as in Box and Cox (1964).
+
+    Groups of unequal size look skewed too, so the log must also be no worse when a few groups are allowed.
+    """
     low, high = _bulk(values)
     if not 0 <= low < high:
         return False
-    bulk = values[sample_rows(len(values), _JUDGED_ROWS)].clip(low, high) / high
+    bulk = np.sort(values[sample_rows(len(values), _JUDGED_ROWS)]).clip(low, high) / high
     shifted = bulk + _log_unit(bulk)
     logs = np.log(shifted)
-    return bool(shifted.max() >= LOG_RATIO * shifted.min() and np.log(bulk.std() / logs.std()) - logs.mean() > LOG_GAIN)
+    if shifted[-1] < LOG_RATIO * shifted[0] or np.log(bulk.std() / logs.std()) - logs.mean() <= LOG_GAIN:
+        return False
+    plain, logged = (max(_likelihood(one, groups) for groups in range(1, MOST_GROUPS + 1)) for one in (bulk, logs))
+    return bool(logged - logs.mean() >= plain)
 
 
 def _without_far(values: Floats) -> Floats:
