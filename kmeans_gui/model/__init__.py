@@ -1,5 +1,6 @@
 """K-means with no window: numpy in, numpy out."""
 
+# ruff: noqa: F401
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -16,18 +17,6 @@ if TYPE_CHECKING:
     from kmeans_gui.model.methods.run import Run
     from kmeans_gui.model.methods.search.best_fit import best_fit
 
-__all__ = [
-    "KMeansError",
-    "ReadOptions",
-    "Run",
-    "best_fit",
-    "cluster",
-    "lloyd",
-    "outliers",
-    "read_table",
-    "sweep",
-    "vat",
-]
 
 _HOMES = {
     "ReadOptions": "files.options",
@@ -40,6 +29,7 @@ _HOMES = {
     "sweep": "analysis.choose_k.sweep",
     "vat": "analysis.vat.matrix",
 }
+__all__ = ["KMeansError", *_HOMES]
 
 
 def __getattr__(name: str) -> Any:

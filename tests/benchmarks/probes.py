@@ -214,7 +214,7 @@ def stalls(path):
 
 
 def pages():
-    from kmeans_gui.model.session.lessons import shipped_lessons
+    from kmeans_gui.model.session.opening import shipped_lessons
 
     lab, times = _lab(), []
     for title, path in shipped_lessons().items():

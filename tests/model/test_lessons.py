@@ -17,7 +17,7 @@ from kmeans_gui.model.session import edits
 from kmeans_gui.model.session.export.tables import scores_request
 from kmeans_gui.model.session.file.document import load_session
 from kmeans_gui.model.session.legend import TaggedCentroids
-from kmeans_gui.model.session.lessons import shipped_lessons
+from kmeans_gui.model.session.opening import shipped_lessons
 from kmeans_gui.model.session.requests.data import (
     BlockCentresRequest,
     BlocksRequest,

@@ -17,8 +17,7 @@ from kmeans_gui.model.errors import Cancelled
 from kmeans_gui.model.geometry.trees.spanning import spanning_tree
 from kmeans_gui.model.methods.catalogue import final_model, method_for, method_of
 from kmeans_gui.model.methods.linkage.genie import SINGLE_LINKAGE, hierarchies
-from kmeans_gui.model.methods.run import Moment
-from kmeans_gui.model.methods.search.numbering import canonical_order
+from kmeans_gui.model.methods.run import Moment, canonical_order
 from kmeans_gui.model.progress import silent
 
 SCIPY_NAMES = {"euclidean": "euclidean", "manhattan": "cityblock"}

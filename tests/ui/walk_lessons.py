@@ -7,7 +7,7 @@ import json
 import sys
 from pathlib import Path
 
-from kmeans_gui.model.session.lessons import shipped_lessons
+from kmeans_gui.model.session.opening import shipped_lessons
 from kmeans_gui.ui.shell.app import Application
 from tests.ui.lab import Lab
 

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 
 from kmeans_gui.model.arrays import Floats, Metric
 from kmeans_gui.model.errors import KMeansError
+from kmeans_gui.model.geometry.assignment import assign
 from kmeans_gui.model.geometry.dataset import WORK_BETWEEN_REPORTS, Dataset
 from kmeans_gui.model.geometry.points import as_points, as_table, check_k, whole_number
 from kmeans_gui.model.methods.descent import Descent, Until, refill
@@ -81,3 +82,10 @@ def descend(data: Dataset, start: Floats, until: Until, progress: Progress) -> D
     record = np.array(history), np.array(costs), np.array(changed, np.int64), steps.sizes.astype(np.int64)
     run = Run(*record, stop, data.metric, tuple(refills), assignment=steps.labels)
     return Descent(run, steps.errors, steps.tied or bool(refills))
+
+
+def warm_up() -> None:
+    """Compiles, or loads from the cache, what placing a centroid and playing the run need."""
+    points = np.array([[0.0], [1.0], [3.0]])
+    assign(points, points[:2])
+    lloyd(points, points[:2])

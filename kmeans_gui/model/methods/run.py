@@ -1,7 +1,7 @@
-"""The record of one run of a method, and the moments along it."""
+"""The record of one run of a method, the moments along it, and the numbering of its clusters."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any, Literal
 
@@ -120,3 +120,20 @@ class Moment:
 def moment_of(record: RunRecord, step: int | None) -> Moment:
     last = 2 * record.iterations + 1
     return Moment(last if step is None else min(max(step, 0), last), last)
+
+
+def canonical_order(centroids: Floats) -> Ints:
+    """The order (k,) of `centroids` (k, columns): by the sum of their coordinates, then column by column."""
+    # Rounded, so that the last digits of two equal means do not decide.
+    offsets = centroids - centroids.min(axis=0)
+    ranges = offsets.max(axis=0)
+    keys = np.round(offsets / np.where(ranges > 0, ranges, 1) * 2**30)
+    sums = np.round(offsets.sum(axis=1) / (ranges.sum() or 1) * 2**30)
+    return np.lexsort([*centroids.T[::-1], *keys.T[::-1], sums])
+
+
+def renumbered(run: Run, order: Ints) -> Run:
+    """`run` with cluster `order[j]` as cluster j. For a run in which no tie or refill went by the numbers."""
+    numbers = np.argsort(order).astype(np.uint8)
+    history = np.ascontiguousarray(run.history[:, order])
+    return replace(run, history=history, sizes=run.sizes[order], assignment=numbers[run.assignment])

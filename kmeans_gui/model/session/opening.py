@@ -1,5 +1,7 @@
-"""Any file that the program opens, as a session."""
+"""Any file that the program opens, as a session, and the lessons that it ships."""
 
+import json
+from importlib.resources import files
 from pathlib import Path
 
 from kmeans_gui.model.files.options import ReadOptions
@@ -31,3 +33,10 @@ def open_any(path: Path, options: ReadOptions | None = None, *, progress: Progre
     if is_session(path):
         return load_session(path, progress=progress)
     return new_session(read_data(path, options, progress=progress)), Results()
+
+
+def shipped_lessons() -> dict[str, Path]:
+    """Each lesson's session file by its title, in teaching order."""
+    folder = Path(str(files("kmeans_gui.resources") / "lessons"))
+    index = json.loads((folder / "index.json").read_text(encoding="utf-8"))
+    return {title: folder / name for name, title in index.items()}

@@ -6,7 +6,7 @@ from PySide6.QtGui import QColor, QPainter, QPen, Qt
 from kmeans_gui.ui.canvas.drawing.overlays import draw_caption
 from kmeans_gui.ui.canvas.drawing.points import point_radius
 from kmeans_gui.ui.canvas.frame import Frame
-from kmeans_gui.ui.canvas.tiles import tile_image
+from kmeans_gui.ui.canvas.thumbnails import tile_image
 from kmeans_gui.ui.canvas.viewport import Viewport
 from kmeans_gui.ui.look.texts import cell_text
 from kmeans_gui.ui.look.theme import Theme

@@ -6,14 +6,13 @@ import numpy as np
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 
-from kmeans_gui.model.arrays import Ints, Labels
+from kmeans_gui.model.arrays import Floats, Ints, Labels
 from kmeans_gui.model.files.pictures import Pixels, pixel_rows
 from kmeans_gui.model.geometry.sampling import sample_rows
 from kmeans_gui.model.tables.features import Features, Setup, build_features, default_setup
 from kmeans_gui.model.tables.projection import Plane, build_plane
 from kmeans_gui.model.tables.table import Table
 from kmeans_gui.ui.canvas.drawing.marks import MOST_DRAWN_AS_SHAPES, Layer, Mark, blank_image, draw_layers
-from kmeans_gui.ui.canvas.tiles import tile_image
 from kmeans_gui.ui.canvas.viewport import Viewport
 from kmeans_gui.ui.look.theme import Theme, faded
 
@@ -80,3 +79,13 @@ def table_thumbnail(table: Table, theme: Theme, size: QSize) -> QImage:
     known = next((column for column in table.columns if column.is_label), None)
     codes, words = known.categories if known else (np.zeros(table.n_rows, np.int64), ("",))
     return scatter_thumbnail(plane, codes[rows].clip(0), [theme.cluster(index) for index in range(len(words))], size)
+
+
+def tile_image(setup: Setup, values: Floats) -> QImage:
+    """`values` are in the file's units, one for each of the setup's columns. Unticked pixels are blank."""
+    assert setup.table.tile is not None
+    height, width = setup.table.tile
+    by_name = dict(zip(setup.columns, values.tolist(), strict=True))
+    levels = np.array([by_name.get(column.name, 0) for column in setup.table.columns if column.suggested])
+    grey = levels.clip(0, 255).astype(np.uint8)
+    return QImage(grey.data, width, height, width, QImage.Format.Format_Grayscale8).copy()

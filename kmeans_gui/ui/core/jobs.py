@@ -17,7 +17,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 
 from kmeans_gui.model.errors import Cancelled, KMeansError
 from kmeans_gui.model.files.atomic import describe
-from kmeans_gui.model.methods.warm import warm_up
+from kmeans_gui.model.methods.lloyd import warm_up
 
 log = logging.getLogger(__name__)
 REPORT_EVERY = 0.1  # seconds

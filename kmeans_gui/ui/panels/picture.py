@@ -12,8 +12,7 @@ from kmeans_gui.model.session.requests.results import Request, Work
 from kmeans_gui.model.session.requests.runs import RunRequest
 from kmeans_gui.model.tables.features import Setup
 from kmeans_gui.ui.canvas.drawing.overlays import draw_centroid
-from kmeans_gui.ui.canvas.thumbnails import original_picture, rgba_image
-from kmeans_gui.ui.canvas.tiles import tile_image
+from kmeans_gui.ui.canvas.thumbnails import original_picture, rgba_image, tile_image
 from kmeans_gui.ui.core.store import Store
 from kmeans_gui.ui.core.watch import Watch
 from kmeans_gui.ui.panels.panel import Panel, Place, Services, has_pictures

@@ -11,7 +11,7 @@ from kmeans_gui.model.methods.catalogue import method_titles
 from kmeans_gui.model.methods.run import MethodName
 from kmeans_gui.model.session import edits, pages
 from kmeans_gui.model.session.legend import TaggedCentroids
-from kmeans_gui.model.session.lessons import shipped_lessons
+from kmeans_gui.model.session.opening import shipped_lessons
 from kmeans_gui.model.session.state import Session
 from kmeans_gui.ui.dialogs import help
 from kmeans_gui.ui.dialogs.column import ColumnDialog

@@ -17,8 +17,7 @@ from kmeans_gui.model.geometry.trees.spanning import FEW_COLUMNS, SpanningTree, 
 from kmeans_gui.model.limits import MAX_K
 from kmeans_gui.model.methods.linkage.genie import SINGLE_LINKAGE, Hierarchy, hierarchies
 from kmeans_gui.model.methods.linkage.links import NEVER, Links, row_type
-from kmeans_gui.model.methods.run import Run
-from kmeans_gui.model.methods.search.numbering import canonical_order
+from kmeans_gui.model.methods.run import Run, canonical_order
 from kmeans_gui.model.progress import Progress, part, silent
 
 # Of the Gini index; a tie goes to the first. 0 absorbs a far row however large k is, and 0.7 allows unequal clusters.

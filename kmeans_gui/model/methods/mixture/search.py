@@ -17,10 +17,9 @@ from kmeans_gui.model.methods.mixture.gaussians import (
     row_work,
     variance_floor,
 )
-from kmeans_gui.model.methods.run import Run
+from kmeans_gui.model.methods.run import Run, canonical_order, renumbered
 from kmeans_gui.model.methods.search.best_fit import best_fit
 from kmeans_gui.model.methods.search.greedy import GreedySeeder
-from kmeans_gui.model.methods.search.numbering import canonical_order, renumbered
 from kmeans_gui.model.progress import Progress, part
 
 # Gains in mean log-likelihood at which EM stops. The rough one is scikit-learn's default.

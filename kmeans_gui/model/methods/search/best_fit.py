@@ -12,10 +12,9 @@ from kmeans_gui.model.geometry.dataset import Dataset
 from kmeans_gui.model.geometry.points import as_points, check_k, count_distinct, whole_number
 from kmeans_gui.model.methods.descent import Until
 from kmeans_gui.model.methods.lloyd import descend
-from kmeans_gui.model.methods.run import Run
+from kmeans_gui.model.methods.run import Run, canonical_order, renumbered
 from kmeans_gui.model.methods.search.exploring import explore
 from kmeans_gui.model.methods.search.greedy import GreedySeeder
-from kmeans_gui.model.methods.search.numbering import canonical_order, renumbered
 from kmeans_gui.model.methods.search.trials import Trial, polish
 from kmeans_gui.model.progress import Progress, part, silent
 

@@ -1,4 +1,4 @@
-"""Whether the parts of a loaded session fit each other. Types are checked as it is decoded."""
+"""Whether the parts of a loaded session fit each other. Types and ranges are checked as it is decoded."""
 
 from collections.abc import Iterable
 from functools import cache
@@ -8,9 +8,7 @@ import numpy as np
 
 from kmeans_gui.model.analysis.vat.matrix import Ordering
 from kmeans_gui.model.errors import KMeansError
-from kmeans_gui.model.limits import LARGEST_COUNT, MAX_K, MAX_WEIGHT
 from kmeans_gui.model.methods.run import RunRecord
-from kmeans_gui.model.session.legend import Tags
 from kmeans_gui.model.session.requests.data import OrderingRequest
 from kmeans_gui.model.session.requests.runs import ManyStartsRequest, RunRequest, SweepRecord, SweepRequest
 from kmeans_gui.model.session.state import Scene, Session
@@ -31,7 +29,7 @@ def _check_setup(setup: Setup) -> None:
     names = {column.name for column in setup.table.columns}
     require(len(names.intersection(setup.columns)) == len(setup.columns), "a choice of columns is wrong")
     for treatment in setup.treatments:
-        require(treatment.column in setup.columns and 0 < treatment.weight <= MAX_WEIGHT, "a column's weight is wrong")
+        require(treatment.column in setup.columns, "a column's treatment is wrong")
     require(all(condition.column in names for condition in setup.conditions), "a filter is wrong")
 
 
@@ -40,20 +38,8 @@ def _check_centroids(centroids: Centroids, k: int, setup: Setup) -> None:
     require(any(None not in column for column in zip(*centroids, strict=True)), "a start is wrong")
 
 
-def _check_tags(tags: Tags, k: int) -> None:
-    require(
-        len(tags) == k and all(0 <= tag.colour < MAX_K and 0 < tag.number <= MAX_K for tag in tags), "a legend is wrong"
-    )
-
-
-def _check_settings(k: int, seed: int, max_iter: int, epsilon: float, k_max: int | None) -> None:
-    require(1 <= k <= MAX_K and (k_max is None or 1 <= k_max <= MAX_K), "a value of k is wrong")
-    require(0 <= seed <= LARGEST_COUNT and 1 <= max_iter <= LARGEST_COUNT and epsilon >= 0, "a run's setting is wrong")
-
-
 def _check_request(request: RunRequest) -> None:
     _check_setup(request.setup)
-    _check_settings(request.k, request.seed, request.max_iter, request.epsilon, request.k_max)
     require(request.is_best or request.method.takes_start != (request.origin == "blocks"), "a run's start is wrong")
     require(request.origin != "sweep" or request.method_name == "kmeans", "a run's method is wrong")
     if request.origin == "placed":
@@ -62,25 +48,17 @@ def _check_request(request: RunRequest) -> None:
 
 def _check_scene(scene: Scene) -> None:
     _check_setup(scene.setup)
-    controls, display, view = scene.controls, scene.display, scene.view
-    _check_settings(controls.k, controls.seed, controls.max_iter, controls.epsilon, controls.k_max)
+    display, view = scene.display, scene.view
     for kept in scene.runs:
         _check_request(kept.request)
-        _check_tags(kept.own_tags, kept.request.k)
+        require(len(kept.own_tags) == kept.request.k, "a legend is wrong")
         if kept.before:
-            _check_tags(kept.before.tags, len(kept.before.centroids))
             _check_centroids(kept.before.centroids, len(kept.before.tags), kept.request.setup)
     require(scene.current is None or (scene.run and scene.run.request.setup == scene.setup), "the current run is wrong")
     if scene.many_starts:
         _check_request(scene.many_starts.first)
-        require(1 <= scene.many_starts.count <= 1000, "a number of starts is wrong")
     names = {None, *(column.name for column in scene.setup.table.columns)}
-    require(
-        {display.known_labels, display.row_labels} <= names and 0 <= display.contrast <= 1 and (display.top or 0) >= 0,
-        "a display setting is wrong",
-    )
-    require(display.blocks is None or 1 <= display.blocks <= LARGEST_COUNT, "a number of blocks is wrong")
-    require(0 < view.speed <= 100 and min(view.step or 0, view.walk or 0) >= 0, "the playhead is wrong")
+    require({display.known_labels, display.row_labels} <= names, "a display setting is wrong")
     for zoom in filter(None, (view.zoom, view.matrix_zoom)):
         require(-1e150 < zoom[0] < zoom[1] < 1e150 and -1e150 < zoom[2] < zoom[3] < 1e150, "the zoom is wrong")
 
@@ -138,6 +116,6 @@ def check_session(session: Session, results: Iterable[tuple[Any, Any]]) -> None:
         elif isinstance(request, OrderingRequest):
             _check_ordering(value, shape_of(request.setup)[0])
         elif isinstance(request, ManyStartsRequest):
-            require(value and all(0 <= outcome.seed <= LARGEST_COUNT for outcome in value), "a set of starts is wrong")
+            require(value, "a set of starts is wrong")
             for outcome in value:
                 _check_record(outcome.record, request.first, shape_of(request.first.setup))

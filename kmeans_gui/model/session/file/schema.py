@@ -7,13 +7,14 @@ with `new_name: kind = field(name="old_name")`. A default says what a file witho
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
-from msgspec import Struct, field
+from msgspec import Meta, Struct, field
 from numpy import ndarray
 
 from kmeans_gui.model.analysis.choose_k import verdict
 from kmeans_gui.model.analysis.vat import matrix
+from kmeans_gui.model.limits import LARGEST_COUNT, MAX_K, MAX_WEIGHT
 from kmeans_gui.model.methods import run
 from kmeans_gui.model.session import legend, state
 from kmeans_gui.model.session.requests import data, runs
@@ -55,6 +56,10 @@ def translated(value: Any) -> Any:
     return tuple(map(translated, value)) if kind is tuple else value
 
 
+K = Annotated[int, Meta(ge=1, le=MAX_K)]
+Count = Annotated[int, Meta(ge=0, le=LARGEST_COUNT)]
+Positive = Annotated[int, Meta(ge=1, le=LARGEST_COUNT)]
+Amount = Annotated[float, Meta(ge=0)]
 Metric = Literal["euclidean", "manhattan"]
 Method = Literal["kmeans", "mixture", "linkage"]
 Seeding = Literal["kmeans++", "random_rows", "random_positions", "farthest"]
@@ -66,7 +71,7 @@ Rectangle = tuple[float, float, float, float]
 class Treatment(Stored):
     column: str
     transform: Literal["auto", "linear", "log", "ordered", "unordered"]
-    weight: float
+    weight: Annotated[float, Meta(gt=0, le=MAX_WEIGHT)]
     order: tuple[str, ...]
 
 
@@ -101,20 +106,20 @@ class Setup(Stored):
 class RunRequest(Stored):
     setup: Setup
     origin: Literal[Seeding, "placed", "best", "sweep", "blocks"]
-    k: int
-    seed: int
+    k: K
+    seed: Count
     start: Centroids
-    max_iter: int
-    epsilon: float
-    k_max: int | None
+    max_iter: Positive
+    epsilon: Amount
+    k_max: K | None
     method_name: Method = "kmeans"
 
 
 @_stores(runs.SweepRequest)
 class SweepRequest(Stored):
     setup: Setup
-    k_max: int | None
-    seed: int
+    k_max: K | None
+    seed: Count
 
 
 @_stores(data.OrderingRequest)
@@ -125,13 +130,13 @@ class OrderingRequest(Stored):
 @_stores(runs.ManyStartsRequest)
 class ManyStartsRequest(Stored):
     first: RunRequest
-    count: int
+    count: Annotated[int, Meta(ge=1, le=1000)]
 
 
 @_stores(legend.Tag)
 class Tag(Stored):
-    number: int
-    colour: int
+    number: K
+    colour: Annotated[int, Meta(ge=0, lt=MAX_K)]
     name: str
 
 
@@ -154,12 +159,12 @@ class KeptRun(Stored):
 
 @_stores(state.Controls)
 class Controls(Stored):
-    k: int
+    k: K
     seeding: Seeding
-    seed: int
-    max_iter: int
-    epsilon: float
-    k_max: int | None
+    seed: Count
+    max_iter: Positive
+    epsilon: Amount
+    k_max: K | None
     method_name: Method = "kmeans"
 
 
@@ -175,20 +180,20 @@ class Display(Stored):
     known_labels: str | None
     criterion: str | None
     matrix: Literal["given", "shuffled", "vat", "ivat"]
-    contrast: float
-    blocks: int | None
+    contrast: Annotated[float, Meta(ge=0, le=1)]
+    blocks: Positive | None
     outlier_method: Literal["neighbours", "relative", "distance"]
     threshold: float | None
-    top: float | None = None
+    top: Amount | None = None
     row_labels: str | None = None
 
 
 @_stores(state.View)
 class View(Stored):
-    step: int | None
-    walk: int | None
+    step: Count | None
+    walk: Count | None
     placing: bool
-    speed: float
+    speed: Annotated[float, Meta(gt=0, le=100)]
     loop: bool
     zoom: Rectangle | None
     matrix_zoom: Rectangle | None
@@ -293,7 +298,7 @@ class Ordering(Stored):
 
 @_stores(runs.Outcome)
 class Outcome(Stored):
-    seed: int
+    seed: Count
     times: int
     record: RunRecord
 
