@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QWidget
 
 from kmeans_gui.model.files.atomic import replacing, same_file
 from kmeans_gui.model.files.pictures import save_picture
-from kmeans_gui.model.session.export.report_page import export_report
 from kmeans_gui.model.session.export.tables import current_run, export_rows, export_summary
 from kmeans_gui.model.session.file.sharing import replaces_a_start, save_shared_copy, shared_columns
 from kmeans_gui.model.session.requests.listing import ListingRequest
@@ -70,6 +69,8 @@ class Exporter:
         self._table("Export the cluster summary", " summary", export_summary)
 
     def report(self, *, odd_rows: bool = False) -> None:
+        from kmeans_gui.model.session.export.report_page import export_report
+
         write = partial(export_report, odd_rows=ODD_ROWS * odd_rows)
         self._export("Export the report", " report", {"Web page": [".html"]}, write)
 

@@ -36,7 +36,6 @@ class Workspace(QMainWindow):
         self.preferences = Preferences()
         self.presenting = False
         self._before_presenting: tuple[str, ...] = ()
-        apply_theme(self.preferences.theme)
         self.jobs = Jobs()
         store = self.store = Store(new_session(generate("blobs")), self.jobs, self.preferences.theme)
         self.player, self.tasks = Player(store), Tasks(store)
