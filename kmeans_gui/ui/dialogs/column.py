@@ -28,7 +28,7 @@ class ColumnDialog(Dialog):
     def __init__(self, parent: QWidget, store: Store, name: str | None = None) -> None:
         super().__init__(parent, store, "Column settings", "Apply")
         names = [one.name for one in store.scene.setup.table.columns]
-        self.column = Choice("Column", self._show, dict(zip(names, names, strict=True)), letters=28)
+        self.column = Choice("Column", self._show, dict(zip(names, names, strict=True)), letters=40)
         self.name, self.problem = QLineEdit(), Notice()
         self.name.setAccessibleName("Name")
         self.transform = Choice("Transform", lambda _: self._show_order())
@@ -48,6 +48,7 @@ class ColumnDialog(Dialog):
         self._column, self._treatment = setup.table.column(name), setup.treatment(name)
         self.column.show_value(name)
         self.name.setText(name)
+        self.name.home(False)
         self.transform.offer({one: TRANSFORMS[one] for one in transforms_for(self._column)})
         self.transform.show_value(self._treatment.transform)
         self.weight.setValue(self._treatment.weight)

@@ -155,17 +155,20 @@ def _palette(theme: Theme) -> QPalette:
     return palette
 
 
-def apply_theme(theme: Theme) -> None:
+def apply_theme(theme: Theme, *, style_sheet: bool = True) -> None:
+    """Widgets are built much sooner before there is a style sheet, as each new parent would restyle them."""
     app = QApplication.instance()
     assert isinstance(app, QApplication)
     if app.property("theme") == (look := f"{theme.dark} {theme.scale}"):
         return
     if app.property("theme") is None:
         app.setStyle("Fusion")
-    app.setProperty("theme", look)
+    app.setProperty("theme", look * style_sheet)
     _load_fonts()
     app.setFont(theme.font())
     app.setPalette(_palette(theme))
+    if not style_sheet:
+        return
     sizes = {f"px{size}": f"{theme.px(size)}px" for size in (11, 12, TEXT_SIZE, 14, 16, 18)}
     sheet = Template((RESOURCES / "style.qss").read_text(encoding="utf-8"))
     app.setStyleSheet(sheet.substitute(asdict(theme), icons=(RESOURCES / "icons" / "controls").as_posix(), **sizes))

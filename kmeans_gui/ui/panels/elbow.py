@@ -75,7 +75,7 @@ class ElbowPanel(Panel):
             scene.sweep.run_of(verdict.suggested_k, verdict.method) if verdict and verdict.status == "shapes" else None
         )
         if better:
-            self.offer.setText(f"Find them by {better.method.title}")
+            self.offer.setText(f"Find them by {better.method_name}")
         self.offer.setVisible(better not in (None, self.store.run_request))
 
     def _show(self, sweep_record: SweepRecord, current: int | None) -> None:

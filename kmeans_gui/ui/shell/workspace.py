@@ -32,8 +32,10 @@ class Workspace(QMainWindow):
     docks: Docks
 
     def __init__(self) -> None:
+        preferences = Preferences()
+        apply_theme(preferences.theme, style_sheet=False)  # first, as a window takes the font that there is then
         super().__init__()
-        self.preferences = Preferences()
+        self.preferences = preferences
         self.presenting = False
         self._before_presenting: tuple[str, ...] = ()
         self.jobs = Jobs()

@@ -14,8 +14,8 @@ NAME_LETTERS, NAME_WORDS = 34, 3
 COMMON_WORD = 3  # a word in so many column names does not tell them apart
 _WORDS = re.compile(r"[A-Z]+(?![a-z])\d*|[^\W_][^\W_A-Z]*")
 _FILLER = re.compile(
-    "a|an|and|any|are|as|at|be|by|do|does|ever|for|general|generally|has|have|how|if|in|is|it|of|on|or|should|speaking|"
-    "that|the|their|them|they|this|to|under|up|was|what|when|which|who|with|would|you|your",
+    "a|an|and|any|are|as|at|be|by|do|does|ever|for|get|has|have|how|if|in|is|it|of|on|or|should|someone|"
+    "that|the|their|them|they|this|to|under|up|use|was|what|when|which|who|with|would|you|your",
     re.IGNORECASE,
 )
 _NO, _YES = {"no", "n", "false"}, {"yes", "y", "true"}
@@ -71,7 +71,8 @@ def figures(measures: Sequence[Measure], k: int) -> list[list[str]]:
 
 def _short_names(columns: set[str]) -> dict[str, str]:
     """Each column by the first few words that tell it from the others: `MntWines` among `MntFruits` is `Wines`."""
-    words = {column: _WORDS.findall(column) for column in columns}
+    # In a question, what is asked follows the last comma.
+    words = {column: _WORDS.findall(column.rpartition(",")[2] if "?" in column else column) for column in columns}
     uses = Counter(word for own in words.values() for word in set(map(str.casefold, own)))
     telling = {
         column: [word for word in own if not _FILLER.fullmatch(word) and uses[word.casefold()] < COMMON_WORD]
@@ -97,11 +98,16 @@ def suggested_names(measures: Sequence[Measure], k: int) -> list[str]:
     short = _short_names({measure.column for measure in measures})
     levels = Counter(measure.level for measure in measures)
     names: list[str] = []
+
+    def is_telling(measure: Measure) -> bool:
+        """Whether the value says it all, as "Month-to-month" does. An answer needs its question."""
+        level = measure.level or ""
+        return levels[level] == 1 and any(map(str.isalpha, level)) and "?" not in measure.column
+
     for cluster in range(k):
         phrases = dict.fromkeys(
-            _phrase(trait, short[trait.measure.column], levels[level] == 1 and any(map(str.isalpha, level or "")))
+            _phrase(trait, short[trait.measure.column], is_telling(trait.measure))
             for trait in traits(measures, cluster)
-            for level in [trait.measure.level]
         )
         first, *others = phrases or ["near the average"]
         name = first[:1].upper() + first[1:]

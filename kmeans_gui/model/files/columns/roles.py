@@ -44,7 +44,7 @@ _HINTED: tuple[Rule, ...] = (
     ("may be years", lambda c: c.within(*traits.RECENT_YEARS)),
     ("may be dates", lambda c: c.within(*traits.RECENT_DAY_NUMBERS)),
     ("may be an identifier", lambda c: c.has_digits(_ACCOUNT_DIGITS)),
-    ("may be category codes", lambda c: c.is_numbered and c.levels <= _MOST_CODES),
+    ("may be category codes", lambda c: c.is_numbered and c.levels <= _MOST_CODES and not c.is_flag),
 )
 
 _RESULT_NAME = re.compile(r"(?:cluster|cluster_name|distance|outlier_score|outlier|probability|filled_cells)(_\d+|)")
@@ -70,12 +70,12 @@ def _text_role(column: Column) -> Column:
 
 
 def _is_question(column: Column, names: set[str]) -> bool:
-    """Whether it is a category that most rows answer, and neither an outcome nor a result of ours."""
+    """Whether it is a category that most rows answer, and neither a result of ours nor there to describe."""
     if not column.is_label or len(column) < traits.ENOUGH_ROWS or _is_our_result(column.name, names):
         return False
     assert column.cells is not None
     answers = column.cells.gather(spaced(len(column), 1)).fill_null("").str.strip_chars()
-    return 2 * (answers != "").sum() > len(answers) and not re.search(traits.OUTCOME, traits.words_of(column.name))
+    return 2 * (answers != "").sum() > len(answers) and not re.search(traits.DESCRIBING, traits.words_of(column.name))
 
 
 def _is_our_result(name: str, names: set[str]) -> bool:
@@ -136,7 +136,7 @@ def with_roles(columns: Sequence[Column], progress: Progress) -> list[Column]:
     questions = [column for column, role in decided.items() if _is_question(role, names)]
     is_survey = len(questions) >= _FEWEST_QUESTIONS and len(questions) + len(having(_FLAG)) > _BULK * len(having(""))
     if is_survey or len(having(_FLAG)) > len(having("")):
-        reasons |= dict.fromkeys((c for c in having(_FLAG) if not c.named(traits.OUTCOME)), "")
+        reasons |= dict.fromkeys((c for c in having(_FLAG) if not c.named(traits.DESCRIBING)), "")
     if is_survey:
         decided |= {column: replace(decided[column], reason="") for column in questions}
     if not (having("") or is_survey):  # They are all that there is to cluster.

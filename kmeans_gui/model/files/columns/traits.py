@@ -33,7 +33,11 @@ CLASS = (
     r"\b(?:p?class|classes|labels?|target|cluster|group|segment|species|category|type|outcome|diagnosis|variety|"
     r"cultivar|gender|sex|region|channel|digit|klasse|gruppe)(?: id| no)?$"
 )
-OUTCOME = r"^(?:class|label|target|outcome|y|response|churn(?:ed)?|exited|attrition|survived|(?:is )?fraud)$"
+# Outcomes, and who or where a row is. Segments are described by these, and not made of them.
+DESCRIBING = (
+    r"^(?:class|label|target|outcome|y|response|churn(?:ed)?|exited|attrition|survived|(?:is )?fraud|gender|sex|"
+    r"(?:location|region|country|state|city)\b.*)$"
+)
 YEAR = r"\b(?:year|yr|yyyy|jahr|année|año|anno|season)\b"
 DATE = r"\b(?:date|dt|datum|datetime|timestamp|epoch|dob|born|birth|birthday|joined|hired|signup|created|updated)\b"
 TIME = rf"{DATE}|\btime\b"

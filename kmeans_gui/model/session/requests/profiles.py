@@ -97,7 +97,8 @@ class ProfilesRequest(Request[Profiles]):
             feature = by_name.get(column.name)
             own = list(_measures(column, feature, setup, features, labels, k))
             if feature and not feature.levels and own:  # as it was clustered: an amount, by ratio
-                own[0] = replace(own[0], contrasts=scaled_contrasts[column.name])
+                contrasts = scaled_contrasts[column.name]  # but never against the means that are shown
+                own[0] = replace(own[0], contrasts=np.where(contrasts * own[0].contrasts > 0, contrasts, 0.0))
             return own, _worth_showing(own, column, feature)
 
         found = spread_reporting(measure, setup.table.columns, work.progress)

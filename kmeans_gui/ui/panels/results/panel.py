@@ -122,6 +122,7 @@ class SegmentsPanel(Panel):
         self.summary.setText(summary)
         shares = [f"{share:.0%}{more}" for share, more in zip(sizes / sizes.sum(), beside, strict=True)]
         names = [tag.name or name for tag, name in zip(store.tags, profiles.names, strict=True)]
-        self.cards.show_cards(
-            list(map(Card, store.tags, store.colours, names, shares, map("\n".join, profiles.figures)))
+        traits = (
+            "\n".join(f"•\u00a0{line}".replace("(all ", "(all\u00a0") for line in own) for own in profiles.figures
         )
+        self.cards.show_cards(list(map(Card, store.tags, store.colours, names, shares, traits)))
