@@ -121,11 +121,35 @@ def test_too_many_pixels_are_refused_from_the_header(saved, side):
         read_picture(path)
 
 
+@pytest.mark.parametrize("name", ["p.tif", "p.bmp", "p.gif", "p.webp"])
+def test_other_formats_are_read_but_not_saved(saved, name):
+    few = RGB // 128 * 255
+    table = read_picture(path := saved(few, name, lossless=True))
+    assert np.array_equal(colours(table), few.reshape(-1, 3)) and not table.notes
+    with pytest.raises(KMeansError, match=r"\.png or \.jpg"):
+        save_picture(path, NOISE)
+    path.write_bytes(path.read_bytes()[:200])
+    with pytest.raises(KMeansError, match="damaged"):
+        read_picture(path)
+
+
+@pytest.mark.parametrize("name", ["p.tif", "p.gif", "p.webp"])
+def test_the_first_frame_is_read_with_a_note(saved, name):
+    few = RGB // 128 * 255
+    table = read_picture(saved(few, name, lossless=True, save_all=True, append_images=[Image.fromarray(255 - few)]))
+    assert np.array_equal(colours(table), few.reshape(-1, 3)) and "first" in table.notes[0]
+
+
+@pytest.mark.parametrize("grey", [np.array([[0, 13107, 65535]], ">u2"), np.array([[-1, -0.6, 1, np.nan]], np.float32)])
+def test_deep_grey_in_a_tiff_is_scaled_and_not_clipped(saved, grey):
+    assert read_picture(saved(grey, "p.tif")).columns[0].values == pytest.approx([0, 51, 255], abs=1e-3)
+
+
 def test_other_refusals(saved, tmp_path):
     with pytest.raises(KMeansError, match=r"Cannot read gone\.png"):
         read_picture(tmp_path / "gone.png")
-    with pytest.raises(KMeansError, match="not a PNG or JPEG"):
-        read_picture(saved(RGB, format="BMP"))
+    with pytest.raises(KMeansError, match="not a PNG, JPEG"):
+        read_picture(saved(RGB, format="PPM"))
     with pytest.raises(KMeansError, match="fully transparent"):
         read_picture(saved(np.zeros((2, 2, 4), np.uint8)))
 

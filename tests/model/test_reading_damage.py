@@ -156,7 +156,7 @@ def test_mutated_workbooks(tmp_path, flips):
         ("t.xlsx", np.random.default_rng(0).bytes(3000), "damaged"),
         ("t.xlsx", workbook()[:900], "damaged"),
         ("t.xls", b"<html><table><tr><td>1</td></tr></table></html>", "HTML"),
-        ("t.json", b'[{"a": 1, "b": 2}]', "JSON"),
+        ("t.json", b"[[1, 2], [3, 4]]", "JSON"),
         ("t.npy", saved(lambda file: np.save(file, np.array([{}], object))), "Python objects"),
         ("t.npy", saved(lambda file: np.save(file, np.ones((3, 2), complex))), "complex"),
         ("t.arff", b"@relation r\n@attribute a real\n", "@data"),

@@ -17,7 +17,7 @@ from kmeans_gui.model.errors import KMeansError
 from kmeans_gui.model.files.columns.missing_codes import code_notes, with_missing_codes
 from kmeans_gui.model.files.columns.roles import with_roles
 from kmeans_gui.model.files.context import Reading
-from kmeans_gui.model.files.formats.catalogue import SIGNATURE_BYTES, SUFFIXES, format_of
+from kmeans_gui.model.files.formats.catalogue import SUFFIXES, format_of
 from kmeans_gui.model.files.formats.delimited import read_text
 from kmeans_gui.model.files.options import AmbiguousTable
 from kmeans_gui.model.progress import part
@@ -30,12 +30,13 @@ _SMALLEST_TILE = 8  # pixels along a side
 def _from_file(path: Path, reading: Reading) -> list[Column]:
     if path.exists() and not path.is_file():
         raise KMeansError(f"{path} is not a file. Choose a file that holds a table.")
-    with path.open("rb") as file:
-        found = format_of(file.read(SIGNATURE_BYTES))
+    if (found := format_of(path)).remedy:
+        raise reading.refusal(f"is {found.name}, which is not read", found.remedy)
     try:
         return list(import_module(f"kmeans_gui.model.files.formats.{found.module}").read(path, reading))
     except AmbiguousTable as error:
-        if error.option == "encoding" and (suffix := path.suffix.lower()) in set(SUFFIXES) - {*found.suffixes}:
+        suffix = path.suffix.lower()
+        if error.option == "encoding" and suffix in SUFFIXES and suffix not in [*found.suffixes.split(), ".gz"]:
             raise reading.refusal(f"is damaged, or no {suffix} file", "Save or download it again") from error
         raise
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import re
 import struct
 import warnings
 from contextlib import suppress
@@ -26,8 +27,10 @@ if TYPE_CHECKING:
 
 Pixels = NDArray[np.uint8]
 
-PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg")
-_FORMATS = ("PNG", "JPEG")
+_SAVED_SUFFIXES = (".png", ".jpg", ".jpeg")
+PICTURE_SUFFIXES = (*_SAVED_SUFFIXES, ".tif", ".tiff", ".bmp", ".gif", ".webp")
+_FORMATS = ("PNG", "JPEG", "TIFF", "BMP", "GIF", "WEBP")
+_DEEP_GREY = ("I", "F")  # how the modes of over 8 bits begin
 _LONGEST_JPEG_SIDE = 65_500
 _COLOUR_SAMPLE = 10_000  # pixels
 
@@ -55,21 +58,31 @@ def _decode(path: Path, progress: Progress) -> tuple[Image, list[str]]:
         if header.width * header.height > MAX_PIXELS:
             raise Image.DecompressionBombError
         notes = []
-        if header.mode != "I;16" and any(";16" in str(tile.args) for tile in header.tile):
+        if not header.mode.startswith(_DEEP_GREY) and any(
+            re.search(";16[BLN]", str(tile.args)) for tile in header.tile
+        ):
             notes.append("Its colours have 16 bits, of which the top 8 are read.")
         header.verify()  # Decoding alone does not look at a PNG's checksums.
     with _ReportingFile(path, progress) as file:
         image = Image.open(file, formats=_FORMATS)
+        if image.format != "MPO" and getattr(image, "is_animated", False):  # A camera's second frame is a preview.
+            notes.append("It has several frames or pages, of which the first is read.")
         image.load()
     with suppress(SyntaxError, TypeError, ValueError, struct.error):  # Broken metadata does not spoil the pixels.
         ImageOps.exif_transpose(image, in_place=True)
     return image, notes
 
 
-def _channels(image: Image) -> list[NDArray[Any]]:
+def _channels(image: Image, notes: list[str]) -> list[NDArray[Any]]:
     """Red, green, blue and, if the picture has it, alpha, from 0 to 255. 16-bit grey keeps its depth as fractions."""
-    if image.mode == "I;16":  # Pillow would clip 16-bit grey to 255, not scale it.
+    if image.mode.startswith(_DEEP_GREY):  # Pillow would clip it to 255, not scale it.
         deep = np.asarray(image)
+        if deep.dtype.itemsize > 2:  # Floats and 32-bit numbers have no set white.
+            notes.append("Its values are scaled so that the least is 0 and the greatest is 255.")
+            known = np.isfinite(deep)
+            low, high = (float(end(deep[known])) for end in (np.min, np.max))
+            grey = np.where(known, (deep - np.float64(low)) / (high - low or 1) * 255, 0).astype(np.float32)
+            return [grey, grey, grey, known * np.uint8(255)]
         grey = deep / np.float32(65535 / 255)
         alpha = [(deep != image.info["transparency"]) * np.uint8(255)] if image.has_transparency_data else []
         return [grey, grey, grey, *alpha]
@@ -84,13 +97,15 @@ def read_picture(path: Path, progress: Progress = silent) -> Table:
     try:
         with warnings.catch_warnings(action="ignore"):  # of sizes that are refused here, and of metadata
             image, notes = _decode(path, progress)
-            channels = _channels(image)
+            channels = _channels(image, notes)
     except DecompressionBombError as error:
         raise KMeansError(f"{path.name} has more than the limit of {MAX_PIXELS:,} pixels. Scale it down.") from error
-    except (OSError, SyntaxError, ValueError) as error:
+    except (OSError, SyntaxError, ValueError, EOFError, TypeError, LookupError, OverflowError, struct.error) as error:
         if isinstance(error, OSError) and error.filename:
             raise KMeansError(f"Cannot read {path.name}: {error.strerror}. Choose another file.") from error
-        raise KMeansError(f"{path.name} is damaged, or is not a PNG or JPEG. Save it again as one of those.") from error
+        raise KMeansError(
+            f"{path.name} is damaged, or is not a PNG, JPEG, TIFF, BMP, GIF or WebP. Save it again as one of those."
+        ) from error
     alpha = channels[3] if len(channels) == 4 and channels[3].min() < 255 else None
     if alpha is not None and not alpha.any():
         raise KMeansError(f"{path.name} is fully transparent, so it has no colours to cluster. Choose another picture.")
@@ -155,7 +170,7 @@ def save_picture(path: Path, rgba: Pixels) -> None:
     """As PNG or JPEG, by the suffix. JPEG has no transparency, so there the picture lies on white."""
     from PIL import Image
 
-    if path.suffix.lower() not in PICTURE_SUFFIXES:
+    if path.suffix.lower() not in _SAVED_SUFFIXES:
         raise KMeansError(f"Cannot save a picture as {path.name}. End the name in .png or .jpg.")
     image = Image.fromarray(rgba)
     encoded = io.BytesIO()

@@ -116,6 +116,6 @@ def whole_rows(chunks: Iterable[bytes], reading: Reading) -> Iterator[bytes]:
 def blocks(file: BinaryIO, reading: Reading) -> Iterator[bytes]:
     chunks = _utf8_chunks(file, reading)
     first = next(chunks, b"").removeprefix(codecs.BOM_UTF8)
-    if len(first.translate(None, _CONTROLS)) < _LEAST_TEXT * len(first) or first.startswith(b"%PDF-"):
+    if len(first.translate(None, _CONTROLS)) < _LEAST_TEXT * len(first):
         raise _unreadable(reading)
     return whole_rows(chain([first], chunks), reading)

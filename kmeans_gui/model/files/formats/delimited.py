@@ -8,6 +8,7 @@ from typing import BinaryIO, cast
 from kmeans_gui.model.files.columns.conversion import read_columns
 from kmeans_gui.model.files.context import Grid, Reading
 from kmeans_gui.model.files.formats.arff import is_arff, read_arff
+from kmeans_gui.model.files.formats.catalogue import GZIP
 from kmeans_gui.model.files.formats.orange import read_orange, with_orange_prefixes
 from kmeans_gui.model.files.formats.text import Text
 from kmeans_gui.model.files.layout.body import find_body
@@ -34,6 +35,6 @@ def read_text(file: BinaryIO, size: int | None, reading: Reading) -> list[Column
 
 def read(path: Path, reading: Reading) -> list[Column]:
     with path.open("rb") as file:
-        if file.peek().startswith(b"\x1f\x8b"):
+        if file.peek().startswith(GZIP):
             return read_text(cast(BinaryIO, gzip.GzipFile(fileobj=file)), None, reading)
         return read_text(file, path.stat().st_size, reading)

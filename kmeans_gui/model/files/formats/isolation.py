@@ -1,6 +1,6 @@
 """Running a decoder as a process of its own.
 
-A damaged workbook or Parquet file, or a sheet with one cell in a far corner, makes its decoder ask for terabytes
+A damaged file, or a sheet with one cell in a far corner, makes its decoder ask for terabytes
 and then abort, which would take unsaved work with it. A process can also be capped and cancelled.
 """
 
