@@ -149,7 +149,7 @@ def test_cells(typed, number):
     assert table.columns[1].text(4) == typed and not table.notes
 
 
-@pytest.mark.parametrize("typed", ["about 5", "<0.5", "inf", "1,2,3", "12k", "1.2.2024"])
+@pytest.mark.parametrize("typed", ["about 5", "<0.5", "inf", "1,2,3", "12x", "1.2.2024"])
 @pytest.mark.parametrize("row", [0, 5, 14])
 def test_what_is_no_number_is_named(typed, row):
     table = parse_table(lines([NAMES, *ROWS[:row], ["Bern", typed, 5], *ROWS[row:]]), "t")

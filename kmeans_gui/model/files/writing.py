@@ -28,7 +28,7 @@ WRITABLE_SUFFIXES = (".csv", ".tsv", ".xlsx")
 
 _EXCEL_ROWS, _EXCEL_COLUMNS, _EXCEL_CELL_LENGTH = 1_048_576, 16_384, 32_767
 _FORMULA_START = r"^\s*[=@+-]"
-_SIGNED_NUMBER = r"^\s*(?:-+|[+-]\p{Sc}?\s?[0-9.,][0-9.,'’\s]*(?:[eE][+-]?[0-9]+)?[%\p{Sc}]?)\s*$"
+_SIGNED_NUMBER = r"^\s*(?:-+|[+-]\p{Sc}?\s?[0-9.,][0-9.,'’\s]*(?:[eE][+-]?[0-9]+)?(?:[KkMmBb]n?)?[%\p{Sc}]?)\s*$"
 # As a number it would lose its leading zeros, digits past the fifteenth, or a note in brackets.
 _TEXT_TO_KEEP = re.compile(r"\s*(?:[+-]?0[0-9]|[+-]?[0-9]{16,}\s*$|.*[0-9]\s*[\[(])")
 _AROUND_NUMBER = re.compile(r"[\s(+−-]*([^\d\s.,(+−-]*)[\s(+−-]*(?:[\d.,].*\d|\d)[.,]?([^\d)-]*)[\s)-]*")
@@ -168,7 +168,7 @@ class _Sheet:
 
     def add_rows(self, columns: Sequence[Column]) -> None:
         nothing = [None] * len(columns[0])
-        numbers = [nothing if column.values is None else _exact(column.values) for column in columns]
+        numbers = [nothing if column.values is None else _sheet_numbers(column) for column in columns]
         cells = [nothing if column.cells is None else column.cells.to_list() for column in columns]
         for row in zip(*map(zip, numbers, cells), strict=True):
             self._row += 1
@@ -204,6 +204,17 @@ class _Sheet:
             self._sheet.write_rich_string(self._row, index, text[0], text[1], text[2:], *style)
         else:
             self._sheet.write_string(self._row, index, text, *style)
+
+
+def _sheet_numbers(column: Column) -> list[Any]:
+    """None for cells such as 0:46:00 and €8.2M, which no number format shows as they were typed."""
+    from kmeans_gui.model.files.columns.notations import WRITTEN
+
+    numbers = _exact(np.asarray(column.values))
+    if (cells := column.cells) is not None and cells.str.strip_suffix(column.unit or "").str.contains(WRITTEN).any():
+        for row in cells.str.contains(WRITTEN).arg_true():
+            numbers[row] = None
+    return numbers
 
 
 def _exact(values: np.ndarray) -> list[Any]:

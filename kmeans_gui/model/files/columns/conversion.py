@@ -7,6 +7,7 @@ import polars as pl
 
 from kmeans_gui.model.arrays import Ints, Mask
 from kmeans_gui.model.engine.parallel import spans, spread
+from kmeans_gui.model.files.columns.notations import WRITTEN, Notation, notation_of
 from kmeans_gui.model.files.columns.numbers import Kind, Parsed, Survey, parse, without_flags
 from kmeans_gui.model.files.columns.units import shared_word, with_unit
 from kmeans_gui.model.files.context import Reading, picked, quoted, spaced, stacked
@@ -43,6 +44,19 @@ def _unit_words(cells: pl.DataFrame, survey: Survey) -> dict[int, str]:
     candidates = np.flatnonzero(words.any(axis=0) & ~(survey.kinds == Kind.NUMBER).any(axis=0)).tolist()
     units = {index: shared_word(cells.to_series(index).filter(words[:, index])) for index in candidates}
     return {index: unit for index, unit in units.items() if unit}
+
+
+def _notations(cells: pl.DataFrame, survey: Survey, names: Sequence[str], reading: Reading) -> dict[int, Notation]:
+    """By column, how it writes durations or abbreviated numbers."""
+    words = survey.kinds == Kind.TEXT
+    candidates = np.flatnonzero((words & survey.matches(WRITTEN)).any(axis=0)).tolist() if words.any() else []
+    found = {}
+    for index in candidates:
+        reading.progress(0.5)
+        name = names[index] or f"column {index + 1}"
+        if notation := notation_of(cells.to_series(index), name, reading.options.missing):
+            found[index] = notation
+    return found
 
 
 def _marked_rows(cells: pl.DataFrame) -> Ints:
@@ -152,6 +166,9 @@ def read_columns(body: Body, reading: Reading) -> list[Column]:
     readable = cells if unflagged is body.cells else picked(unflagged, body.rows)
     sample = spaced(cells.height, cells.width)
     survey = Survey(picked(readable, sample), reading.options.missing)
+    if notations := _notations(readable, survey, body.names, reading):
+        readable = readable.with_columns(one.rewritten(readable.to_series(index)) for index, one in notations.items())
+        survey = Survey(readable[sample], reading.options.missing)
     if suffixes := _unit_words(picked(readable, sample), survey):
         bare = (pl.nth(index).str.strip_chars().str.strip_suffix(unit) for index, unit in suffixes.items())
         readable = readable.with_columns(bare)
@@ -193,6 +210,9 @@ def read_columns(body: Body, reading: Reading) -> list[Column]:
                 reason = reason or ("partly text" if failed > max(2, read // _CLEAN) else "")
         column = Column(name, parsed, typed, reason, unit="")
         stated = [suffixes[index]] if index in suffixes else body.units.get(index, ())
+        if parsed is not None and (notation := notations.get(index)):
+            stated = [notation.unit] if notation.unit else stated
+            reading.notes += [notation.note] if notation.note else []
         if at is not None and parsed is not None and (stated or adorned[at].any()):
             column = with_unit(column, adorned[at], stated, reading)
         columns.append(column)

@@ -15,7 +15,7 @@ from kmeans_gui.model.tables.table import Column
 MIXED = "mixed units"
 NUMBER_WITH_UNIT = (
     r"^\s*[-+−]?[0-9][0-9.,]*"
-    r"( +[\p{L}°][\p{L}/²³.]{0,11}|[kcm]?[mgl]|°[CF]?|km/h|lbs?|[KMG]B|k?Hz|m?s|cc|[kM]?W)\s*$"
+    r"( +[\p{L}°][\p{L}/²³.]{0,11}|[kcm]?[mgl]|°[CF]?|km/h|lbs?|[KMG]B|k?Hz|m?s|cc|[kM]?W|[KMk])\s*$"
 )
 UNIT_WORD = re.compile(
     r".*[%°‰µμ/²³^€$£¥₹].*|[kcmndh]?(?:m|g|l|s|pa|hz|w|wh|j|v|mol|bar|cal)[23]?|"
