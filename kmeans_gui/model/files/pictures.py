@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import logging
 import re
 import struct
 import warnings
@@ -26,6 +27,8 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 Pixels = NDArray[np.uint8]
+
+logging.getLogger("PIL").addHandler(logging.NullHandler())  # It logs what is wrong with a TIFF, beside our refusal.
 
 _SAVED_SUFFIXES = (".png", ".jpg", ".jpeg")
 PICTURE_SUFFIXES = (*_SAVED_SUFFIXES, ".tif", ".tiff", ".bmp", ".gif", ".webp")

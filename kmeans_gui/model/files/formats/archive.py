@@ -2,6 +2,7 @@
 
 import gzip
 import re
+from errno import EINVAL
 from importlib import import_module
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
@@ -100,5 +101,7 @@ def read(path: Path, reading: Reading) -> list[Column]:
         try:
             with ZipFile(file) as archive:
                 return _read_zip(archive, reading)
-        except (BadZipFile, NotImplementedError, UnicodeDecodeError) as error:
+        except (BadZipFile, NotImplementedError, UnicodeDecodeError, OSError) as error:
+            if isinstance(error, OSError) and error.errno != EINVAL:  # which a damaged offset gives
+                raise
             raise reading.refusal("is damaged or cut short", "Save or download it again") from error

@@ -153,7 +153,10 @@ def _json(path: str, wanted: str, most_rows: int) -> pl.LazyFrame:
 
 def main(path: str, kind: str, wanted: str, most_rows: str) -> None:
     decode = {"Parquet": _parquet, "SPSS": _spss, "Stata": _stata, "MATLAB": _matlab, "JSON": _json}[kind]
-    scan = decode(path, wanted, int(most_rows)).head(int(most_rows))
+    try:
+        scan = decode(path, wanted, int(most_rows)).head(int(most_rows))
+    except TypeError as error:  # SciPy raises it for a damaged file, and the caller would blame the installation.
+        raise ValueError(error) if kind == "MATLAB" else error from None
     scan = scan.with_columns(pl.selectors.duration().as_expr().dt.to_string())
     scan = scan.with_columns((~pl.selectors.numeric()).as_expr().cast(pl.String))
     for frame in scan.collect_batches(chunk_size=max(_CELLS_SENT // len(scan.collect_schema()), 1000)):
