@@ -8,13 +8,14 @@ from scipy.stats import multivariate_normal
 from sklearn.metrics import adjusted_rand_score
 from sklearn.mixture import GaussianMixture
 
-from kmeans_gui.model import KMeansError, best_fit
+from kmeans_gui.model import KMeansError, best_fit, cluster
 from kmeans_gui.model.engine import parallel
 from kmeans_gui.model.errors import Cancelled
 from kmeans_gui.model.geometry.assignment import assign
 from kmeans_gui.model.methods.catalogue import final_model, method_for, method_of
 from kmeans_gui.model.methods.mixture import em, gaussians
 from kmeans_gui.model.methods.run import moment_of
+from kmeans_gui.model.samples.generators import generate
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 MIXTURE = method_for("euclidean", "mixture")
@@ -233,3 +234,10 @@ def test_refusals():
         final_model(points, MIXTURE.best_fit(points, 2)).assign(np.zeros((1, 3)))
     with pytest.raises(KMeansError):
         MIXTURE.best_fit(np.ones((9, 2)), 2)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_long_groups_side_by_side_are_found(seed):
+    table = generate("stretched", seed=seed)
+    found = cluster(np.column_stack([table.column(name).values for name in "xy"]), 3, method="mixture")
+    assert adjusted_rand_score(table.column("group").values, found.labels) > 0.99

@@ -8,6 +8,7 @@ from kmeans_gui.model.arrays import Floats
 from kmeans_gui.model.geometry.dataset import Dataset
 from kmeans_gui.model.geometry.pairs import pairwise
 from kmeans_gui.model.geometry.points import count_distinct
+from kmeans_gui.model.methods.linkage.fitting import Genie
 from kmeans_gui.model.methods.lloyd import lloyd
 from kmeans_gui.model.methods.mixture.em import affordable, em, gaussians_at, on_all_rows, weighted_sample
 from kmeans_gui.model.methods.mixture.gaussians import (
@@ -78,7 +79,7 @@ def _affordable_starts(rows: int, k: int, columns: int) -> int:
 def _other_starts(
     sample: Dataset, k_means: Run, count: int, rng: np.random.Generator, progress: Progress
 ) -> list[Floats]:
-    """The centroids of `count` quick k-means runs, without repeats."""
+    """The centroids of `count` quick k-means runs, without repeats, and two starts where k-means goes wrong."""
     if count < 1 or k_means.k == 1 or count_distinct(sample.points, k_means.k + 1) <= k_means.k:
         return []
     seeder = GreedySeeder(Dataset(sample.points, "euclidean"), rng)
@@ -89,7 +90,9 @@ def _other_starts(
     apart = k_means.centroids[[k_means.sizes.argmax()]]
     while len(apart) < k_means.k:
         apart = np.vstack([apart, sample.points[pairwise(sample.points, apart, "euclidean").min(axis=1).argmax()]])
-    return [*by_sizes.values(), apart]
+    # It also cuts across long groups that lie side by side, which linkage follows.
+    linked = Genie(sample.points, "euclidean", 0, progress).run(k_means.k, progress).centroids
+    return [*by_sizes.values(), apart, linked]
 
 
 def _rough_run(data: Dataset, centroids: Floats, floor: Floats, progress: Progress) -> Run:
