@@ -73,6 +73,14 @@ def test_a_survey_is_clustered_by_its_answers_and_an_unseen_one_is_named(run, tm
     assert sum(found["new_data"]["sizes"]) == 61 and '"Perhaps"' in " ".join(found["new_data"]["notes"])
 
 
+def test_thousands_in_a_checked_file_are_read_as_the_fitted_ones_were(run, tmp_path):
+    (tmp_path / "a.csv").write_text(
+        "x,value\n" + "".join(f"{at % 3},{300 + at}K\n{at % 3},{2 + at / 100}M\n" for at in range(20))
+    )
+    (tmp_path / "b.csv").write_text("x,value\n" + "".join(f"{at % 3},{2000 + at}K\n" for at in range(9)))
+    assert run("a.csv", "-k", 2, "--columns", "value", "--check", "b.csv")["new_data"]["sizes"] == [0, 9]
+
+
 def test_a_centre_of_nothing_is_zero(run, tmp_path):
     (tmp_path / "z.csv").write_text(
         "a,b\n" + "".join(f"{0 if at % 2 else 0.1 * at},{at % 2 * 7.3}\n" for at in range(30))

@@ -8,6 +8,7 @@ import polars as pl
 from kmeans_gui.model.arrays import Floats
 from kmeans_gui.model.errors import KMeansError
 from kmeans_gui.model.files.columns.missing_codes import NOTE_WORDS, code_notes, with_codes
+from kmeans_gui.model.files.columns.notations import in_fitted_notation
 from kmeans_gui.model.files.columns.numbers import Survey, parse
 from kmeans_gui.model.files.columns.units import MIXED, decades_apart, rescaled, shared_word, signs_in, standard
 from kmeans_gui.model.files.context import quoted, spaced
@@ -120,6 +121,7 @@ def matched_setup(setup: Setup, table: Table) -> Setup:
         if column is None or fitted.values is None or table.picture:
             continue
         usual = fitted.values[present(fitted, codes_are_missing=True)].astype(np.float64, copy=False)
+        column = in_fitted_notation(column, fitted, table.decimal, setup.table.missing)
         column = _read_plainly(column, table.decimal, _missing_words(fitted, setup.table))
         if table.decimal != setup.table.decimal:
             column = _with_mark(column, setup.table.decimal, usual, notes)

@@ -97,7 +97,7 @@ class PicturePanel(Panel):
             return None
         self._picture.want(None)
         if not setup.table.tile:
-            return "Open a PNG or JPEG, or the digits sample, to see its clusters as pictures."
+            return "Open a picture, or the digits sample, to see its clusters as pictures."
         if not (store.record.value and features and moment):
             return self.without_run("each centroid as an image")
         if self.differs("images", store.record.value, moment.centroid_step, store.tags):

@@ -29,6 +29,9 @@ def count_natural_groups(ballot: Verdict, runs: Sequence[Run], probe: Probe, mos
     if support == 1:
         return k
     shapes = _count_shapes(probe, most)
+    # One group that stands apart does not make one group of all the rest, if the vote on them is firm.
+    if ballot.elbow and 1 < shapes < ballot.elbow and ballot.votes.count(ballot.elbow) >= _FIRM * len(ballot.votes):
+        return ballot.elbow
     # Pieces of a curved group can pass for round or oval ones, so more groups than shapes need more evidence.
     if 1 < shapes < k and support < _FIRM:
         mixture = probe.fit("mixture", k)

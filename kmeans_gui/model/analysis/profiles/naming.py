@@ -13,6 +13,7 @@ MOST_TRAITS = 3
 NAME_LETTERS, NAME_WORDS = 34, 3
 COMMON_WORD = 3  # a word in so many column names does not tell them apart
 _WORDS = re.compile(r"[A-Z]+(?![a-z])\d*|[^\W_][^\W_A-Z]*")
+_ASIDE = re.compile(r"\(.*?\)|^.*,(?=.*\?)")  # a unit in brackets, or what leads up to a question
 _FILLER = re.compile(
     "a|an|and|any|are|as|at|be|by|do|does|ever|for|get|has|have|how|if|in|is|it|of|on|or|should|someone|"
     "that|the|their|them|they|this|to|under|up|use|was|what|when|which|who|with|would|you|your",
@@ -71,8 +72,7 @@ def figures(measures: Sequence[Measure], k: int) -> list[list[str]]:
 
 def _short_names(columns: set[str]) -> dict[str, str]:
     """Each column by the first few words that tell it from the others: `MntWines` among `MntFruits` is `Wines`."""
-    # In a question, what is asked follows the last comma.
-    words = {column: _WORDS.findall(column.rpartition(",")[2] if "?" in column else column) for column in columns}
+    words = {column: _WORDS.findall(_ASIDE.sub("", column)) for column in columns}
     uses = Counter(word for own in words.values() for word in set(map(str.casefold, own)))
     telling = {
         column: [word for word in own if not _FILLER.fullmatch(word) and uses[word.casefold()] < COMMON_WORD]

@@ -14,7 +14,7 @@ def recoloured(run: RunRequest, step: int | None, work: Work, *, stride: int = 1
     """At half-step `step`. A channel that is not clustered takes its members' mean."""
     table = run.setup.table
     if table.picture is None:
-        raise KMeansError(f"{table.name} is not a picture. Open a PNG or JPEG to save it in k colours.")
+        raise KMeansError(f"{table.name} is not a picture. Open a picture to save it in k colours.")
     record, features = work.get(run), work.get(FeaturesRequest(run.setup))
     moment = moment_of(record, step)
     labels = work.get(LabelsRequest(run, moment.shown_step))
