@@ -8,8 +8,7 @@ from pathlib import Path
 from typing import Any, NoReturn, get_args
 
 from kmeans_gui.model.analysis.outliers.scores import Score
-from kmeans_gui.model.arrays import Metric, Scaling
-from kmeans_gui.model.errors import KMeansError
+from kmeans_gui.model.basics import KMeansError, Metric, Scaling
 from kmeans_gui.model.files.atomic import check_writable, same_file
 from kmeans_gui.model.files.writing import check_writable_suffix
 from kmeans_gui.model.limits import LARGEST_COUNT, MAX_K

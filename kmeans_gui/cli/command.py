@@ -14,7 +14,7 @@ from typing import Any
 
 from kmeans_gui.cli.arguments import PROGRAM, parse_arguments
 from kmeans_gui.model.analysis.cluster import choose_method
-from kmeans_gui.model.errors import KMeansError
+from kmeans_gui.model.basics import KMeansError
 from kmeans_gui.model.files.atomic import check_unchanged, describe, fingerprint, same_file
 from kmeans_gui.model.files.options import ReadOptions
 from kmeans_gui.model.session import edits

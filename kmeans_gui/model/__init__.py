@@ -4,7 +4,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from kmeans_gui.model.errors import KMeansError
+from kmeans_gui.model.basics import KMeansError
 
 if TYPE_CHECKING:
     from kmeans_gui.model.analysis.choose_k.sweep import sweep

@@ -1,6 +1,6 @@
 """The stated limits, and the refusal of what lies past them."""
 
-from kmeans_gui.model.errors import KMeansError
+from kmeans_gui.model.basics import KMeansError
 
 MAX_ROWS = 10_000_000
 MAX_PIXELS = 50_000_000

@@ -6,8 +6,8 @@ from sklearn.cluster import KMeans
 from sklearn.datasets import load_iris
 
 from kmeans_gui.model import KMeansError, best_fit, lloyd
+from kmeans_gui.model.basics import Cancelled
 from kmeans_gui.model.engine import parallel
-from kmeans_gui.model.errors import Cancelled
 from kmeans_gui.model.geometry.assignment import assign
 from kmeans_gui.model.methods.search.best_fit import best_fits, quick_costs
 from tests.benchmarks.harness import dataset

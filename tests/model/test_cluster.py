@@ -8,7 +8,7 @@ from sklearn.preprocessing import scale
 
 from kmeans_gui.model import KMeansError, best_fit, cluster, sweep
 from kmeans_gui.model.analysis.cluster import choose_method
-from kmeans_gui.model.errors import Cancelled
+from kmeans_gui.model.basics import Cancelled
 from kmeans_gui.model.methods.catalogue import method_for
 from kmeans_gui.model.samples.generators import GENERATORS, generate
 from kmeans_gui.model.session.file.migrations import migrated

@@ -6,7 +6,7 @@ from scipy.spatial.distance import cdist
 from sklearn.cluster import AgglomerativeClustering, KMeans
 from sklearn.metrics import adjusted_rand_score
 
-from kmeans_gui.model.errors import KMeansError
+from kmeans_gui.model.basics import KMeansError
 from kmeans_gui.model.samples.generators import GENERATORS, blank, generate
 
 

@@ -13,12 +13,11 @@ from sklearn.datasets import make_circles, make_moons
 from sklearn.metrics import adjusted_rand_score
 
 from kmeans_gui.model import KMeansError, vat
-from kmeans_gui.model.errors import Cancelled
+from kmeans_gui.model.basics import Cancelled, silent
 from kmeans_gui.model.geometry.trees.spanning import spanning_tree
 from kmeans_gui.model.methods.catalogue import final_model, method_for, method_of
 from kmeans_gui.model.methods.linkage.genie import SINGLE_LINKAGE, hierarchies
 from kmeans_gui.model.methods.run import Moment, canonical_order
-from kmeans_gui.model.progress import silent
 
 SCIPY_NAMES = {"euclidean": "euclidean", "manhattan": "cityblock"}
 LINKAGE = method_for("euclidean", "linkage")

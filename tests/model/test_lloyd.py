@@ -8,8 +8,8 @@ import pytest
 from sklearn.cluster import KMeans
 
 from kmeans_gui.model import KMeansError, lloyd
+from kmeans_gui.model.basics import Cancelled
 from kmeans_gui.model.engine import parallel
-from kmeans_gui.model.errors import Cancelled
 from kmeans_gui.model.geometry.assignment import assign, centres_of, distances_to
 from kmeans_gui.model.geometry.points import as_points, count_distinct
 from kmeans_gui.model.methods.run import Refill

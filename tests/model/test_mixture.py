@@ -9,8 +9,8 @@ from sklearn.metrics import adjusted_rand_score
 from sklearn.mixture import GaussianMixture
 
 from kmeans_gui.model import KMeansError, best_fit, cluster
+from kmeans_gui.model.basics import Cancelled
 from kmeans_gui.model.engine import parallel
-from kmeans_gui.model.errors import Cancelled
 from kmeans_gui.model.geometry.assignment import assign
 from kmeans_gui.model.methods.catalogue import final_model, method_for, method_of
 from kmeans_gui.model.methods.mixture import em, gaussians

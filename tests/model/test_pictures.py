@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from PIL import ExifTags, Image
 
-from kmeans_gui.model.errors import Cancelled, KMeansError
+from kmeans_gui.model.basics import Cancelled, KMeansError
 from kmeans_gui.model.files.pictures import paint_picture, read_picture, save_picture
 from kmeans_gui.model.session.state import new_scene
 from kmeans_gui.model.tables.table import Picture

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
-from kmeans_gui.model.errors import Cancelled
+from kmeans_gui.model.basics import Cancelled
 from kmeans_gui.model.files.options import AmbiguousTable, ReadOptions
 from kmeans_gui.model.files.reading import parse_table, preview, read_table
 

@@ -14,7 +14,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from kmeans_gui.model import limits
-from kmeans_gui.model.errors import KMeansError
+from kmeans_gui.model.basics import KMeansError
 from kmeans_gui.model.files.options import ReadOptions
 from kmeans_gui.model.files.reading import preview, read_table
 from kmeans_gui.model.session.file.tables import restore_table, store_table

@@ -9,7 +9,7 @@ import polars as pl
 import pytest
 from numpy.testing import assert_array_equal
 
-from kmeans_gui.model.errors import Cancelled, KMeansError
+from kmeans_gui.model.basics import Cancelled, KMeansError
 from kmeans_gui.model.files.options import AmbiguousTable, ReadOptions
 from kmeans_gui.model.files.reading import parse_table, preview, read_table
 

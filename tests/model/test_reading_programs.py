@@ -19,7 +19,7 @@ from numpy.testing import assert_array_equal
 from scipy import sparse
 from scipy.io import savemat
 
-from kmeans_gui.model.errors import KMeansError
+from kmeans_gui.model.basics import KMeansError
 from kmeans_gui.model.files.options import AmbiguousTable, ReadOptions
 from kmeans_gui.model.files.reading import preview, read_table
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
-from kmeans_gui.model.errors import KMeansError
+from kmeans_gui.model.basics import KMeansError
 from kmeans_gui.model.files.matching import matched_setup
 from kmeans_gui.model.files.options import ReadOptions
 from kmeans_gui.model.files.reading import parse_table

@@ -5,7 +5,7 @@ from sklearn.datasets import load_iris, load_wine
 from sklearn.metrics import adjusted_rand_score
 from sklearn.preprocessing import scale
 
-from kmeans_gui.model.errors import KMeansError
+from kmeans_gui.model.basics import KMeansError
 from kmeans_gui.model.samples.shipped import SAMPLES, load_sample
 
 # Rows, ticked columns, the column of known labels, and scaling.

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from kmeans_gui.model import KMeansError
-from kmeans_gui.model.errors import Cancelled
+from kmeans_gui.model.basics import Cancelled
 from kmeans_gui.model.samples.generators import generate
 from kmeans_gui.model.session import edits
 from kmeans_gui.model.session.file.document import load_session

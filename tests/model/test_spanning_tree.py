@@ -7,11 +7,10 @@ from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 
 from kmeans_gui.model import vat
-from kmeans_gui.model.errors import Cancelled
+from kmeans_gui.model.basics import Cancelled, silent
 from kmeans_gui.model.geometry.trees import boruvka, kd_tree
 from kmeans_gui.model.geometry.trees.nearest import RowIndex
 from kmeans_gui.model.methods.catalogue import final_model, method_for
-from kmeans_gui.model.progress import silent
 
 SCIPY_NAMES = {"euclidean": "euclidean", "manhattan": "cityblock"}
 POWERS = {"euclidean": 2, "manhattan": 1}

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 from numpy.testing import assert_array_equal
 
-from kmeans_gui.model.errors import KMeansError
+from kmeans_gui.model.basics import KMeansError
 from kmeans_gui.model.files.reading import parse_table
 from kmeans_gui.model.session.file.tables import StoredPicture, restore_table, store_table
 from kmeans_gui.model.tables.table import Column, Picture, Table

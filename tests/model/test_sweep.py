@@ -12,7 +12,7 @@ from sklearn.preprocessing import scale
 from kmeans_gui.model import KMeansError, sweep
 from kmeans_gui.model.analysis.choose_k.verdict import Caveat
 from kmeans_gui.model.analysis.profiles.silhouette import silhouettes
-from kmeans_gui.model.errors import Cancelled
+from kmeans_gui.model.basics import Cancelled
 
 METRICS = ["euclidean", "manhattan"]
 

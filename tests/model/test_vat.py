@@ -9,7 +9,7 @@ from sklearn.datasets import load_iris, make_circles
 
 from kmeans_gui.model import KMeansError, vat
 from kmeans_gui.model.analysis.vat.matrix import Vat
-from kmeans_gui.model.errors import Cancelled
+from kmeans_gui.model.basics import Cancelled
 from kmeans_gui.model.samples.generators import generate
 
 SCIPY_NAMES = {"euclidean": "euclidean", "manhattan": "cityblock"}

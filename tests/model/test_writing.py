@@ -9,7 +9,7 @@ import openpyxl
 import polars as pl
 import pytest
 
-from kmeans_gui.model.errors import Cancelled, KMeansError
+from kmeans_gui.model.basics import Cancelled, KMeansError
 from kmeans_gui.model.files.reading import parse_table, read_table
 from kmeans_gui.model.files.writing import check_writable_suffix, text_column, write_table
 from kmeans_gui.model.tables.table import Column

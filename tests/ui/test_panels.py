@@ -7,7 +7,7 @@ import pytest
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMenu
 
-from kmeans_gui.model.errors import KMeansError
+from kmeans_gui.model.basics import KMeansError
 from kmeans_gui.model.session.requests.findings import StabilityRequest
 from kmeans_gui.model.session.requests.results import Results
 from kmeans_gui.model.session.requests.runs import RunRequest

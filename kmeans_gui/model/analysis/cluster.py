@@ -7,12 +7,10 @@ from numpy.typing import ArrayLike
 from kmeans_gui.model.analysis.choose_k.probe import Probe
 from kmeans_gui.model.analysis.choose_k.rivals import better_fit
 from kmeans_gui.model.analysis.choose_k.sweep import sweep
-from kmeans_gui.model.arrays import Metric
-from kmeans_gui.model.errors import KMeansError
+from kmeans_gui.model.basics import KMeansError, Metric, Progress, part, silent
 from kmeans_gui.model.geometry.points import as_points
 from kmeans_gui.model.methods.catalogue import method_for
 from kmeans_gui.model.methods.run import MethodName, Run
-from kmeans_gui.model.progress import Progress, part, silent
 
 
 def cluster(

@@ -7,7 +7,7 @@ from functools import cache, partial
 from queue import SimpleQueue
 from typing import TypeVar
 
-from kmeans_gui.model.progress import Progress
+from kmeans_gui.model.basics import Progress
 
 Piece = TypeVar("Piece")
 Result = TypeVar("Result")

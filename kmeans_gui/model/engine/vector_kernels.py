@@ -18,7 +18,7 @@ from llvmlite import ir
 from numba import types
 from numba.extending import lower_builtin, models, register_model, type_callable
 
-from kmeans_gui.model.arrays import Floats
+from kmeans_gui.model.basics import Floats
 from kmeans_gui.model.engine.compiled import VECTOR_WIDTH
 
 WIDTH = VECTOR_WIDTH

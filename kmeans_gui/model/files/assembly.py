@@ -12,15 +12,13 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from kmeans_gui.model.arrays import Scaling
-from kmeans_gui.model.errors import KMeansError
+from kmeans_gui.model.basics import KMeansError, Scaling, part
 from kmeans_gui.model.files.columns.missing_codes import code_notes, with_missing_codes
 from kmeans_gui.model.files.columns.roles import with_roles
 from kmeans_gui.model.files.context import Reading
 from kmeans_gui.model.files.formats.catalogue import SUFFIXES, format_of
 from kmeans_gui.model.files.formats.delimited import read_text
 from kmeans_gui.model.files.options import AmbiguousTable
-from kmeans_gui.model.progress import part
 from kmeans_gui.model.tables.table import Column, Table
 
 _PIXEL = re.compile(r"(?:pixel|px)[ _]?\d+(?:_\d+)?|\d+x\d+", re.IGNORECASE)

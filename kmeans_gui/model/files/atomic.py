@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from kmeans_gui.model.errors import KMeansError
+from kmeans_gui.model.basics import KMeansError
 
 OWNER_ONLY = 0o600
 _POSIX_ACL = "system.posix_acl_access"

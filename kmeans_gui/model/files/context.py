@@ -7,10 +7,8 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from kmeans_gui.model.arrays import Ints
-from kmeans_gui.model.errors import KMeansError
+from kmeans_gui.model.basics import Ints, KMeansError, Progress, silent
 from kmeans_gui.model.files.options import ReadOptions
-from kmeans_gui.model.progress import Progress, silent
 from kmeans_gui.model.words import listed
 
 START_ROWS = 2000  # what a preview reads of a file that is not text

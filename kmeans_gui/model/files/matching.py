@@ -5,8 +5,7 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from kmeans_gui.model.arrays import Floats
-from kmeans_gui.model.errors import KMeansError
+from kmeans_gui.model.basics import Floats, KMeansError
 from kmeans_gui.model.files.columns.missing_codes import NOTE_WORDS, code_notes, with_codes
 from kmeans_gui.model.files.columns.notations import in_fitted_notation
 from kmeans_gui.model.files.columns.numbers import Survey, parse

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from kmeans_gui.model.errors import KMeansError
+from kmeans_gui.model.basics import KMeansError
 
 
 @dataclass(frozen=True)

@@ -16,11 +16,9 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from kmeans_gui.model.arrays import Ints, Labels
-from kmeans_gui.model.errors import KMeansError
+from kmeans_gui.model.basics import Ints, KMeansError, Labels, Progress, silent
 from kmeans_gui.model.files.atomic import replacing
 from kmeans_gui.model.limits import MAX_PIXELS
-from kmeans_gui.model.progress import Progress, silent
 from kmeans_gui.model.tables.table import Column, Picture, Table
 
 if TYPE_CHECKING:

@@ -5,10 +5,9 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from kmeans_gui.model.errors import KMeansError
+from kmeans_gui.model.basics import KMeansError, Progress, silent
 from kmeans_gui.model.files.formats.catalogue import SUFFIXES
 from kmeans_gui.model.files.options import ReadOptions
-from kmeans_gui.model.progress import Progress, silent
 from kmeans_gui.model.tables.table import Table
 
 __all__ = ["SUFFIXES", "Preview", "parse_table", "preview", "read_table"]

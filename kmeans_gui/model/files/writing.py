@@ -14,11 +14,9 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 
 import numpy as np
 
-from kmeans_gui.model.arrays import Ints
+from kmeans_gui.model.basics import Ints, KMeansError, Progress, part, silent
 from kmeans_gui.model.engine.parallel import spans
-from kmeans_gui.model.errors import KMeansError
 from kmeans_gui.model.files.atomic import replacing
-from kmeans_gui.model.progress import Progress, part, silent
 from kmeans_gui.model.tables.table import Column, Decimal, Table
 
 if TYPE_CHECKING:

@@ -5,12 +5,10 @@ from typing import TypeVar
 
 import numpy as np
 
-from kmeans_gui.model.arrays import Floats, Labels, Metric
+from kmeans_gui.model.basics import Floats, KMeansError, Labels, Metric, Progress, silent
 from kmeans_gui.model.engine.parallel import spans, spread_reporting
-from kmeans_gui.model.errors import KMeansError
 from kmeans_gui.model.geometry.dataset import Dataset
 from kmeans_gui.model.limits import MAX_K
-from kmeans_gui.model.progress import Progress, silent
 
 Result = TypeVar("Result")
 _PIECE_WORK = 2_000_000  # cycles: short enough to share out evenly, long enough to hide the cost of a call

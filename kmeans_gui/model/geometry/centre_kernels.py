@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from kmeans_gui.model.arrays import Floats, Ints, Labels
+from kmeans_gui.model.basics import Floats, Ints, Labels, Progress
 from kmeans_gui.model.engine.compiled import inner_kernel, lean_kernel
 from kmeans_gui.model.engine.parallel import spans, spread_reporting
 from kmeans_gui.model.engine.vector_kernels import (
@@ -17,7 +17,6 @@ from kmeans_gui.model.engine.vector_kernels import (
     store_some,
 )
 from kmeans_gui.model.geometry.dataset import Dataset
-from kmeans_gui.model.progress import Progress
 
 _CELLS_AT_ONCE = 1 << 16
 _CELLS_IN_A_BAND = 1 << 22

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kmeans_gui.model.arrays import Floats
+from kmeans_gui.model.basics import Floats
 from kmeans_gui.model.geometry.sampling import sample_rows
 
 _SAMPLE_CELLS, _LEAST_SAMPLE_ROWS = 400_000, 2000

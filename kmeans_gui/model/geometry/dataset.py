@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from kmeans_gui.model.arrays import Floats, Metric
+from kmeans_gui.model.basics import Floats, Metric
 from kmeans_gui.model.geometry.points import cost_power, frozen
 
 WORK_BETWEEN_REPORTS = 30_000_000  # cycles

@@ -2,11 +2,10 @@
 
 import numpy as np
 
-from kmeans_gui.model.arrays import Floats, Ints
+from kmeans_gui.model.basics import Floats, Ints, Progress
 from kmeans_gui.model.engine.compiled import lean_kernel
 from kmeans_gui.model.engine.parallel import spans
 from kmeans_gui.model.engine.vector_kernels import bits
-from kmeans_gui.model.progress import Progress
 
 
 def distinct_rows(points: Floats, at_most: int, progress: Progress) -> tuple[Ints, Floats]:

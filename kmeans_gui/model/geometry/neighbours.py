@@ -4,10 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kmeans_gui.model.arrays import Floats, Ints, Labels, Metric
+from kmeans_gui.model.basics import Floats, Ints, Labels, Metric, Progress, silent
 from kmeans_gui.model.engine.parallel import spans, spread_reporting
 from kmeans_gui.model.geometry.points import frozen, is_manhattan
-from kmeans_gui.model.progress import Progress, silent
 
 NEIGHBOURS = 10
 _BAND_CELLS = 1 << 17  # distances held at a time: few enough to stay in the cache

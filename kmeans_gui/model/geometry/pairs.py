@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from kmeans_gui.model.arrays import Floats, Ints, Metric
+from kmeans_gui.model.basics import Floats, Ints, Metric, Progress
 from kmeans_gui.model.engine.parallel import spans, spread, spread_reporting
 from kmeans_gui.model.geometry.points import frozen, is_manhattan
-from kmeans_gui.model.progress import Progress
 
 PIECE_WORK = 30_000_000  # pairs times columns: a few milliseconds
 

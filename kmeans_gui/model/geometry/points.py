@@ -7,11 +7,9 @@ from typing import get_args
 import numpy as np
 from numpy.typing import ArrayLike
 
-from kmeans_gui.model.arrays import Floats, Metric
+from kmeans_gui.model.basics import Floats, KMeansError, Metric, silent
 from kmeans_gui.model.engine.parallel import spans, spread
-from kmeans_gui.model.errors import KMeansError
 from kmeans_gui.model.limits import MAX_K, MAX_PIXELS, check_size
-from kmeans_gui.model.progress import silent
 
 # Between these, the squared differences of the largest table neither overflow in their sum nor vanish.
 LARGEST = 1e140

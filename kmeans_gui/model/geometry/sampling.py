@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from kmeans_gui.model.arrays import Ints, Labels
+from kmeans_gui.model.basics import Ints, Labels
 
 
 def sample_rows(rows: int, size: int, rng: np.random.Generator | None = None) -> Ints:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from kmeans_gui.model.arrays import Floats, Metric
+from kmeans_gui.model.basics import Floats, Metric
 from kmeans_gui.model.methods.centroid import K_MEANS, K_MEDIANS
 from kmeans_gui.model.methods.linkage.method import Linkage
 from kmeans_gui.model.methods.method import Method, Model

@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from kmeans_gui.model.arrays import Floats, Labels, Metric
+from kmeans_gui.model.basics import Floats, Labels, Metric, Progress, silent
 from kmeans_gui.model.geometry.assignment import assign, row_costs
 from kmeans_gui.model.geometry.dataset import Dataset
 from kmeans_gui.model.methods.lloyd import lloyd
 from kmeans_gui.model.methods.method import Method, Model
 from kmeans_gui.model.methods.run import MethodName, Moment, Run, RunRecord, at_step
 from kmeans_gui.model.methods.search.best_fit import best_fit
-from kmeans_gui.model.progress import Progress, silent
 from kmeans_gui.model.words import counted
 
 

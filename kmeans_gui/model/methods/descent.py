@@ -4,12 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kmeans_gui.model.arrays import Floats, Labels
+from kmeans_gui.model.basics import Floats, Labels, Progress
 from kmeans_gui.model.geometry.assignment import centres, row_costs
 from kmeans_gui.model.geometry.dataset import Dataset
 from kmeans_gui.model.geometry.points import too_close
 from kmeans_gui.model.methods.run import Refill, Run
-from kmeans_gui.model.progress import Progress
 
 
 class Until(NamedTuple):

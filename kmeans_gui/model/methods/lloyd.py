@@ -10,15 +10,13 @@ from numbers import Real
 import numpy as np
 from numpy.typing import ArrayLike
 
-from kmeans_gui.model.arrays import Floats, Metric
-from kmeans_gui.model.errors import KMeansError
+from kmeans_gui.model.basics import Floats, KMeansError, Metric, Progress, part, silent
 from kmeans_gui.model.geometry.assignment import assign
 from kmeans_gui.model.geometry.dataset import WORK_BETWEEN_REPORTS, Dataset
 from kmeans_gui.model.geometry.points import as_points, as_table, check_k, whole_number
 from kmeans_gui.model.methods.descent import Descent, Until, refill
 from kmeans_gui.model.methods.run import Refill, Run, Stop
 from kmeans_gui.model.methods.steps import STEPS
-from kmeans_gui.model.progress import Progress, part, silent
 
 
 def lloyd(

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
-from kmeans_gui.model.arrays import Floats, Ints, Labels, Mask, Metric
+from kmeans_gui.model.basics import Floats, Ints, Labels, Mask, Metric, Progress, silent
 from kmeans_gui.model.methods.run import MethodName, Moment, Run, RunRecord, at_step
-from kmeans_gui.model.progress import Progress, silent
 
 
 class Memberships(NamedTuple):

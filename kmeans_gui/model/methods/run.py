@@ -8,7 +8,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from kmeans_gui.model.arrays import Floats, Ints, Labels, Metric
+from kmeans_gui.model.basics import Floats, Ints, Labels, Metric
 
 MethodName = Literal["kmeans", "mixture", "linkage"]
 Stop = Literal["converged", "epsilon", "max_iter"]

@@ -5,12 +5,10 @@ from typing import Literal, get_args
 import numpy as np
 from numpy.typing import ArrayLike
 
-from kmeans_gui.model.arrays import Floats, Metric
-from kmeans_gui.model.errors import KMeansError
+from kmeans_gui.model.basics import Floats, KMeansError, Metric, Progress, part, silent
 from kmeans_gui.model.geometry.assignment import over_rows
 from kmeans_gui.model.geometry.dataset import Dataset
 from kmeans_gui.model.geometry.points import as_points, check_k, count_distinct, too_close, whole_number
-from kmeans_gui.model.progress import Progress, part, silent
 
 Seeding = Literal["kmeans++", "random_rows", "random_positions", "farthest"]
 

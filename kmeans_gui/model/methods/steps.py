@@ -5,11 +5,10 @@ from typing import Protocol
 
 import numpy as np
 
-from kmeans_gui.model.arrays import Floats, Labels, Metric
+from kmeans_gui.model.basics import Floats, Labels, Metric, Progress
 from kmeans_gui.model.engine import parallel
 from kmeans_gui.model.geometry.assignment import centres, cluster_totals, nearest_labels, row_costs
 from kmeans_gui.model.geometry.dataset import WORK_BETWEEN_REPORTS, Dataset
-from kmeans_gui.model.progress import Progress
 
 _TASK_WORK = 100_000  # cycles; less work is done sooner than it is handed to another thread
 _BOUNDS_WORK = 4  # cycles to compare one row's bounds

@@ -7,8 +7,7 @@ from math import pi
 import numpy as np
 from numpy.random import Generator as Random
 
-from kmeans_gui.model.arrays import Floats, Ints
-from kmeans_gui.model.errors import KMeansError
+from kmeans_gui.model.basics import Floats, Ints, KMeansError
 from kmeans_gui.model.tables.table import Column, Table
 
 SHEET = np.array([100.0, 66.0])

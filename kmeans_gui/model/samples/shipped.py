@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from kmeans_gui.model.errors import KMeansError
+from kmeans_gui.model.basics import KMeansError
 from kmeans_gui.model.files.pictures import read_picture
 from kmeans_gui.model.files.reading import read_table
 from kmeans_gui.model.samples import synthetic

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from numpy.random import RandomState
 
-from kmeans_gui.model.arrays import Floats, Ints
+from kmeans_gui.model.basics import Floats, Ints
 from kmeans_gui.model.tables.table import Column
 
 # How many rows, then a (mean, deviation) for each column.

@@ -4,8 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from kmeans_gui.model.arrays import Floats
-from kmeans_gui.model.errors import KMeansError
+from kmeans_gui.model.basics import Floats, KMeansError
 from kmeans_gui.model.limits import MAX_K, MAX_WEIGHT
 from kmeans_gui.model.methods.catalogue import method_for
 from kmeans_gui.model.methods.run import MethodName

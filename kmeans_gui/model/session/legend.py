@@ -6,7 +6,7 @@ from colorsys import hls_to_rgb
 from dataclasses import dataclass, field
 from itertools import count, islice
 
-from kmeans_gui.model.arrays import Floats, Ints, Mask
+from kmeans_gui.model.basics import Floats, Ints, Mask
 from kmeans_gui.model.tables.feature import Centroid, Centroids
 from kmeans_gui.model.tables.features import Features
 

@@ -4,10 +4,10 @@ import json
 from importlib.resources import files
 from pathlib import Path
 
+from kmeans_gui.model.basics import Progress, silent
 from kmeans_gui.model.files.options import ReadOptions
 from kmeans_gui.model.files.pictures import PICTURE_SUFFIXES, read_picture
 from kmeans_gui.model.files.reading import read_table
-from kmeans_gui.model.progress import Progress, silent
 from kmeans_gui.model.session.file.document import SUFFIX, load_session
 from kmeans_gui.model.session.requests.results import Results
 from kmeans_gui.model.session.state import Session, new_session

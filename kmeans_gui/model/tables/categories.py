@@ -6,8 +6,7 @@ from typing import get_args
 
 import numpy as np
 
-from kmeans_gui.model.arrays import Floats, Ints, Mask, Scaling
-from kmeans_gui.model.errors import KMeansError
+from kmeans_gui.model.basics import Floats, Ints, KMeansError, Mask, Scaling
 from kmeans_gui.model.limits import MAX_LEVELS
 from kmeans_gui.model.tables.answers import folded, usual_order
 from kmeans_gui.model.tables.feature import Coordinate, Feature, Transform, Treatment

@@ -7,7 +7,7 @@ from typing import Any, Literal, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from kmeans_gui.model.arrays import Floats, Mask
+from kmeans_gui.model.basics import Floats, Mask
 from kmeans_gui.model.tables.table import Column
 
 Transform = Literal["auto", "linear", "log", "ordered", "unordered"]

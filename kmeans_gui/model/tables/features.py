@@ -7,11 +7,9 @@ from itertools import accumulate, compress
 
 import numpy as np
 
-from kmeans_gui.model.arrays import Floats, Ints, Mask, Metric, Scaling
+from kmeans_gui.model.basics import Floats, Ints, KMeansError, Mask, Metric, Progress, Scaling, part, silent
 from kmeans_gui.model.engine.parallel import spans, spread
-from kmeans_gui.model.errors import KMeansError
 from kmeans_gui.model.limits import MAX_PIXELS, check_size
-from kmeans_gui.model.progress import Progress, part, silent
 from kmeans_gui.model.tables.categories import fit_category, is_category, refuse_free_text, unseen_values
 from kmeans_gui.model.tables.feature import Centroids, Feature, Treatment
 from kmeans_gui.model.tables.filters import Condition, Exclusion

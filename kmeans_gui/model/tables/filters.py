@@ -7,8 +7,7 @@ from typing import Literal, cast
 
 import numpy as np
 
-from kmeans_gui.model.arrays import Mask
-from kmeans_gui.model.errors import KMeansError
+from kmeans_gui.model.basics import KMeansError, Mask
 from kmeans_gui.model.tables.answers import folded
 from kmeans_gui.model.tables.rowsets import RowSet
 from kmeans_gui.model.tables.scaling import present

@@ -5,8 +5,7 @@ from textwrap import shorten
 
 import numpy as np
 
-from kmeans_gui.model.arrays import Floats, Ints
-from kmeans_gui.model.errors import KMeansError
+from kmeans_gui.model.basics import Floats, Ints, KMeansError
 from kmeans_gui.model.geometry.components import principal_components
 from kmeans_gui.model.geometry.sampling import sample_rows
 from kmeans_gui.model.tables.feature import Feature

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from kmeans_gui.model.arrays import Ints, Mask
+from kmeans_gui.model.basics import Ints, Mask
 
 RowSet = bytes
 

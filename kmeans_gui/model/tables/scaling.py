@@ -6,8 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from kmeans_gui.model.arrays import Floats, Mask, Scaling
-from kmeans_gui.model.errors import KMeansError
+from kmeans_gui.model.basics import Floats, KMeansError, Mask, Scaling
 from kmeans_gui.model.geometry.sampling import sample_rows
 from kmeans_gui.model.tables.feature import Feature, Treatment
 from kmeans_gui.model.tables.table import Column

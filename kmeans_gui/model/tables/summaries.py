@@ -4,9 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kmeans_gui.model.arrays import Floats
+from kmeans_gui.model.basics import Floats, Progress, silent
 from kmeans_gui.model.geometry.sampling import sample_rows
-from kmeans_gui.model.progress import Progress, silent
 from kmeans_gui.model.tables.scaling import present
 from kmeans_gui.model.tables.table import Table
 

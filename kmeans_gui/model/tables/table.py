@@ -11,8 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from kmeans_gui.model.arrays import Floats, Ints, Scaling
-from kmeans_gui.model.errors import KMeansError
+from kmeans_gui.model.basics import Floats, Ints, KMeansError, Scaling
 
 if TYPE_CHECKING:
     import polars as pl

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from PySide6.QtGui import QColor, QPainter
 
-from kmeans_gui.model.arrays import Mask
+from kmeans_gui.model.basics import Mask
 from kmeans_gui.model.geometry.sampling import sample_rows
 from kmeans_gui.model.session.export.tables import scores_request, threshold_of
 from kmeans_gui.model.session.requests.findings import DisagreementRequest, Scored, ScoresRequest

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from PySide6.QtGui import QColor, QImage, QPainter
 
-from kmeans_gui.model.arrays import Floats, Ints, Labels
+from kmeans_gui.model.basics import Floats, Ints, Labels
 from kmeans_gui.model.methods.method import Model
 from kmeans_gui.model.methods.run import Moment, moment_of
 from kmeans_gui.model.session.export.tables import tags_of

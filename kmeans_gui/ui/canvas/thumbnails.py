@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 
-from kmeans_gui.model.arrays import Floats, Ints, Labels
+from kmeans_gui.model.basics import Floats, Ints, Labels
 from kmeans_gui.model.files.pictures import Pixels, pixel_rows
 from kmeans_gui.model.geometry.sampling import sample_rows
 from kmeans_gui.model.tables.features import Features, Setup, build_features, default_setup

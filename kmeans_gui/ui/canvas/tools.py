@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QColor, QGuiApplication, QPainter, QPen, QPolygonF
 
-from kmeans_gui.model.arrays import Floats, Ints
+from kmeans_gui.model.basics import Floats, Ints
 from kmeans_gui.model.session import edits
 from kmeans_gui.model.tables import rowsets
 from kmeans_gui.ui.canvas.drawing.marks import blank_image, pixels_of

@@ -15,7 +15,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from kmeans_gui.model.errors import Cancelled, KMeansError
+from kmeans_gui.model.basics import Cancelled, KMeansError
 from kmeans_gui.model.files.atomic import describe
 from kmeans_gui.model.methods.lloyd import warm_up
 

@@ -8,7 +8,7 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QColor
 
-from kmeans_gui.model.errors import KMeansError
+from kmeans_gui.model.basics import KMeansError
 from kmeans_gui.model.methods.run import Moment, RunRecord, moment_of
 from kmeans_gui.model.session import edits
 from kmeans_gui.model.session.history import History

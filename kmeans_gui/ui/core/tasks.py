@@ -5,8 +5,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from kmeans_gui.model.errors import Cancelled
-from kmeans_gui.model.progress import Progress
+from kmeans_gui.model.basics import Cancelled, Progress
 from kmeans_gui.ui.core.jobs import Job, explain
 from kmeans_gui.ui.core.store import Store
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Generic
 
-from kmeans_gui.model.errors import Cancelled
+from kmeans_gui.model.basics import Cancelled
 from kmeans_gui.model.session.requests.results import Request, Results, Value
 from kmeans_gui.ui.core.jobs import Job, Jobs, explain
 

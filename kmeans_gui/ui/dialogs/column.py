@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QAbstractItemView, QDoubleSpinBox, QLineEdit, QListWidget, QWidget
 
-from kmeans_gui.model.errors import KMeansError
+from kmeans_gui.model.basics import KMeansError
 from kmeans_gui.model.limits import MAX_WEIGHT
 from kmeans_gui.model.session import edits
 from kmeans_gui.model.session.state import Scene

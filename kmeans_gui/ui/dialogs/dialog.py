@@ -5,7 +5,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLayout, QWidget
 
-from kmeans_gui.model.errors import KMeansError
+from kmeans_gui.model.basics import KMeansError
 from kmeans_gui.model.session.state import Scene
 from kmeans_gui.ui.core.store import Store
 from kmeans_gui.ui.core.watch import Watch

@@ -10,9 +10,8 @@ from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
-from kmeans_gui.model.errors import Cancelled
+from kmeans_gui.model.basics import Cancelled, Progress, silent
 from kmeans_gui.model.files.atomic import WriteError, may_write
-from kmeans_gui.model.progress import Progress, silent
 from kmeans_gui.model.session.file.document import SUFFIX, load_session, save_session
 from kmeans_gui.model.session.requests.results import Results
 from kmeans_gui.model.session.state import Session

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
+from kmeans_gui.model.basics import Progress
 from kmeans_gui.model.files.atomic import ChangedOnDisk, Fingerprint, check_unchanged, fingerprint, same_file
 from kmeans_gui.model.files.pictures import PICTURE_SUFFIXES
 from kmeans_gui.model.files.reading import SUFFIXES
-from kmeans_gui.model.progress import Progress
 from kmeans_gui.model.session.file.document import SUFFIX, load_session, save_session
 from kmeans_gui.model.session.history import History
 from kmeans_gui.model.session.requests.results import Results

@@ -7,10 +7,10 @@ from weakref import WeakKeyDictionary
 
 from PySide6.QtGui import QGuiApplication
 
+from kmeans_gui.model.basics import Progress
 from kmeans_gui.model.files.options import AmbiguousTable, ReadOptions
 from kmeans_gui.model.files.pictures import PICTURE_SUFFIXES
 from kmeans_gui.model.files.reading import SUFFIXES, parse_table
-from kmeans_gui.model.progress import Progress
 from kmeans_gui.model.samples.generators import blank
 from kmeans_gui.model.samples.shipped import load_sample
 from kmeans_gui.model.session import edits

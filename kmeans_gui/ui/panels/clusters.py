@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QAbstractItemView, QLayout, QStackedWidget
 
 from kmeans_gui.model.analysis.profiles.measures import Measure, by_column
 from kmeans_gui.model.analysis.profiles.silhouette import Silhouettes
-from kmeans_gui.model.arrays import Floats, Labels
+from kmeans_gui.model.basics import Floats, Labels
 from kmeans_gui.model.session import edits
 from kmeans_gui.model.session.legend import Tag
 from kmeans_gui.model.session.requests.findings import (

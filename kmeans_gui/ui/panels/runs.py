@@ -5,7 +5,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor, QImage, QKeyEvent
 from PySide6.QtWidgets import QLayout, QListView
 
-from kmeans_gui.model.arrays import Mask
+from kmeans_gui.model.basics import Mask
 from kmeans_gui.model.methods.catalogue import final_model
 from kmeans_gui.model.methods.run import RunRecord
 from kmeans_gui.model.session import edits

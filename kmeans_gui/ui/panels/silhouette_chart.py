@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 
 from kmeans_gui.model.analysis.profiles.silhouette import Silhouettes
-from kmeans_gui.model.arrays import Labels
+from kmeans_gui.model.basics import Labels
 from kmeans_gui.model.session.legend import Tags
 from kmeans_gui.ui.look.theme import Theme, faded
 from kmeans_gui.ui.panels.chart import Chart

@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QColor
 from PySide6.QtWidgets import QAbstractItemView, QLayout, QLineEdit
 
-from kmeans_gui.model.arrays import Ints, Labels
+from kmeans_gui.model.basics import Ints, Labels
 from kmeans_gui.model.session.requests.listing import ListingRequest
 from kmeans_gui.model.tables import rowsets
 from kmeans_gui.model.tables.features import Features

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QEasingCurve, QElapsedTimer, QObject, Qt, QTimer, Signal
 
 from kmeans_gui.model.analysis.vat.matrix import Ordering, walk_sentence
-from kmeans_gui.model.arrays import Floats
+from kmeans_gui.model.basics import Floats
 from kmeans_gui.model.methods.catalogue import method_for
 from kmeans_gui.model.methods.centroid import start_sentence
 from kmeans_gui.model.session.requests.data import OrderingRequest

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from kmeans_gui.model.arrays import Labels
+from kmeans_gui.model.basics import Labels
 from kmeans_gui.model.session import edits
 from kmeans_gui.model.session.requests.data import BlockCentresRequest, Blocks, BlocksRequest
 from kmeans_gui.model.session.requests.runs import LabelsRequest, SweepRecord

@@ -22,8 +22,7 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QColor, QFontMetrics, QKeyEvent, QKeySequence, QPainter, QPixmap
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QStyledItemDelegate, QTableView
 
-from kmeans_gui.model.errors import KMeansError
-from kmeans_gui.model.progress import Progress
+from kmeans_gui.model.basics import KMeansError, Progress
 from kmeans_gui.ui.look.texts import as_cell, tip
 from kmeans_gui.ui.look.theme import Theme, ink_on
 from kmeans_gui.ui.widgets.sheet import LONGEST_SIDE, MOST_ITEMS, Block, limit_words

@@ -4,10 +4,9 @@ from math import isqrt
 
 import numpy as np
 
-from kmeans_gui.model.arrays import Floats, Ints, Labels, Mask, Metric
+from kmeans_gui.model.basics import Floats, Ints, Labels, Mask, Metric, Progress
 from kmeans_gui.model.geometry.neighbours import NEIGHBOURS, cut_share, nearest_neighbours
 from kmeans_gui.model.geometry.sampling import rows_by_cluster
-from kmeans_gui.model.progress import Progress
 
 # Widths of borders. No cut through a cloud of noise is narrow, and a chance gap in a thin curve is seldom closed.
 CLOSED, NARROW = 0.18, 0.3

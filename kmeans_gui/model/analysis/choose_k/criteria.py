@@ -8,10 +8,9 @@ from kmeans_gui.model.analysis.choose_k.gap import gap_statistic, log_costs
 from kmeans_gui.model.analysis.choose_k.probe import Probe
 from kmeans_gui.model.analysis.choose_k.verdict import Criterion
 from kmeans_gui.model.analysis.profiles.silhouette import silhouette_values
-from kmeans_gui.model.arrays import Floats, Labels
+from kmeans_gui.model.basics import Floats, Labels, Progress, part
 from kmeans_gui.model.geometry.sampling import rows_by_cluster
 from kmeans_gui.model.methods.run import Run
-from kmeans_gui.model.progress import Progress, part
 
 LEAST_BEND = 1.4  # the cost must fall this many times faster before an elbow than after it
 

@@ -9,10 +9,9 @@ from kmeans_gui.model.analysis.choose_k.groups import count_natural_groups
 from kmeans_gui.model.analysis.choose_k.probe import LEAST_ROWS, Probe
 from kmeans_gui.model.analysis.choose_k.segments import columns_go_together, count_small, useful_segments
 from kmeans_gui.model.analysis.choose_k.verdict import Caveat, Verdict
-from kmeans_gui.model.arrays import Floats
+from kmeans_gui.model.basics import Floats, Progress
 from kmeans_gui.model.geometry.points import count_distinct
 from kmeans_gui.model.methods.run import Run
-from kmeans_gui.model.progress import Progress
 
 
 def decide(points: Floats, runs: Sequence[Run], shown: int, most: int, probe: Probe, progress: Progress) -> Verdict:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from kmeans_gui.model.arrays import Floats, Ints
+from kmeans_gui.model.basics import Floats, Ints
 
 REPEATS = 3  # values are levels when they occur this often on average
 

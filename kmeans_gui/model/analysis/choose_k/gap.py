@@ -5,12 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from kmeans_gui.model.analysis.choose_k.verdict import Criterion
-from kmeans_gui.model.arrays import Floats, Metric
+from kmeans_gui.model.basics import Floats, Metric, Progress, part
 from kmeans_gui.model.geometry.components import principal_components
 from kmeans_gui.model.geometry.sampling import sample_rows
 from kmeans_gui.model.methods.run import Run
 from kmeans_gui.model.methods.search.best_fit import quick_costs
-from kmeans_gui.model.progress import Progress, part
 
 _REFERENCES = 6
 _REFERENCE_CELLS, _LEAST_ROWS, _MOST_ROWS = 200_000, 300, 2000

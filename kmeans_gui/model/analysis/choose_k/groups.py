@@ -9,7 +9,7 @@ from kmeans_gui.model.analysis.choose_k.bottlenecks import CLOSED, NARROW
 from kmeans_gui.model.analysis.choose_k.probe import LEAST_ROWS, Probe
 from kmeans_gui.model.analysis.choose_k.valleys import borders, parts_ovals
 from kmeans_gui.model.analysis.choose_k.verdict import Verdict
-from kmeans_gui.model.arrays import Labels
+from kmeans_gui.model.basics import Labels
 from kmeans_gui.model.geometry.trees.spanning import spanning_tree
 from kmeans_gui.model.methods.run import Run
 

@@ -7,14 +7,13 @@ import numpy as np
 
 from kmeans_gui.model.analysis.choose_k.bottlenecks import Graph
 from kmeans_gui.model.analysis.choose_k.discrete import without_steps
-from kmeans_gui.model.arrays import Floats
+from kmeans_gui.model.basics import Floats, Progress
 from kmeans_gui.model.geometry.components import leading_components
 from kmeans_gui.model.geometry.points import count_distinct
 from kmeans_gui.model.geometry.sampling import rows_of_every_cluster
 from kmeans_gui.model.methods.catalogue import method_for
 from kmeans_gui.model.methods.linkage.fitting import Genie
 from kmeans_gui.model.methods.run import MethodName, Run
-from kmeans_gui.model.progress import Progress
 
 LEAST_ROWS = 20  # fewer cannot be tested
 _MOST_ROWS, _MOST_WORK = 4000, 1_000_000_000  # the work is rows squared times columns

@@ -6,10 +6,9 @@ from kmeans_gui.model.analysis.choose_k.bottlenecks import CLOSED
 from kmeans_gui.model.analysis.choose_k.groups import has_ovals
 from kmeans_gui.model.analysis.choose_k.probe import LEAST_ROWS, Probe
 from kmeans_gui.model.analysis.choose_k.valleys import borders
-from kmeans_gui.model.arrays import Floats, Ints, Labels
+from kmeans_gui.model.basics import Floats, Ints, Labels, Progress, part
 from kmeans_gui.model.methods.catalogue import method_for
 from kmeans_gui.model.methods.run import MethodName, Run
-from kmeans_gui.model.progress import Progress, part
 
 RIVALS: tuple[MethodName, ...] = ("mixture", "linkage")  # the simpler first
 # The most edges that a rival may cut, as a share of those that the simpler method cuts. Linkage saves some in any

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from kmeans_gui.model.analysis.choose_k.discrete import variables
-from kmeans_gui.model.arrays import Floats
+from kmeans_gui.model.basics import Floats
 from kmeans_gui.model.methods.run import Run
 
 _MOST_COLUMNS = 200  # those that vary most are tested

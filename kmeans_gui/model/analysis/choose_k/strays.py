@@ -7,11 +7,10 @@ import numpy as np
 
 from kmeans_gui.model.analysis.choose_k.probe import LEAST_ROWS
 from kmeans_gui.model.analysis.outliers.fences import fit_group
-from kmeans_gui.model.arrays import Floats, Mask
+from kmeans_gui.model.basics import Floats, Mask, Progress
 from kmeans_gui.model.geometry.pairs import distances_from
 from kmeans_gui.model.geometry.sampling import sample_rows
 from kmeans_gui.model.methods.run import Run
-from kmeans_gui.model.progress import Progress
 
 _MOST_TOGETHER, _ROWS_PER_STRAY = 5, 40
 _FAR = 1.5  # fences: about six deviations of a Gaussian

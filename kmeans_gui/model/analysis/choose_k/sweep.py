@@ -13,14 +13,12 @@ from kmeans_gui.model.analysis.choose_k.rivals import better_fit
 from kmeans_gui.model.analysis.choose_k.strays import find_strays
 from kmeans_gui.model.analysis.choose_k.verdict import Caveat, Verdict
 from kmeans_gui.model.analysis.choose_k.widening import wanted_range
-from kmeans_gui.model.arrays import Floats, Mask, Metric
-from kmeans_gui.model.errors import KMeansError
+from kmeans_gui.model.basics import Floats, KMeansError, Mask, Metric, Progress, part, silent
 from kmeans_gui.model.geometry.points import as_points, count_distinct, whole_number
 from kmeans_gui.model.limits import MAX_K
 from kmeans_gui.model.methods.lloyd import lloyd
 from kmeans_gui.model.methods.run import Run
 from kmeans_gui.model.methods.search.best_fit import best_fits
-from kmeans_gui.model.progress import Progress, part, silent
 
 USUAL_RANGE = 10
 _MOST_SHAPES = 2 * USUAL_RANGE  # groups of other shapes are counted up to here

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kmeans_gui.model.arrays import Floats, Labels
+from kmeans_gui.model.basics import Floats, Labels
 from kmeans_gui.model.geometry.assignment import centres_of
 from kmeans_gui.model.geometry.pairs import pairwise
 from kmeans_gui.model.geometry.sampling import rows_by_cluster

@@ -5,7 +5,7 @@ import numpy as np
 from kmeans_gui.model.analysis.choose_k.discrete import without_steps
 from kmeans_gui.model.analysis.choose_k.gap import log_costs, reference_rows
 from kmeans_gui.model.analysis.choose_k.valleys import borders
-from kmeans_gui.model.arrays import Floats
+from kmeans_gui.model.basics import Floats, Progress, part
 from kmeans_gui.model.geometry.dataset import Dataset
 from kmeans_gui.model.geometry.points import count_distinct
 from kmeans_gui.model.geometry.sampling import sample_rows
@@ -14,7 +14,6 @@ from kmeans_gui.model.methods.descent import Until
 from kmeans_gui.model.methods.lloyd import descend
 from kmeans_gui.model.methods.run import Run
 from kmeans_gui.model.methods.search.greedy import GreedySeeder
-from kmeans_gui.model.progress import Progress, part
 
 _GROWTH = 1.2
 _TRIES = 3

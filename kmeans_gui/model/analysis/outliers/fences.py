@@ -7,13 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kmeans_gui.model.arrays import Floats, Ints, Labels, Mask, Metric
+from kmeans_gui.model.basics import Floats, Ints, Labels, Mask, Metric, Progress
 from kmeans_gui.model.geometry.assignment import over_rows
 from kmeans_gui.model.geometry.dataset import Dataset
 from kmeans_gui.model.geometry.pairs import pairwise
 from kmeans_gui.model.geometry.points import cost_power, frozen, is_manhattan
 from kmeans_gui.model.geometry.sampling import rows_by_cluster, sample_rows
-from kmeans_gui.model.progress import Progress
 
 SAMPLE_ROWS, _SAMPLE_CELLS = 4000, 1_000_000  # the most that one fit looks at
 _CROWD_ROWS = 1000  # the most that the search for crowds looks at

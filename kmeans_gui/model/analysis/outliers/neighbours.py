@@ -16,14 +16,13 @@ from kmeans_gui.model.analysis.outliers.fences import (
     score_pieces,
     with_crowds,
 )
-from kmeans_gui.model.arrays import Floats, Ints, Mask
+from kmeans_gui.model.basics import Floats, Ints, Mask, Progress, part
 from kmeans_gui.model.geometry.dataset import Dataset
 from kmeans_gui.model.geometry.points import count_distinct, frozen
 from kmeans_gui.model.geometry.sampling import sample_rows
 from kmeans_gui.model.methods.lloyd import lloyd
 from kmeans_gui.model.methods.run import Run
 from kmeans_gui.model.methods.search.greedy import GreedySeeder
-from kmeans_gui.model.progress import Progress, part
 
 _SAMPLE_CELLS = 4_000_000
 _SUMMARY_CENTROIDS = 64

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from kmeans_gui.model.arrays import Floats, Ints, Labels, Mask
+from kmeans_gui.model.basics import Floats, Ints, Labels, Mask
 from kmeans_gui.model.engine.compiled import kernel, lean_kernel
 
 _TILE = 64  # rows that are measured side by side, so that the innermost loops are vectorised

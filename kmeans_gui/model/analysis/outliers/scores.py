@@ -9,15 +9,13 @@ from numpy.typing import ArrayLike
 
 from kmeans_gui.model.analysis.outliers.fences import Fences, fit_fences, score_by_centres, score_pieces, with_crowds
 from kmeans_gui.model.analysis.outliers.neighbours import Neighbourhoods, fit_neighbourhoods
-from kmeans_gui.model.arrays import Floats, Ints, Labels, Mask, Metric
-from kmeans_gui.model.errors import KMeansError
+from kmeans_gui.model.basics import Floats, Ints, KMeansError, Labels, Mask, Metric, Progress, part, silent
 from kmeans_gui.model.geometry.assignment import distances_to
 from kmeans_gui.model.geometry.dataset import Dataset
 from kmeans_gui.model.geometry.points import as_points, whole_number
 from kmeans_gui.model.methods.catalogue import final_model
 from kmeans_gui.model.methods.method import Model
 from kmeans_gui.model.methods.run import RunRecord
-from kmeans_gui.model.progress import Progress, part, silent
 
 Score = Literal["neighbours", "relative", "distance"]
 DEFAULT_SCORE: Score = "neighbours"

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from kmeans_gui.model.arrays import Ints, Labels
+from kmeans_gui.model.basics import Ints, Labels
 from kmeans_gui.model.engine.parallel import spans
 
 _ROWS_AT_ONCE = 1 << 19

@@ -5,14 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kmeans_gui.model.arrays import Floats
+from kmeans_gui.model.basics import Floats, Progress, part, silent
 from kmeans_gui.model.engine.parallel import spans
 from kmeans_gui.model.geometry.assignment import row_costs
 from kmeans_gui.model.geometry.dataset import Dataset
 from kmeans_gui.model.geometry.sampling import cluster_sizes
 from kmeans_gui.model.methods.catalogue import final_model
 from kmeans_gui.model.methods.run import RunRecord
-from kmeans_gui.model.progress import Progress, part, silent
 
 _CELLS_AT_ONCE = 4_000_000
 _ROUNDING = 1e-14  # a column whose deviation is below this share of its values is constant

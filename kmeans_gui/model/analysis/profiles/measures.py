@@ -7,7 +7,7 @@ from itertools import groupby
 import numpy as np
 
 from kmeans_gui.model.analysis.profiles.agreement import cross_table
-from kmeans_gui.model.arrays import Floats, Ints, Labels
+from kmeans_gui.model.basics import Floats, Ints, Labels
 from kmeans_gui.model.words import figure
 
 MOST_LINES = 160  # of a profile; the columns that differ most are kept

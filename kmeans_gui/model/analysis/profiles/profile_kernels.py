@@ -1,6 +1,6 @@
 """One pass over the rows for all that a profile needs."""
 
-from kmeans_gui.model.arrays import Floats, Ints, Labels
+from kmeans_gui.model.basics import Floats, Ints, Labels
 from kmeans_gui.model.engine.compiled import lean_kernel
 
 

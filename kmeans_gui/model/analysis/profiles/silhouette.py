@@ -6,12 +6,11 @@ from math import isqrt
 
 import numpy as np
 
-from kmeans_gui.model.arrays import Floats, Ints, Labels, Metric
+from kmeans_gui.model.basics import Floats, Ints, Labels, Metric, Progress, silent
 from kmeans_gui.model.engine.parallel import spans, spread_reporting
 from kmeans_gui.model.geometry.pairs import PIECE_WORK
 from kmeans_gui.model.geometry.points import frozen, is_manhattan
 from kmeans_gui.model.geometry.sampling import rows_of_every_cluster
-from kmeans_gui.model.progress import Progress, silent
 
 _MOST_ROWS = 5000
 _MOST_WORK = 5_000_000_000  # pairs of rows times columns

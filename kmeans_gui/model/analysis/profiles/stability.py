@@ -3,14 +3,13 @@
 import numpy as np
 
 from kmeans_gui.model.analysis.profiles.agreement import cross_table
-from kmeans_gui.model.arrays import Floats
+from kmeans_gui.model.basics import Floats, Progress, part, silent
 from kmeans_gui.model.geometry.components import leading_components
 from kmeans_gui.model.geometry.dataset import Dataset
 from kmeans_gui.model.geometry.points import count_distinct
 from kmeans_gui.model.geometry.sampling import rows_of_every_cluster
 from kmeans_gui.model.methods.catalogue import final_model, method_of
 from kmeans_gui.model.methods.run import RunRecord
-from kmeans_gui.model.progress import Progress, part, silent
 
 RESAMPLES = 20
 SAME_CLUSTER = 0.75  # the Jaccard index from which a cluster counts as found again

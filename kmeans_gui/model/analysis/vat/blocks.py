@@ -5,7 +5,7 @@ from math import log
 
 import numpy as np
 
-from kmeans_gui.model.arrays import Floats
+from kmeans_gui.model.basics import Floats
 
 MOST_BLOCKS = 64
 

@@ -9,14 +9,13 @@ from numpy.typing import ArrayLike
 
 from kmeans_gui.model.analysis.vat.blocks import Split, count_blocks, cut, find_splits
 from kmeans_gui.model.analysis.vat.representatives import nearest_positions, representatives
-from kmeans_gui.model.arrays import Floats, Ints, Metric
+from kmeans_gui.model.basics import Floats, Ints, Metric, Progress, part, silent
 from kmeans_gui.model.geometry.assignment import centres_of
 from kmeans_gui.model.geometry.pairs import pairwise
 from kmeans_gui.model.geometry.points import as_points, whole_number
 from kmeans_gui.model.geometry.trees.spanning import is_affordable, walk_from_farthest
 from kmeans_gui.model.methods.linkage.fitting import run_from_groups
 from kmeans_gui.model.methods.run import Run
-from kmeans_gui.model.progress import Progress, part, silent
 
 _SAMPLE_WORK = 5_000_000_000  # rows squared times columns
 SAMPLE_ROWS = 10_000

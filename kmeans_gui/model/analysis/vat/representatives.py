@@ -2,13 +2,12 @@
 
 import numpy as np
 
-from kmeans_gui.model.arrays import Floats, Ints, Metric
+from kmeans_gui.model.basics import Floats, Ints, Metric, Progress, part
 from kmeans_gui.model.engine.parallel import spans, spread_reporting
 from kmeans_gui.model.geometry.assignment import nearest_labels, row_costs
 from kmeans_gui.model.geometry.dataset import Dataset
 from kmeans_gui.model.geometry.pairs import distances_from, pairwise
 from kmeans_gui.model.geometry.sampling import rows_by_cluster, sample_rows
-from kmeans_gui.model.progress import Progress, part
 
 _ROUNDS, _PICKS = 4, 32  # of maximin: passes over the table, and far rows picked after each
 _HUBS = 128  # of each kind, far apart and evenly spaced, which divide the rows into cells

@@ -1,6 +1,6 @@
 """The path distances of iVAT."""
 
-from kmeans_gui.model.arrays import Floats, Ints
+from kmeans_gui.model.basics import Floats, Ints
 from kmeans_gui.model.engine.compiled import lean_kernel
 
 

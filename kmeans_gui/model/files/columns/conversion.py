@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
-from kmeans_gui.model.arrays import Ints, Mask
+from kmeans_gui.model.basics import Ints, Mask
 from kmeans_gui.model.engine.parallel import spans, spread
 from kmeans_gui.model.files.columns.notations import WRITTEN, Notation, notation_of
 from kmeans_gui.model.files.columns.numbers import Kind, Parsed, Survey, parse, without_flags

@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from kmeans_gui.model.arrays import Floats
+from kmeans_gui.model.basics import Floats
 from kmeans_gui.model.files.columns.traits import words_of
 from kmeans_gui.model.files.context import MOST_NAMED, quoted
 from kmeans_gui.model.tables.table import Column

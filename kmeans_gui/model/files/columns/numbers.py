@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from kmeans_gui.model.arrays import Floats, Mask
+from kmeans_gui.model.basics import Floats, Mask
 from kmeans_gui.model.files.context import stacked
 from kmeans_gui.model.tables.table import Decimal
 

@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from kmeans_gui.model.basics import Progress
 from kmeans_gui.model.files.columns import traits
 from kmeans_gui.model.files.columns.traits import MOST_CATEGORIES, Traits
 from kmeans_gui.model.files.context import spaced
-from kmeans_gui.model.progress import Progress
 from kmeans_gui.model.tables.table import COUNTER, DATES, IDENTIFIER, RESULT, Column
 
 CODES, _FLAG, _MOSTLY_EMPTY = "category codes", "yes or no", "mostly empty"

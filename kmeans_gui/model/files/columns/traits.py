@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from kmeans_gui.model.arrays import Floats
+from kmeans_gui.model.basics import Floats
 from kmeans_gui.model.limits import MAX_K
 from kmeans_gui.model.tables.table import Column, extremes
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from kmeans_gui.model.arrays import Floats, Mask
+from kmeans_gui.model.basics import Floats, Mask
 from kmeans_gui.model.files.columns.numbers import CURRENCY
 from kmeans_gui.model.files.context import Reading, quoted
 from kmeans_gui.model.tables.table import Column

@@ -16,8 +16,7 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Any
 
-from kmeans_gui.model.errors import KMeansError
-from kmeans_gui.model.progress import Progress
+from kmeans_gui.model.basics import KMeansError, Progress
 
 log = logging.getLogger(__name__)
 log.addHandler(logging.NullHandler())  # Without a log, the user gets the refusal alone.

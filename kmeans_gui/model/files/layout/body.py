@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import polars as pl
 
-from kmeans_gui.model.arrays import Ints, Mask
+from kmeans_gui.model.basics import Ints, Mask
 from kmeans_gui.model.files.columns.numbers import COMMENT, Kind, Survey, without_flags
 from kmeans_gui.model.files.context import HEAD_ROWS, MOST_COMMENTS, Grid, Reading, picked, spaced
 from kmeans_gui.model.files.layout.header import Head

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from kmeans_gui.model.arrays import Floats, Ints, Mask
+from kmeans_gui.model.basics import Floats, Ints, Mask
 from kmeans_gui.model.files.columns.numbers import RULE, Kind, Survey
 from kmeans_gui.model.files.columns.units import UNIT_WORD
 from kmeans_gui.model.files.context import HEAD_ROWS, Grid, Reading, picked, quoted, spaced

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from kmeans_gui.model.arrays import Floats, Ints, Mask
+from kmeans_gui.model.basics import Floats, Ints, Mask
 from kmeans_gui.model.engine.parallel import spread
 from kmeans_gui.model.files.columns.numbers import COMMENT, RULE
 from kmeans_gui.model.files.context import Reading

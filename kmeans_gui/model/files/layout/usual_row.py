@@ -7,7 +7,7 @@ from itertools import compress
 
 import numpy as np
 
-from kmeans_gui.model.arrays import Ints, Mask
+from kmeans_gui.model.basics import Ints, Mask
 from kmeans_gui.model.files.columns.numbers import Kind, Kinds
 
 _FIGURE = re.compile(r"[<>~]? ?\d|-?inf$", re.IGNORECASE)

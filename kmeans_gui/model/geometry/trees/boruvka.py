@@ -9,13 +9,12 @@ from math import log
 
 import numpy as np
 
-from kmeans_gui.model.arrays import Floats, Ints, Metric
+from kmeans_gui.model.basics import Floats, Ints, Metric, Progress, part
 from kmeans_gui.model.engine.parallel import spans, spread_reporting
 from kmeans_gui.model.geometry.points import is_manhattan
 from kmeans_gui.model.geometry.trees.boruvka_kernels import Forest, SmallInts, find_shortest, link, mark_nodes, walk
 from kmeans_gui.model.geometry.trees.kd_kernels import MIXED, KdTree, search_nearest
 from kmeans_gui.model.geometry.trees.kd_tree import NO_LIMIT, PIECE_ROWS, new_stack
-from kmeans_gui.model.progress import Progress, part
 
 _MARGIN = 4.0  # searching to this many times the cost that matters now spares most slots a search in later rounds
 

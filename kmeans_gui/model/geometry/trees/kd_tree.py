@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from kmeans_gui.model.arrays import Floats, Ints, Metric
+from kmeans_gui.model.basics import Floats, Ints, Metric, Progress, silent
 from kmeans_gui.model.engine.parallel import spans, spread, spread_reporting
 from kmeans_gui.model.geometry.pairs import distances_from, pair_with_farthest
 from kmeans_gui.model.geometry.points import cost_power, frozen, is_manhattan
@@ -17,7 +17,6 @@ from kmeans_gui.model.geometry.trees.kd_kernels import (
     search_farthest,
     search_nearest,
 )
-from kmeans_gui.model.progress import Progress, silent
 
 PIECE_ROWS = LEAF << 10  # a subtree that fits in the cache, and takes a few milliseconds to build or search from
 NO_LIMIT = float(np.finfo(np.float64).max)

@@ -2,11 +2,9 @@
 
 from functools import partial
 
-from kmeans_gui.model.arrays import Floats, Ints, Metric
-from kmeans_gui.model.errors import KMeansError
+from kmeans_gui.model.basics import Floats, Ints, KMeansError, Metric, Progress, silent
 from kmeans_gui.model.geometry.pairs import nearest_rows
 from kmeans_gui.model.geometry.trees.spanning import FEW_COLUMNS
-from kmeans_gui.model.progress import Progress, silent
 
 _FEW_ROWS = 1_000  # measuring every pair is as quick as a k-d tree for these
 

@@ -4,10 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kmeans_gui.model.arrays import Floats, Ints, Metric
+from kmeans_gui.model.basics import Floats, Ints, Metric, Progress, part, silent
 from kmeans_gui.model.geometry.pairs import PIECE_WORK, farthest_pair
 from kmeans_gui.model.geometry.points import frozen, is_manhattan
-from kmeans_gui.model.progress import Progress, part, silent
 
 FEW_COLUMNS = 6  # with more, a k-d tree rules out too few pairs
 _FEW_ROWS = 10_000  # Prim takes well under a second for these, which spares small tables compiling the k-d tree

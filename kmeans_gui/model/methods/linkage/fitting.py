@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from kmeans_gui.model.arrays import Floats, Ints, Labels, Metric
+from kmeans_gui.model.basics import Floats, Ints, Labels, Metric, Progress, part, silent
 from kmeans_gui.model.geometry.assignment import centres, centres_of
 from kmeans_gui.model.geometry.dataset import Dataset
 from kmeans_gui.model.geometry.neighbours import cut_shares, nearest_neighbours
@@ -18,7 +18,6 @@ from kmeans_gui.model.limits import MAX_K
 from kmeans_gui.model.methods.linkage.genie import SINGLE_LINKAGE, Hierarchy, hierarchies
 from kmeans_gui.model.methods.linkage.links import NEVER, Links, row_type
 from kmeans_gui.model.methods.run import Run, canonical_order
-from kmeans_gui.model.progress import Progress, part, silent
 
 # Of the Gini index; a tie goes to the first. 0 absorbs a far row however large k is, and 0.7 allows unequal clusters.
 THRESHOLDS = (0.3, 0.0, 0.5, 0.7)

@@ -9,10 +9,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from kmeans_gui.model.arrays import Labels, Mask
+from kmeans_gui.model.basics import Labels, Mask, Progress
 from kmeans_gui.model.engine.parallel import spread_reporting
 from kmeans_gui.model.geometry.trees.spanning import SpanningTree
-from kmeans_gui.model.progress import Progress
 
 SINGLE_LINKAGE = 1.0  # a threshold that the Gini index never passes
 

@@ -1,6 +1,6 @@
 """The loop of Genie, and the clusters that follow from its merges."""
 
-from kmeans_gui.model.arrays import Labels, Mask
+from kmeans_gui.model.basics import Labels, Mask
 from kmeans_gui.model.engine.compiled import inner_kernel, lean_kernel
 from kmeans_gui.model.geometry.trees.boruvka_kernels import SmallInts, leader_of
 

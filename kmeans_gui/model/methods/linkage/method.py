@@ -6,15 +6,13 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from kmeans_gui.model.arrays import Floats, Ints, Labels, Mask, Metric
-from kmeans_gui.model.errors import KMeansError
+from kmeans_gui.model.basics import Floats, Ints, KMeansError, Labels, Mask, Metric, Progress, part, silent
 from kmeans_gui.model.geometry.points import as_points, check_k, whole_number
 from kmeans_gui.model.geometry.trees.nearest import RowIndex
 from kmeans_gui.model.methods.linkage.fitting import Genie
 from kmeans_gui.model.methods.linkage.links import are_sound, links_of
 from kmeans_gui.model.methods.method import Method, Model
 from kmeans_gui.model.methods.run import MethodName, Moment, Run, RunRecord, at_step
-from kmeans_gui.model.progress import Progress, part, silent
 from kmeans_gui.model.words import counted
 
 _NO_START = "Linkage does not start from centroids. Give a number of clusters instead."

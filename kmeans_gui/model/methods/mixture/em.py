@@ -4,13 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from kmeans_gui.model.arrays import Floats, Labels
+from kmeans_gui.model.basics import Floats, Labels, Progress, part
 from kmeans_gui.model.geometry.assignment import assign
 from kmeans_gui.model.geometry.dataset import Dataset
 from kmeans_gui.model.geometry.sampling import cluster_sizes, rows_by_cluster, sample_rows
 from kmeans_gui.model.methods.mixture.gaussians import Gaussians, expect, maximise, row_work
 from kmeans_gui.model.methods.run import Run, RunRecord, Stop, at_step
-from kmeans_gui.model.progress import Progress, part
 
 _STEP_WORK = 2_000_000_000  # cycles; where a step on all rows would take more, EM learns from a sample
 _RECORD_CELLS, _LEAST_STEPS = 1 << 23, 8  # a run stops before its covariances hold more numbers than this

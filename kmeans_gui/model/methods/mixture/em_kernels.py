@@ -6,7 +6,7 @@ A matrix of a Gaussian is (d, d) and read in its lower triangle, or (d, 1) where
 
 import numpy as np
 
-from kmeans_gui.model.arrays import Floats, Ints, Labels
+from kmeans_gui.model.basics import Floats, Ints, Labels
 from kmeans_gui.model.engine.compiled import kernel
 
 TILE = 128

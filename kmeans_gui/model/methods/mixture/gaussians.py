@@ -6,16 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kmeans_gui.model.arrays import Floats, Labels
+from kmeans_gui.model.basics import Floats, KMeansError, Labels, Progress, silent
 from kmeans_gui.model.engine.parallel import spans, spread_reporting
-from kmeans_gui.model.errors import KMeansError
 from kmeans_gui.model.geometry.assignment import assign, row_costs
 from kmeans_gui.model.geometry.dataset import Dataset
 from kmeans_gui.model.geometry.pairs import pairwise
 from kmeans_gui.model.geometry.points import frozen
 from kmeans_gui.model.geometry.sampling import sample_rows
 from kmeans_gui.model.methods.method import Memberships, Model
-from kmeans_gui.model.progress import Progress, silent
 
 MOST_FULL_CELLS = 1 << 18  # k × d × d; past this, covariances are diagonal
 LEAST_VARIANCE = 1e-280  # its inverse is still finite

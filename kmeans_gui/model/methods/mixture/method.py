@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kmeans_gui.model.arrays import Floats, Labels, Metric
+from kmeans_gui.model.basics import Floats, Labels, Metric, Progress, part, silent
 from kmeans_gui.model.geometry.dataset import Dataset
 from kmeans_gui.model.geometry.points import as_points, check_k, whole_number
 from kmeans_gui.model.methods.centroid import end_sentence
@@ -22,7 +22,6 @@ from kmeans_gui.model.methods.mixture.gaussians import (
 )
 from kmeans_gui.model.methods.mixture.search import likeliest
 from kmeans_gui.model.methods.run import MethodName, Moment, Run, RunRecord
-from kmeans_gui.model.progress import Progress, part, silent
 from kmeans_gui.model.words import counted
 
 _TOLERANCE = 1e-5  # finer than the search's, since EM can be slow to leave a poor start

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from kmeans_gui.model.arrays import Floats
+from kmeans_gui.model.basics import Floats, Progress, part
 from kmeans_gui.model.geometry.dataset import Dataset
 from kmeans_gui.model.geometry.pairs import pairwise
 from kmeans_gui.model.geometry.points import count_distinct
@@ -21,7 +21,6 @@ from kmeans_gui.model.methods.mixture.gaussians import (
 from kmeans_gui.model.methods.run import Run, canonical_order, renumbered
 from kmeans_gui.model.methods.search.best_fit import best_fit
 from kmeans_gui.model.methods.search.greedy import GreedySeeder
-from kmeans_gui.model.progress import Progress, part
 
 # Gains in mean log-likelihood at which EM stops. The rough one is scikit-learn's default.
 _ROUGH, _FINE = 1e-3, 1e-4

@@ -6,7 +6,7 @@ from itertools import count
 import numpy as np
 from numpy.typing import ArrayLike
 
-from kmeans_gui.model.arrays import Floats, Metric
+from kmeans_gui.model.basics import Floats, Metric, Progress, part, silent
 from kmeans_gui.model.geometry.assignment import row_costs
 from kmeans_gui.model.geometry.dataset import Dataset
 from kmeans_gui.model.geometry.points import as_points, check_k, count_distinct, whole_number
@@ -16,7 +16,6 @@ from kmeans_gui.model.methods.run import Run, canonical_order, renumbered
 from kmeans_gui.model.methods.search.exploring import explore
 from kmeans_gui.model.methods.search.greedy import GreedySeeder
 from kmeans_gui.model.methods.search.trials import Trial, polish
-from kmeans_gui.model.progress import Progress, part, silent
 
 _QUICK = Until(30, settled=1e-3)
 _FINISH_WORK = 400_000_000_000  # cycles, if every step of the last run looked at every row

@@ -2,11 +2,10 @@
 
 import numpy as np
 
-from kmeans_gui.model.arrays import Floats, Ints
+from kmeans_gui.model.basics import Floats, Ints, Progress, part
 from kmeans_gui.model.geometry.assignment import cluster_totals, nearest_labels, over_rows, row_costs
 from kmeans_gui.model.geometry.dataset import Dataset
 from kmeans_gui.model.methods.search.greedy import GreedySeeder
-from kmeans_gui.model.progress import Progress, part
 
 _ROUGH_CLUSTERS = 16
 _ROUGH_ROWS = 1024

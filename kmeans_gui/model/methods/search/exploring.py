@@ -4,13 +4,12 @@ from math import log2, sqrt
 
 import numpy as np
 
-from kmeans_gui.model.arrays import Floats
+from kmeans_gui.model.basics import Floats, Progress, part
 from kmeans_gui.model.geometry.dataset import Dataset
 from kmeans_gui.model.geometry.points import count_distinct
 from kmeans_gui.model.methods.descent import Until
 from kmeans_gui.model.methods.search.coreset import coreset, without_repeats
 from kmeans_gui.model.methods.search.trials import Trial, Trials
-from kmeans_gui.model.progress import Progress, part
 
 _SMALL_TABLE = 1000  # rows; below this every point counts, and trials cost next to nothing
 _CORESET_ROWS = 4096

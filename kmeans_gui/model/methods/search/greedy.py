@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from kmeans_gui.model.arrays import Floats
+from kmeans_gui.model.basics import Floats, Progress
 from kmeans_gui.model.engine.parallel import spans
 from kmeans_gui.model.geometry.dataset import WORK_BETWEEN_REPORTS, Dataset
-from kmeans_gui.model.progress import Progress
 
 
 class GreedySeeder:

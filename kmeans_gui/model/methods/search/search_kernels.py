@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from kmeans_gui.model.arrays import Floats, Ints, Labels
+from kmeans_gui.model.basics import Floats, Ints, Labels
 from kmeans_gui.model.engine.compiled import inner_kernel, lean_kernel
 from kmeans_gui.model.engine.vector_kernels import (
     WIDTH,

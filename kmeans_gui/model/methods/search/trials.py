@@ -8,7 +8,7 @@ from typing import Literal
 
 import numpy as np
 
-from kmeans_gui.model.arrays import Floats
+from kmeans_gui.model.basics import Floats, Progress, part
 from kmeans_gui.model.engine.parallel import spans
 from kmeans_gui.model.geometry.assignment import assign, distances_to, row_costs
 from kmeans_gui.model.geometry.dataset import WORK_BETWEEN_REPORTS, Dataset
@@ -18,7 +18,6 @@ from kmeans_gui.model.methods.descent import Descent, Until
 from kmeans_gui.model.methods.lloyd import descend
 from kmeans_gui.model.methods.run import Run
 from kmeans_gui.model.methods.search.greedy import GreedySeeder
-from kmeans_gui.model.progress import Progress, part
 
 _BRIEFLY = Until(max_iter=20, settled=3e-3)  # a run with extra centroids, before they are merged away
 _GAIN = 1e-4  # the share of the cost by which two trials must differ to count as two

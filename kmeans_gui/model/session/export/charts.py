@@ -10,7 +10,7 @@ import numpy as np
 
 from kmeans_gui.model.analysis.profiles.agreement import cross_table
 from kmeans_gui.model.analysis.vat.matrix import Vat
-from kmeans_gui.model.arrays import Floats, Labels
+from kmeans_gui.model.basics import Floats, Labels
 from kmeans_gui.model.tables.projection import Axis, Plane
 from kmeans_gui.model.words import figure
 

@@ -6,13 +6,11 @@ from pathlib import Path
 import numpy as np
 
 from kmeans_gui.model.analysis.outliers.scores import top_threshold
-from kmeans_gui.model.arrays import Floats, Ints, Labels
-from kmeans_gui.model.errors import KMeansError
+from kmeans_gui.model.basics import Floats, Ints, KMeansError, Labels, part
 from kmeans_gui.model.files.writing import text_column, write_table
 from kmeans_gui.model.geometry.assignment import distances_to
 from kmeans_gui.model.geometry.sampling import cluster_sizes, rows_by_cluster
 from kmeans_gui.model.methods.run import RunRecord, moment_of
-from kmeans_gui.model.progress import part
 from kmeans_gui.model.session.legend import Tags
 from kmeans_gui.model.session.requests.data import FeaturesRequest
 from kmeans_gui.model.session.requests.findings import Scored, ScoresRequest, StabilityRequest

@@ -8,9 +8,8 @@ import numpy as np
 from numpy.lib import format as npy
 from numpy.typing import NDArray
 
-from kmeans_gui.model.errors import KMeansError
+from kmeans_gui.model.basics import KMeansError, Progress
 from kmeans_gui.model.limits import MAX_CELLS
-from kmeans_gui.model.progress import Progress
 
 DOCUMENT = "session.json"
 MAX_DOCUMENT_BYTES = 200_000_000

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from kmeans_gui.model.analysis.vat.matrix import Ordering
-from kmeans_gui.model.errors import KMeansError
+from kmeans_gui.model.basics import KMeansError
 from kmeans_gui.model.methods.run import RunRecord
 from kmeans_gui.model.session.requests.data import OrderingRequest
 from kmeans_gui.model.session.requests.runs import ManyStartsRequest, RunRequest, SweepRecord, SweepRequest

@@ -11,9 +11,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from kmeans_gui.model.errors import KMeansError
+from kmeans_gui.model.basics import KMeansError, Progress, silent
 from kmeans_gui.model.files.atomic import replacing
-from kmeans_gui.model.progress import Progress, silent
 from kmeans_gui.model.session.file.archive import ArchiveReader, write_archive
 from kmeans_gui.model.session.file.checks import check_session
 from kmeans_gui.model.session.file.migrations import VERSION, migrated

@@ -6,10 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from kmeans_gui.model.arrays import Mask
+from kmeans_gui.model.basics import Mask, Progress, silent
 from kmeans_gui.model.geometry.points import count_distinct
 from kmeans_gui.model.limits import MAX_PIXELS, MAX_ROWS, check_size
-from kmeans_gui.model.progress import Progress, silent
 from kmeans_gui.model.session import edits
 from kmeans_gui.model.session.export.tables import tags_of
 from kmeans_gui.model.session.file.document import save_session

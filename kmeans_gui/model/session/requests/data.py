@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 
 from kmeans_gui.model.analysis.vat.matrix import Ordering, Vat, vat
-from kmeans_gui.model.arrays import Floats
-from kmeans_gui.model.errors import KMeansError
+from kmeans_gui.model.basics import Floats, KMeansError
 from kmeans_gui.model.session.legend import TaggedCentroids, plain_tags
 from kmeans_gui.model.session.requests.results import Request, Work
 from kmeans_gui.model.tables.features import Features, Setup, build_features

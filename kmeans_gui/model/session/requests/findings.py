@@ -9,8 +9,7 @@ from kmeans_gui.model.analysis.outliers.scores import DEFAULT_SCORE, Outliers, S
 from kmeans_gui.model.analysis.profiles.agreement import adjusted_rand, cross_table, match_clusters
 from kmeans_gui.model.analysis.profiles.silhouette import Silhouettes, silhouettes
 from kmeans_gui.model.analysis.profiles.stability import stability
-from kmeans_gui.model.arrays import Floats, Ints, Labels, Mask
-from kmeans_gui.model.errors import KMeansError
+from kmeans_gui.model.basics import Floats, Ints, KMeansError, Labels, Mask
 from kmeans_gui.model.geometry.sampling import cluster_sizes
 from kmeans_gui.model.session.requests.data import FeaturesRequest, points_of
 from kmeans_gui.model.session.requests.results import Request, Work

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from kmeans_gui.model.arrays import Floats, Ints, Mask
+from kmeans_gui.model.basics import Floats, Ints, Mask
 from kmeans_gui.model.engine.parallel import spread_reporting
 from kmeans_gui.model.session.requests.data import FeaturesRequest
 from kmeans_gui.model.session.requests.results import Request, Work

@@ -10,7 +10,7 @@ import numpy as np
 from kmeans_gui.model.analysis.profiles.clusters import explained_share, profiles
 from kmeans_gui.model.analysis.profiles.measures import Measure, mean_measure, share_measures
 from kmeans_gui.model.analysis.profiles.naming import descriptions, figures, suggested_names
-from kmeans_gui.model.arrays import Floats, Ints, Labels
+from kmeans_gui.model.basics import Floats, Ints, Labels
 from kmeans_gui.model.engine.parallel import spread_reporting
 from kmeans_gui.model.limits import MAX_LEVELS
 from kmeans_gui.model.session.requests.data import FeaturesRequest

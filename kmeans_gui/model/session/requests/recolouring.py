@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from kmeans_gui.model.errors import KMeansError
+from kmeans_gui.model.basics import KMeansError
 from kmeans_gui.model.files.pictures import Pixels, paint_picture
 from kmeans_gui.model.methods.run import moment_of
 from kmeans_gui.model.session.requests.data import FeaturesRequest

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Generic, TypeVar, dataclass_transform
 
-from kmeans_gui.model.progress import Progress, silent
+from kmeans_gui.model.basics import Progress, silent
 
 Value = TypeVar("Value")
 

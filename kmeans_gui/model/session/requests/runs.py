@@ -10,14 +10,13 @@ import numpy as np
 from kmeans_gui.model.analysis.choose_k.sweep import sweep
 from kmeans_gui.model.analysis.choose_k.verdict import Verdict
 from kmeans_gui.model.analysis.profiles.agreement import cross_table, match_clusters
-from kmeans_gui.model.arrays import Floats, Ints, Labels, Metric
+from kmeans_gui.model.basics import Floats, Ints, Labels, Metric, part
 from kmeans_gui.model.geometry.assignment import assign
 from kmeans_gui.model.geometry.sampling import sample_rows
 from kmeans_gui.model.methods.catalogue import final_model, method_for
 from kmeans_gui.model.methods.method import Method, Model
 from kmeans_gui.model.methods.run import MethodName, Run, RunRecord
 from kmeans_gui.model.methods.seeding import choose_start
-from kmeans_gui.model.progress import part
 from kmeans_gui.model.session.legend import TaggedCentroids, Tags, inherited_tags
 from kmeans_gui.model.session.requests.data import FeaturesRequest, VatRequest, points_of
 from kmeans_gui.model.session.requests.results import Request, Work

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPolygonF
 
-from kmeans_gui.model.arrays import Floats, Ints
+from kmeans_gui.model.basics import Floats, Ints
 from kmeans_gui.ui.canvas.viewport import Viewport
 
 MOST_DRAWN_AS_SHAPES = 1500

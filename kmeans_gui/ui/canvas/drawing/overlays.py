@@ -7,7 +7,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QRegion
 
 from kmeans_gui.model.analysis.vat.matrix import Ordering
-from kmeans_gui.model.arrays import Floats
+from kmeans_gui.model.basics import Floats
 from kmeans_gui.model.geometry.sampling import sample_rows
 from kmeans_gui.model.session.legend import Tag
 from kmeans_gui.ui.canvas.drawing.marks import shape_path

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from PySide6.QtGui import QColor, QImage, QPainter
 
-from kmeans_gui.model.arrays import Floats
+from kmeans_gui.model.basics import Floats
 from kmeans_gui.model.session.requests.data import FeaturesRequest, PlaneRequest
 from kmeans_gui.model.session.requests.findings import DisagreementRequest, ScoresRequest
 from kmeans_gui.model.session.requests.results import Request, Work

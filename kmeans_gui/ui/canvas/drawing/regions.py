@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from PySide6.QtGui import QColor, QImage
 
-from kmeans_gui.model.arrays import Floats, Labels
+from kmeans_gui.model.basics import Floats, Labels
 from kmeans_gui.model.methods.method import Model
 from kmeans_gui.model.tables.projection import Plane
 from kmeans_gui.ui.canvas.viewport import Viewport

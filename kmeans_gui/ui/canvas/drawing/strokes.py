@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
-from kmeans_gui.model.arrays import Floats, Ints, Labels
+from kmeans_gui.model.basics import Floats, Ints, Labels
 from kmeans_gui.model.geometry.sampling import sample_rows
 from kmeans_gui.model.tables.projection import Plane
 from kmeans_gui.ui.canvas.viewport import Viewport

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QLayout
 
-from kmeans_gui.model.arrays import Labels
+from kmeans_gui.model.basics import Labels
 from kmeans_gui.model.limits import MAX_K
 from kmeans_gui.model.session import edits
 from kmeans_gui.model.session.export.tables import scores_request

@@ -5,7 +5,7 @@ from math import ceil, floor
 
 import numpy as np
 
-from kmeans_gui.model.arrays import Floats, Ints
+from kmeans_gui.model.basics import Floats, Ints
 from kmeans_gui.model.session.requests.data import FeaturesRequest, VatRequest
 from kmeans_gui.model.session.requests.results import Request, Work
 from kmeans_gui.model.session.state import Matrix, Rectangle

@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QLinearGradient, QPainter, QPen, QTransform
 
-from kmeans_gui.model.arrays import Ints, Labels, Mask
+from kmeans_gui.model.basics import Ints, Labels, Mask
 from kmeans_gui.ui.canvas.viewport import Viewport
 from kmeans_gui.ui.look.texts import compact
 from kmeans_gui.ui.look.theme import Theme, faded

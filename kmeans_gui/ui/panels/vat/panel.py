@@ -7,8 +7,7 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QLayout, QMenu, QSlider, QWidget
 
 from kmeans_gui.model.analysis.vat.matrix import Vat
-from kmeans_gui.model.arrays import Ints, Labels
-from kmeans_gui.model.progress import Progress
+from kmeans_gui.model.basics import Ints, Labels, Progress
 from kmeans_gui.model.session import edits
 from kmeans_gui.model.session.requests.data import Blocks, BlocksRequest, FeaturesRequest, VatRequest
 from kmeans_gui.model.session.state import Scene
