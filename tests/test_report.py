@@ -81,6 +81,29 @@ def test_thousands_in_a_checked_file_are_read_as_the_fitted_ones_were(run, tmp_p
     assert run("a.csv", "-k", 2, "--columns", "value", "--check", "b.csv")["new_data"]["sizes"] == [0, 9]
 
 
+def test_a_missing_value_code_is_no_answer(run, tmp_path):
+    (tmp_path / "q.csv").write_text(
+        "a,b\n" + "".join(f"{at % 5 + 1 if at % 9 else -999},{at * at}\n" for at in range(60))
+    )
+    assert list(run("q.csv", "-k", 2, "--transform", "a=ordered")["shares"]["a"]) == ["1", "2", "3", "4", "5"]
+
+
+def test_a_segments_only_value_stays_out_of_the_report(run, tmp_path):
+    lines = (
+        f"{at // 20 * 9 + at % 7 / 9},{1000 + at * at if at < 20 else 7777 if at == 30 else ''}\n" for at in range(40)
+    )
+    (tmp_path / "b.csv").write_text("x,bonus\n" + "".join(lines))
+    run("b.csv", "-k", 2, "--columns", "x", "--report", "r.html")
+    assert "bonus" in (page := (tmp_path / "r.html").read_text()) and "7,777" not in page
+
+
+def test_the_reports_command_reads_the_file_as_it_was_read(run, tmp_path):
+    (tmp_path / "g.csv").write_text("x;y\n" + "".join(f"{at % 3},{at:03};{at % 4 or 77}\n" for at in range(40)))
+    first = run("g.csv", "-k", 2, "--decimal", ",", "--missing", "77", "--where", "x<1,125", "--report", "r.html")
+    command = html.unescape(re.search("<code>(.*)</code>", (tmp_path / "r.html").read_text())[1])
+    assert run(*shlex.split(command)[1:])["rows_used"] == first["rows_used"] < 30
+
+
 def test_a_centre_of_nothing_is_zero(run, tmp_path):
     (tmp_path / "z.csv").write_text(
         "a,b\n" + "".join(f"{0 if at % 2 else 0.1 * at},{at % 2 * 7.3}\n" for at in range(30))

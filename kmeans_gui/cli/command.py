@@ -61,8 +61,13 @@ def _treatment_value(column: Column, option: str, typed: str) -> Any:
     return chosen if option == "order" else chosen[0]
 
 
+def _in_explore(scene: Scene) -> Scene:
+    """Results would refit by itself at each change, and so lose the clusters' names."""
+    return scene if scene.view.arrangement == "explore" else edits.with_view(scene, arrangement="explore", panels=())
+
+
 def _with_settings(scene: Scene, args: argparse.Namespace) -> Scene:
-    table = scene.setup.table
+    table, scene = scene.setup.table, _in_explore(scene)
     changes: dict[str, Any] = {"scaling": args.scale, "metric": args.metric, "fill_missing": args.fill_missing}
     if args.columns is not None:
         changes["columns"] = tuple(dict.fromkeys(_column_name(table, name) for name in _split(args.columns)))

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication
 from sklearn.metrics import adjusted_rand_score
 
 from kmeans_gui.model.session import edits
+from kmeans_gui.model.tables.feature import Treatment
 from kmeans_gui.ui.documents.figures import figure_svg
 from tests.model.business import write_customers
 from tests.ui.lab import LEFT, PLAIN, choose_file
@@ -134,6 +135,14 @@ def test_a_column_is_renamed_reordered_and_weighted(lab, truth, tmp_path):
         lab.menu("check_new_data")
     shares = sorted(card.size for card in lab.panels["segments"].cards.cards)
     assert shares == ["33% → 25%", "33% → 25%", "33% → 50%"]
+
+
+def test_k_and_a_columns_weight_outlast_unticking(lab, truth):
+    lab.enter(lab.panels["segments"].k, 5)
+    lab.store.edit("Weigh", edits.treat, lab.store.shown_centroids, Treatment("age", weight=3))
+    for name in "age", "spend", "visits", "visits", "age":
+        lab.tick(name)
+    assert lab.record.k == 5 and lab.scene.setup.treatment("age").weight == 3
 
 
 def test_a_category_is_ticked_and_free_text_is_refused(lab, truth):

@@ -131,6 +131,7 @@ def matched_setup(setup: Setup, table: Table) -> Setup:
     names = tuple(column.name for column in found.values() if column is not None)
     filtered = {condition: namesake(condition.column) for condition in setup.conditions}
     notes += [f"It lacks the column of the filter {one.words}." for one, column in filtered.items() if column is None]
+    notes += [f'"{one.words}" holds only for the clustered table, not for these rows.' for one in setup.exclusions]
     conditions = tuple(replace(one, column=column.name) for one, column in filtered.items() if column is not None)
     table = table.with_columns(columns, notes)
     return replace(setup, table=table, columns=names, erased=b"", treatments=(), conditions=conditions, exclusions=())

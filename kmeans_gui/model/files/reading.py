@@ -2,7 +2,7 @@
 
 import os
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from kmeans_gui.model.basics import KMeansError, Progress, silent
@@ -13,6 +13,7 @@ from kmeans_gui.model.tables.table import Table
 __all__ = ["SUFFIXES", "Preview", "parse_table", "preview", "read_table"]
 
 PREVIEW_ROWS = 100
+_SINGLE_OPTIONS = "encoding", "separator", "decimal", "header_row", "sheet"
 
 _forked_with_polars = False
 
@@ -49,7 +50,10 @@ class Preview:
 
 def read_table(path: str | Path, options: ReadOptions | None = None, *, progress: Progress = silent) -> Table:
     """The table in a file of any format. Raises `AmbiguousTable` where an option must settle how to read it."""
-    return _read(Path(path), Path(path).name, options, progress)
+    given = vars(options or ReadOptions())
+    chosen = [(name, str(value)) for name, value in given.items() if value is not None and name in _SINGLE_OPTIONS]
+    read_with = (*chosen, *(("missing", word) for word in given["missing"]))
+    return replace(_read(Path(path), Path(path).name, options, progress), read_with=read_with)
 
 
 def parse_table(text: str, name: str, options: ReadOptions | None = None) -> Table:

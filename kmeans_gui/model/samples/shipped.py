@@ -54,4 +54,4 @@ def load_sample(key: str) -> Table:
     else:
         table = read_table(_FOLDER / f"{key}.csv")
     scaling = "zscore" if table.scaling == "auto" else table.scaling  # the lessons quote z-scores
-    return replace(table, name=title, notes=(), scaling=scaling)
+    return replace(table, name=title, notes=(), scaling=scaling, read_with=None)

@@ -8,7 +8,7 @@ from kmeans_gui.model.basics import Floats, KMeansError
 from kmeans_gui.model.limits import MAX_K, MAX_WEIGHT
 from kmeans_gui.model.methods.catalogue import method_for
 from kmeans_gui.model.methods.run import MethodName
-from kmeans_gui.model.session.legend import TaggedCentroids, Tags
+from kmeans_gui.model.session.legend import Tag, TaggedCentroids, Tags
 from kmeans_gui.model.session.requests.runs import ManyStartsRequest, Origin, RunRequest
 from kmeans_gui.model.session.state import KeptRun, Scene
 from kmeans_gui.model.tables.categories import is_category
@@ -187,12 +187,16 @@ def _under(scene: Scene, setup: Setup) -> Scene:
 def change_setup(scene: Scene, tagged: TaggedCentroids, **changes: Any) -> Scene:
     """Other columns, scaling, metric or rows. The centroids carry over; old runs stay under their own settings."""
     setup = replace(scene.setup, **changes)
-    setup = replace(setup, treatments=tuple(one for one in setup.treatments if one.column in setup.columns))
     if setup == scene.setup:
         return scene
+    # An unticked column's treatment is no part of the setup, and waits until the column is ticked again.
+    known = {one.column: one for one in scene.controls.shelved if one.column not in scene.setup.columns}
+    known |= {one.column: one for one in setup.treatments}
+    setup = replace(setup, treatments=tuple(known[name] for name in sorted(known) if name in setup.columns))
+    scene = with_controls(scene, shelved=tuple(one for name, one in known.items() if name not in setup.columns))
     old, step = scene.setup, 0 if scene.view.step == 0 else None
     scene, carried = _under(scene, setup), tagged.carried(old.columns, setup.columns)
-    if (run := scene.run) and tagged.tags and not (takes_start(scene) and scene.view.arrangement == "explore"):
+    if (run := scene.run) and (scene.view.arrangement == "results" or (tagged.tags and not takes_start(scene))):
         return show_run(replace(scene, current=None), carried, best_fit_request(scene, run.request.k))
     scene = place(scene, carried, step, "Carried over")
     leaves_out = not old.columns_read <= setup.columns_read or union(old.erased, setup.erased) != old.erased
@@ -208,6 +212,7 @@ def treat(scene: Scene, tagged: TaggedCentroids, treatment: Treatment) -> Scene:
         # A centroid's place among the old levels says nothing of the new ones.
         others = tuple(column for column in setup.columns if column != name)
         tagged = tagged.carried(setup.columns, others).carried(others, setup.columns) if others else tagged
+    scene = with_controls(scene, shelved=tuple(one for one in scene.controls.shelved if one.column != name))
     kept = (one for one in setup.treatments if one.column != name)
     treatments = tuple(sorted({*kept, treatment} - {Treatment(name)}, key=lambda one: one.column))
     columns = tuple(one.name for one in setup.table.columns if one.name == name or one.name in setup.columns)
@@ -241,6 +246,7 @@ def rename_column(scene: Scene, old: str, new: str) -> Scene:
 
     runs = tuple(replace(kept, request=replace(kept.request, setup=setup(kept.request.setup))) for kept in scene.runs)
     scene, shown = replace(scene, setup=setup(scene.setup), runs=runs, many_starts=None), scene.display
+    scene = with_controls(scene, shelved=tuple(replace(one, column=name(one.column)) for one in scene.controls.shelved))
     axes = tuple(map(name, shown.axes))
     return with_display(scene, axes=axes, known_labels=name(shown.known_labels), row_labels=name(shown.row_labels))
 
@@ -259,9 +265,11 @@ def remove_filter(scene: Scene, tagged: TaggedCentroids, chosen: Condition | Exc
     return change_setup(scene, tagged, conditions=conditions, exclusions=exclusions)
 
 
-def look_inside(scene: Scene, words: str, others: RowSet) -> Scene:
+def look_inside(scene: Scene, tag: Tag, others: RowSet) -> Scene:
     """Cluster one cluster's rows afresh, by leaving out all the `others`."""
-    return add_filter(scene, TaggedCentroids(), Exclusion(words, others))
+    # By its number, since a name may tell of a column that a shared copy leaves out.
+    inside = Exclusion(f"Inside cluster {tag.number}", others)
+    return add_filter(replace(scene, current=None), TaggedCentroids(), inside)
 
 
 def choose_labels(scene: Scene, tagged: TaggedCentroids, name: str | None) -> Scene:

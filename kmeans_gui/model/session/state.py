@@ -14,6 +14,7 @@ from kmeans_gui.model.session.legend import TaggedCentroids, Tags, plain_tags
 from kmeans_gui.model.session.requests.data import OrderingRequest
 from kmeans_gui.model.session.requests.results import Request
 from kmeans_gui.model.session.requests.runs import ManyStartsRequest, RunRequest, SweepRequest, TagsRequest
+from kmeans_gui.model.tables.feature import Treatment
 from kmeans_gui.model.tables.features import Setup, default_setup
 from kmeans_gui.model.tables.rowsets import RowSet
 from kmeans_gui.model.tables.table import Table
@@ -35,6 +36,7 @@ class Controls:
     epsilon: float = 0.0
     k_max: int | None = None  # None: 10, widened when the answer lies beyond
     method_name: MethodName = "kmeans"
+    shelved: tuple[Treatment, ...] = ()  # of columns that have since been unticked
 
 
 @dataclass(frozen=True)

@@ -28,7 +28,7 @@ def pack_others(rows: Ints, n_rows: int) -> RowSet:
     return np.packbits(~as_mask(pack(rows), n_rows)).tobytes()
 
 
-def only_row(rows: RowSet) -> int | None:
-    """The row, if the set holds just one."""
-    bits = int.from_bytes(rows)
-    return 8 * len(rows) - bits.bit_length() if bits.bit_count() == 1 else None
+def only_row(rows: RowSet, n_rows: int) -> int | None:
+    """The row, if the set holds just one of the first `n_rows`."""
+    found = np.flatnonzero(as_mask(rows, n_rows)) if int.from_bytes(rows).bit_count() == 1 else np.empty(0)
+    return int(found[0]) if len(found) else None

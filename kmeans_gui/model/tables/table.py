@@ -88,9 +88,9 @@ class Column:
 
     @cached_property
     def categories(self) -> tuple[Ints, tuple[str, ...]]:
-        """Each row's code (-1 where missing), and the sorted names that the codes stand for."""
+        """Each row's place (-1 where missing) among the sorted values, and those. A missing-value code is none."""
         if self.values is not None:
-            known = ~np.isnan(self.values)
+            known = ~np.isnan(self.values) & ~np.isin(self.values, self.missing_codes)
             distinct, inverse = np.unique(self.values[known], return_inverse=True)
             codes = np.full(len(known), -1, np.int64)
             codes[known] = inverse
@@ -127,6 +127,8 @@ class Table:
     tile: tuple[int, int] | None = None  # (height, width) when each row's suggested columns are a small grey image
     decimal: Decimal = "."  # the mark that its owner writes
     missing: tuple[str, ...] = ()  # what its owner named as meaning "missing", beside the usual words
+    # The options with which its file was read, such as ("sheet", "Q3"). None if its rows are not those of a file.
+    read_with: tuple[tuple[str, str], ...] | None = None
 
     def __post_init__(self) -> None:
         name = self.name.encode(errors="replace").decode()  # a file's name may not be valid Unicode
@@ -167,4 +169,4 @@ class Table:
                 cells = cells.clone().append(type(cells)(typed, dtype=cells.dtype))
             return replace(column, values=values, cells=cells)
 
-        return self.with_columns(map(grown, self.columns))
+        return replace(self.with_columns(map(grown, self.columns)), read_with=None)

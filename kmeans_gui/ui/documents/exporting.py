@@ -86,12 +86,13 @@ class Exporter:
 
     def shared_copy(self) -> None:
         session, title = self._store.session, "Save a copy to share"
+        is_filtered = any(scene.setup.conditions or scene.setup.exclusions for scene in session.scenes())
         text = (
             f"The copy holds only these columns:\n\n{listed(shared_columns(session), 40)}\n\n"
             "Runs on them go with it, with their names and notes. Other columns, a checked file and erased rows stay "
             "out."
-            + " A row that any page of this lesson still shows does not."
-            * session.is_lesson
+            + " Rows that are only filtered out stay in, marked as that." * is_filtered
+            + " A row that any page of this lesson still shows does not." * session.is_lesson
             + "\n\nThe current run began from centroids that would give away what is left out, so the copy shows "
             "the best fit in its place." * replaces_a_start(session)
         )

@@ -57,7 +57,7 @@ def look_inside(cluster: int, w: Workspace) -> None:
 
     def leave_the_rest_out(labels: Labels) -> None:
         others = rowsets.pack_others(features.rows[labels == cluster], request.setup.table.n_rows)
-        store.edit("Look inside a cluster", edits.look_inside, f"Inside {store.tags[cluster].title}", others)
+        store.edit("Look inside a cluster", edits.look_inside, store.tags[cluster], others)
 
     w.awaiting.when(LabelsRequest(request), "Listing its rows…", leave_the_rest_out)
 

@@ -25,6 +25,7 @@ class Measure:
     deviation: float  # among all rows
     contrasts: Floats  # (k,): how far each cluster lies from `overall`, in deviations
     rows: int  # that have a value or, for a level, this value
+    answered: Ints  # (k,): the rows of each cluster that have a value
     is_share: bool = True  # so too is the mean of a column of 0 and 1
     parts: Floats | None = None  # (k,): each cluster's part of the column's total, where no number is negative
 
@@ -54,7 +55,7 @@ def mean_measure(name: str, values: Floats, labels: Labels, k: int) -> Measure:
     is_flag = (low, high) == (0, 1) and bool(((values == 0) | (values == 1)).all())
     parts = sums / sums.sum() if low >= 0 < high else None
     contrasts = _contrasts(clusters, overall, deviation)
-    return Measure(name, None, overall, clusters, deviation, contrasts, len(values), is_flag, parts)
+    return Measure(name, None, overall, clusters, deviation, contrasts, len(values), counts, is_flag, parts)
 
 
 def share_measures(name: str, levels: tuple[str, ...], places: Ints, labels: Labels, k: int) -> Iterator[Measure]:
@@ -66,7 +67,7 @@ def share_measures(name: str, levels: tuple[str, ...], places: Ints, labels: Lab
         clusters = np.where(answered, own / np.maximum(answered, 1), np.nan)
         deviation = (overall * (1 - overall)) ** 0.5
         contrasts, parts = _contrasts(clusters, overall, deviation), own / max(own.sum(), 1)
-        yield Measure(name, level, overall, clusters, deviation, contrasts, int(own.sum()), True, parts)
+        yield Measure(name, level, overall, clusters, deviation, contrasts, int(own.sum()), answered, True, parts)
 
 
 def by_column(measures: Sequence[Measure]) -> list[tuple[str, list[Measure]]]:

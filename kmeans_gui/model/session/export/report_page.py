@@ -54,18 +54,18 @@ class _Card:
         return self.size < FEWEST_ROWS
 
 
-def _public(measures: Sequence[Measure], profiles: Profiles) -> list[Measure]:
-    """Without what only a row or two could have given: a rare value, or the figures of a tiny segment."""
-    tiny = profiles.sizes < FEWEST_ROWS
+def _public(measures: Sequence[Measure]) -> list[Measure]:
+    """Without what only a row or two could have given: a rare value, or a segment's figure from so few values."""
     return [
-        replace(one, clusters=np.where(tiny, np.nan, one.clusters), contrasts=np.where(tiny, 0, one.contrasts))
+        replace(one, clusters=np.where(few, np.nan, one.clusters), contrasts=np.where(few, 0, one.contrasts))
         for one in measures
         if one.rows >= FEWEST_ROWS
+        for few in [one.answered < FEWEST_ROWS]
     ]
 
 
 def _cards(run: KeptRun, profiles: Profiles, work: Work) -> Iterator[_Card]:
-    clustered, outcomes = _public(profiles.clustered, profiles), _public(profiles.outcomes, profiles)
+    clustered, outcomes = _public(profiles.clustered), _public(profiles.outcomes)
     names = suggested_names(clustered, len(profiles.sizes))
     for at, (tag, size) in enumerate(zip(tags_of(run, work), profiles.sizes.tolist(), strict=True)):
         name = tag.name or (names[at] if size >= FEWEST_ROWS else "Stray rows")
@@ -89,9 +89,9 @@ def _rows_left_out(setup: Setup, features: Features) -> Iterator[str]:
 
 
 def _command(run: KeptRun) -> str:
-    """The command line that repeats a best fit, unless rows were picked by hand."""
+    """The command line that repeats a best fit, unless its rows are not those of a file or were picked by hand."""
     request, setup = run.request, run.request.setup
-    if not request.is_best or setup.erased or setup.exclusions:
+    if not request.is_best or setup.table.read_with is None or setup.erased or setup.exclusions:
         return ""
     in_file = {column.name: column.former_name or column.name for column in setup.table.columns}
     csv.writer(line := io.StringIO(), lineterminator="").writerow(map(in_file.get, setup.columns))
@@ -99,12 +99,15 @@ def _command(run: KeptRun) -> str:
     words = ["kmeans-cli", setup.table.name, "-k", str(request.k), "--method", request.method_name]
     words += ["--scale", setup.scaling, "--metric", setup.metric, "--seed", str(request.seed), "--columns", columns]
     words += ["--fill-missing"] * setup.fill_missing + ["--keep-markers"] * (not setup.codes_are_missing)
+    words += [f"--{name.replace('_', '-')}={value}" for name, value in setup.table.read_with]
     for one in setup.treatments:
         words += ["--transform", f"{in_file[one.column]}={one.transform}"] * (one.transform != "auto")
         words += ["--weight", f"{in_file[one.column]}={one.weight:g}"] * (one.weight != 1)
         words += ["--order", f"{in_file[one.column]}={'<'.join(one.order)}"] * bool(one.order)
     for condition in setup.conditions:
-        words += ["--where", f"{in_file[condition.column]}{condition.comparison}{condition.value}"]
+        value = condition.value
+        value = value if isinstance(value, str) else repr(value).removesuffix(".0").replace(".", setup.table.decimal)
+        words += ["--where", f"{in_file[condition.column]}{condition.comparison}{value}"]
     return shlex.join(words)
 
 
@@ -148,10 +151,11 @@ def report_page(scene: Scene, work: Work, *, odd_rows: int = 0) -> str:
         explained=profiles.explained,
         cards=cards,
         batches=[cards[at : at + SEGMENTS_ACROSS] for at in range(0, len(cards), SEGMENTS_ACROSS)],
-        profile=by_column(_public(profiles.clustered, profiles)),
-        outcomes=by_column(_public(profiles.outcomes, profiles)),
-        totals=by_column(_public(profiles.amounts, profiles)),
+        profile=by_column(_public(profiles.clustered)),
+        outcomes=by_column(_public(profiles.outcomes)),
+        totals=by_column(_public(profiles.amounts)),
         shade=_shade,
+        fewest_rows=FEWEST_ROWS,
         map=charts.cluster_map(plane, work.get(LabelsRequest(run.request)), work.get(run.request).centroids),
         elbow=charts.elbow([record.sse for record in sweep.records]),
         vat=charts.vat_picture(vat),

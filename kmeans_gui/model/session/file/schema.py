@@ -166,6 +166,7 @@ class Controls(Stored):
     epsilon: Amount
     k_max: K | None
     method_name: Method = "kmeans"
+    shelved: tuple[Treatment, ...] = ()
 
 
 @_stores(state.Display)

@@ -87,7 +87,9 @@ def _shared_scene(scene: Scene, shared: _Shared, work: Work, *, is_lesson: bool)
     setup = scene.setup
     for kept in scene.runs:
         own = kept.request.setup
-        if not (own.has_rows_of(setup) and shared.columns.keys() >= own.columns_read):
+        if not (
+            own.has_rows_of(setup) and own.exclusions == setup.exclusions and shared.columns.keys() >= own.columns_read
+        ):
             scene = edits.delete_run(scene, kept.id)
     if _leaves_out(setup.table, shared):
         if scene.run and scene.run.inherited == "start":
@@ -98,6 +100,7 @@ def _shared_scene(scene: Scene, shared: _Shared, work: Work, *, is_lesson: bool)
     if setup.erased or not is_lesson:
         scene = edits.with_view(scene, selection=b"", zoom=None if setup.erased else scene.view.zoom)
     axes = scene.display.axes if set(scene.display.axes) <= set(setup.columns) else ()
+    scene = edits.with_controls(scene, shelved=())
     row_labels = scene.display.row_labels if scene.display.row_labels in shared.columns else None
     return replace(edits.with_display(scene, axes=axes, row_labels=row_labels), new_data=None)
 

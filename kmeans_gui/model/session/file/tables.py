@@ -54,6 +54,7 @@ class StoredTable(Stored):
     tile: tuple[int, int] | None
     decimal: Literal[".", ","]
     missing: tuple[str, ...] = ()
+    read_with: tuple[tuple[str, str], ...] | None = None
 
 
 def _packed(cells: pl.Series) -> np.ndarray:

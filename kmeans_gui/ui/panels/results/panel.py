@@ -82,15 +82,14 @@ class SegmentsPanel(Panel):
     def _look_inside(self) -> None:
         if (rows := self._members()) is not None:
             others = rowsets.pack_others(rows, self.store.scene.setup.table.n_rows)
-            name = self.cards.cards[self.cards.currentRow()].name
-            self.store.edit("Look inside a cluster", edits.look_inside, f"Inside {name}", others)
+            self.store.edit("Look inside", edits.look_inside, self.store.tags[self.cards.currentRow()], others)
 
     def refresh(self) -> str | None:
         store, scene, request = self.store, self.store.scene, self.store.ended_run
         show_value(self.k, scene.controls.k)
         if self.no_points():
             self._release()
-            return "Tick some columns in the Data panel to find segments."
+            return "There are no points to segment. Tick some columns, or remove a filter, in the Data panel."
         if self._sweep.want(None if scene.run else scene.sweep):
             QTimer.singleShot(0, self, self._fit_as_suggested)
         if store.record.stopped or store.record.error:
@@ -103,7 +102,7 @@ class SegmentsPanel(Panel):
         selection, table = scene.view.selection, scene.setup.table
         if self.differs("cards", profiles, checked, store.tags):
             self._show_cards(profiles, checked)
-        if self.differs("profile", profiles, inspected := rowsets.only_row(selection), store.tags):
+        if self.differs("profile", profiles, inspected := rowsets.only_row(selection, table.n_rows), store.tags):
             self.grid.show_profiles(profiles, table, inspected, store.tags, store.colours, store.theme)
         if (members := self._members()) is not None and selection != rowsets.pack(members):
             self.cards.clearSelection()

@@ -30,7 +30,7 @@ class _Line(NamedTuple):
 def measure_cell(measure: Measure, cluster: int, theme: Theme) -> Cell:
     contrast = float(measure.contrasts[cluster])
     fill = mixed(theme.surface, HIGH if contrast > 0 else LOW, min(abs(contrast) / STRONG, 1))
-    part = "" if measure.parts is None else f"\n{measure.parts[cluster]:.0%} of the total is in this cluster"
+    part = "" if measure.parts is None else f"\n{measure.parts[cluster]:.0%} of the total is in it"
     return Cell(measure.text(measure.clusters[cluster]), fill=fill, help=f"{contrast:+.2f} standard deviations{part}")
 
 
