@@ -37,11 +37,36 @@ class Control:
 
 @dataclass(frozen=True)
 class Generator:
-    key: str
     title: str
     controls: tuple[Control, ...]
     summary: str
     draw: Callable[..., Shape]  # takes a random generator, then each control by its key
+
+
+GENERATORS: dict[str, Generator] = {}
+
+
+def _generator(title: str, summary: str, *controls: Control) -> Callable[[Callable[..., Shape]], None]:
+    """Lists the function that follows, under its own name."""
+
+    def register(draw: Callable[..., Shape]) -> None:
+        GENERATORS[draw.__name__[1:]] = Generator(title, controls, summary, draw)
+
+    return register
+
+
+def _points(default: int) -> Control:
+    return Control("points", "Points", 10, MAX_POINTS, default, whole=True)
+
+
+def _count(label: str, low: int, high: int, default: int) -> Control:
+    return Control("count", label, low, high, default, whole=True)
+
+
+_OVERLAP = Control("overlap", "Overlap", 0, 1, 0.2)
+
+
+_NOISE = Control("noise", "Noise", 0, 1, 0.25)
 
 
 def _groups(points: int, weights: Floats) -> Ints:
@@ -82,6 +107,13 @@ def _scattered_centres(random: Random, count: int) -> Floats:
     return layouts[nearest.argmax()] / nearest.max()
 
 
+@_generator(
+    "Blobs",
+    "Round groups of about one size: what k-means is made for.",
+    _points(600),
+    _count("Blobs", 1, 50, 5),
+    _OVERLAP,
+)
 def _blobs(random: Random, points: int, count: int, overlap: float) -> Shape:
     centres = _scattered_centres(random, count)
     spreads = _spread(overlap) * random.uniform(0.85, 1, count)
@@ -89,10 +121,24 @@ def _blobs(random: Random, points: int, count: int, overlap: float) -> Shape:
     return centres[groups] + _cloud(random, points) * spreads[groups, None], groups
 
 
+@_generator(
+    "Uniform noise",
+    "No groups at all. k-means still cuts it into k pieces.",
+    _points(800),
+    Control("aspect", "Width to height", 1, 4, 1.5),
+)
 def _uniform(random: Random, points: int, aspect: float) -> Shape:
     return random.random((points, 2)) * [aspect, 1], None
 
 
+@_generator(
+    "Grid of blobs",
+    "Many equal groups, where most starts end in a local minimum.",
+    _points(1200),
+    Control("columns", "Columns", 1, 16, 4, whole=True),
+    Control("rows", "Rows", 1, 16, 3, whole=True),
+    _OVERLAP,
+)
 def _grid(random: Random, points: int, columns: int, rows: int, overlap: float) -> Shape:
     groups = _groups(points, np.ones(columns * rows))
     return np.column_stack([groups % columns, groups // columns]) + _cloud(random, points) * _spread(overlap), groups
@@ -104,12 +150,26 @@ def _beside_the_first(count: int, distance: float) -> Floats:
     return np.vstack([[0, 0], _polar(distance, angles)])
 
 
+@_generator(
+    "Unequal sizes",
+    "One crowded group beside small ones. k-means would rather split the crowd.",
+    _points(1000),
+    _count("Blobs", 2, 6, 3),
+    Control("ratio", "Size ratio", 1, 100, 20),
+)
 def _unequal_sizes(random: Random, points: int, count: int, ratio: float) -> Shape:
     groups = _groups(points, np.array([ratio] + [1.0] * (count - 1)))
     spreads = np.where(groups == 0, 1.0, 0.4)
     return _beside_the_first(count, 5.6)[groups] + _cloud(random, points) * spreads[:, None], groups
 
 
+@_generator(
+    "Unequal spreads",
+    "One wide group beside tight ones, which take its edge.",
+    _points(750),
+    _count("Blobs", 2, 6, 3),
+    Control("ratio", "Spread ratio", 1, 10, 5),
+)
 def _unequal_spreads(random: Random, points: int, count: int, ratio: float) -> Shape:
     groups = _groups(points, np.ones(count))
     spreads = np.where(groups == 0, 1.0, 1 / ratio)
@@ -118,6 +178,14 @@ def _unequal_spreads(random: Random, points: int, count: int, ratio: float) -> S
     return _beside_the_first(count, distance)[groups] + _cloud(random, points, reach) * spreads[:, None], groups
 
 
+@_generator(
+    "Stretched blobs",
+    "Long groups side by side. k-means cuts across them.",
+    _points(750),
+    _count("Blobs", 1, 8, 3),
+    Control("stretch", "Stretch", 1, 15, 8),
+    Control("angle", "Angle", -90, 90, 20, whole=True),
+)
 def _stretched(random: Random, points: int, count: int, stretch: float, angle: float) -> Shape:
     groups = _groups(points, np.ones(count))
     level = _cloud(random, points, reach=2.2) * [stretch, 1]  # Longer tails would break up into strays.
@@ -126,12 +194,22 @@ def _stretched(random: Random, points: int, count: int, stretch: float, angle: f
     return level[:, :1] * [cos, sin] + level[:, 1:] * [-sin, cos], groups
 
 
+@_generator(
+    "Rings",
+    "Groups inside each other, which no straight border can part.",
+    _points(900),
+    _count("Rings", 1, 6, 2),
+    _NOISE,
+)
 def _rings(random: Random, points: int, count: int, noise: float) -> Shape:
     radii = np.arange(count, dtype=np.float64) + 0.6
     groups = _groups(points, radii)
     return _polar(radii[groups], random.uniform(0, 2 * pi, points)) + _cloud(random, points) * noise * 0.3, groups
 
 
+@_generator(
+    "Moons", "Two curved groups that reach into each other.", _points(600), Control("gap", "Gap", 0, 2, 0), _NOISE
+)
 def _moons(random: Random, points: int, gap: float, noise: float) -> Shape:
     groups = _groups(points, np.ones(2))
     arcs = _polar(1.0, random.uniform(0, pi, points))
@@ -140,6 +218,7 @@ def _moons(random: Random, points: int, gap: float, noise: float) -> Shape:
     return arcs + _cloud(random, points) * noise * 0.25, groups
 
 
+@_generator("Smiley", "Four groups that anyone sees but k-means.", _points(1000), _NOISE)
 def _smiley(random: Random, points: int, noise: float) -> Shape:
     # Each part is an arc: centre x and y, radius, first and last angle, share of the points.
     face, mouth = (0, 0, 1, 0, 2 * pi, 6), (0, 0, 0.58, 1.14 * pi, 1.86 * pi, 2)
@@ -149,91 +228,6 @@ def _smiley(random: Random, points: int, noise: float) -> Shape:
     x, y, radius, first, last, _ = parts[groups].T
     arcs = np.column_stack([x, y]) + _polar(radius, first + (last - first) * random.random(points))
     return arcs + _cloud(random, points) * noise * 0.12, groups
-
-
-def _points(default: int) -> Control:
-    return Control("points", "Points", 10, MAX_POINTS, default, whole=True)
-
-
-def _count(label: str, low: int, high: int, default: int) -> Control:
-    return Control("count", label, low, high, default, whole=True)
-
-
-_OVERLAP = Control("overlap", "Overlap", 0, 1, 0.2)
-_NOISE = Control("noise", "Noise", 0, 1, 0.25)
-
-GENERATORS = {
-    generator.key: generator
-    for generator in (
-        Generator(
-            "blobs",
-            "Blobs",
-            (_points(600), _count("Blobs", 1, 50, 5), _OVERLAP),
-            "Round groups of about one size: what k-means is made for.",
-            _blobs,
-        ),
-        Generator(
-            "uniform",
-            "Uniform noise",
-            (_points(800), Control("aspect", "Width to height", 1, 4, 1.5)),
-            "No groups at all. k-means still cuts it into k pieces.",
-            _uniform,
-        ),
-        Generator(
-            "grid",
-            "Grid of blobs",
-            (
-                _points(1200),
-                Control("columns", "Columns", 1, 16, 4, whole=True),
-                Control("rows", "Rows", 1, 16, 3, whole=True),
-                _OVERLAP,
-            ),
-            "Many equal groups, where most starts end in a local minimum.",
-            _grid,
-        ),
-        Generator(
-            "unequal_sizes",
-            "Unequal sizes",
-            (_points(1000), _count("Blobs", 2, 6, 3), Control("ratio", "Size ratio", 1, 100, 20)),
-            "One crowded group beside small ones. k-means would rather split the crowd.",
-            _unequal_sizes,
-        ),
-        Generator(
-            "unequal_spreads",
-            "Unequal spreads",
-            (_points(750), _count("Blobs", 2, 6, 3), Control("ratio", "Spread ratio", 1, 10, 5)),
-            "One wide group beside tight ones, which take its edge.",
-            _unequal_spreads,
-        ),
-        Generator(
-            "stretched",
-            "Stretched blobs",
-            (
-                _points(750),
-                _count("Blobs", 1, 8, 3),
-                Control("stretch", "Stretch", 1, 15, 8),
-                Control("angle", "Angle", -90, 90, 20, whole=True),
-            ),
-            "Long groups side by side. k-means cuts across them.",
-            _stretched,
-        ),
-        Generator(
-            "rings",
-            "Rings",
-            (_points(900), _count("Rings", 1, 6, 2), _NOISE),
-            "Groups inside each other, which no straight border can part.",
-            _rings,
-        ),
-        Generator(
-            "moons",
-            "Moons",
-            (_points(600), Control("gap", "Gap", 0, 2, 0), _NOISE),
-            "Two curved groups that reach into each other.",
-            _moons,
-        ),
-        Generator("smiley", "Smiley", (_points(1000), _NOISE), "Four groups that anyone sees but k-means.", _smiley),
-    )
-}
 
 
 def _on_the_sheet(points: Floats) -> tuple[Floats, Floats]:
@@ -249,9 +243,7 @@ def generate(key: str, *, seed: int = 0, **controls: float) -> Table:
     if key not in GENERATORS:
         raise KMeansError(f"There is no generator named {key!r}. Choose one of: {', '.join(GENERATORS)}.")
     generator = GENERATORS[key]
-    values = {
-        control.key: control.checked(controls.get(control.key, control.default)) for control in generator.controls
-    }
+    values = {one.key: one.checked(controls.get(one.key, one.default)) for one in generator.controls}
     if unknown := controls.keys() - values.keys():
         raise KMeansError(f"{generator.title} has no control named {min(unknown)!r}. It has: {', '.join(values)}.")
     if seed < 0:
