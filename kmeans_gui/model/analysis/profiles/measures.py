@@ -31,7 +31,8 @@ class Measure:
 
     @property
     def title(self) -> str:
-        return self.column if self.level is None else f"{self.column}: {self.level}"
+        colon = "" if self.column.endswith(("?", ":")) else ":"
+        return self.column if self.level is None else f"{self.column}{colon} {self.level}"
 
     def text(self, value: float) -> str:
         """One of its figures, to as many digits as tell the clusters apart."""

@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from kmeans_gui.model.analysis.profiles.measures import Measure
 
 # Contrasts, in overall standard deviations, from which a column is worth a word.
@@ -31,6 +33,11 @@ class Trait:
     def contrast(self) -> float:
         return float(self.measure.contrasts[self.cluster])
 
+    def repeats(self, other: "Trait") -> bool:
+        """Whether one value has the same shares in two columns, as "No internet service" has in each add-on."""
+        one, two = self.measure, other.measure
+        return one.level is not None and one.level == two.level and np.array_equal(one.clusters, two.clusters)
+
     @property
     def with_figures(self) -> str:
         own, overall = map(self.measure.text, (self.measure.clusters[self.cluster], self.measure.overall))
@@ -51,6 +58,8 @@ def traits(measures: Sequence[Measure], cluster: int, most: int = MOST_TRAITS) -
     strongest: dict[str, Trait] = {}
     for trait in sorted(found, key=lambda trait: -abs(trait.contrast)):
         if abs(trait.contrast) >= SLIGHT and (trait.measure.level is None or trait.contrast > 0):
+            if len(strongest) < most and any(trait.repeats(other) for other in strongest.values()):
+                continue
             strongest.setdefault(trait.measure.column, trait)
     clear = [trait for trait in strongest.values() if abs(trait.contrast) >= CLEAR]
     return (clear or list(strongest.values()))[:most]

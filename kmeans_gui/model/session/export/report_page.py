@@ -22,7 +22,7 @@ from kmeans_gui.model.session.requests.profiles import Profiles, ProfilesRequest
 from kmeans_gui.model.session.requests.results import Work
 from kmeans_gui.model.session.requests.runs import ORIGIN_NAMES, LabelsRequest
 from kmeans_gui.model.session.state import KeptRun, Scene
-from kmeans_gui.model.tables.features import SCALING_NAMES, Features, Setup, chosen_rows
+from kmeans_gui.model.tables.features import SCALING_NAMES, Features, Setup, chosen_rows, default_setup
 from kmeans_gui.model.tables.rowsets import as_mask
 from kmeans_gui.model.words import counted, listed
 
@@ -97,7 +97,8 @@ def _command(run: KeptRun) -> str:
     csv.writer(line := io.StringIO(), lineterminator="").writerow(map(in_file.get, setup.columns))
     columns = line.getvalue()
     words = ["kmeans-cli", setup.table.name, "-k", str(request.k), "--method", request.method_name]
-    words += ["--scale", setup.scaling, "--metric", setup.metric, "--seed", str(request.seed), "--columns", columns]
+    words += ["--scale", setup.scaling, "--metric", setup.metric, "--seed", str(request.seed)]
+    words += ["--columns", columns] * (setup.columns != default_setup(setup.table).columns)
     words += ["--fill-missing"] * setup.fill_missing + ["--keep-markers"] * (not setup.codes_are_missing)
     words += [f"--{name.replace('_', '-')}={value}" for name, value in setup.table.read_with]
     for one in setup.treatments:
