@@ -227,7 +227,7 @@ def test_distinct_rows_are_counted_up_to_a_bound():
 
 
 def test_importing_the_engine_leaves_numba_alone():
-    modules = ", ".join(f"kmeans_gui.model.methods.{name}" for name in ("catalogue", "seeding", "warm"))
+    modules = ", ".join(f"kmeans_gui.model.methods.{name}" for name in ("catalogue", "seeding", "lloyd"))
     assert (
         subprocess.run([sys.executable, "-c", f"import sys, {modules}; exit('numba' in sys.modules)"]).returncode == 0
     )
@@ -238,12 +238,12 @@ def test_the_first_click_compiles_once_even_with_nowhere_to_cache():
 import numpy as np
 from kmeans_gui.model.geometry import distance_kernels
 from kmeans_gui.model.methods import lloyd_kernels
-from kmeans_gui.model.methods import warm
-warm.warm_up()
+from kmeans_gui.model.methods import lloyd
+lloyd.warm_up()
 points = np.asfortranarray(np.random.default_rng(0).normal(size=(50, 3)))
 points.flags.writeable = False
-warm.assign(points, points[::9], "manhattan")
-warm.lloyd(points, points[::9], max_iter=np.int32(5), epsilon=0)
+lloyd.assign(points, points[::9], "manhattan")
+lloyd.lloyd(points, points[::9], max_iter=np.int32(5), epsilon=0)
 print(len(distance_kernels.label_rows.signatures), len(lloyd_kernels.assign.signatures))
 """
     nowhere = {**os.environ, "NUMBA_CACHE_LOCATOR_CLASSES": "UserProvidedCacheLocator", "NUMBA_CACHE_DIR": ""}

@@ -10,6 +10,7 @@ from PySide6.QtGui import QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QListView, QMessageBox
 
+from kmeans_gui.model.session.state import new_session
 from kmeans_gui.ui.shell.window import Window
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
@@ -241,6 +242,16 @@ class Lab:
     def open(self, path):
         with self.answering(choose_file(path), *self._discarding()):
             self.press("Ctrl+O")
+
+    def explore(self, path=None):
+        """Goes to Explore. A table that is opened for this loses the run with which Results opened it."""
+        if path:
+            self.open(path)
+        if not self.store.exploring:
+            self.press("Ctrl+1")
+            if path:
+                self.store.browse(lambda session: new_session(self.scene.setup.table))
+                self.settle()
 
     def sample(self, title):
         def pick(dialog):

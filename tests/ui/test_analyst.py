@@ -30,13 +30,13 @@ def column_of(grid, heading):
 
 @pytest.fixture
 def segments(lab, shop):
-    lab.open(shop)
+    lab.explore(shop)
     lab.best_fit(3)
     return lab
 
 
 def test_the_analysts_story(lab, shop, tmp_path):
-    lab.open(shop)
+    lab.explore(shop)
     data = lab.panels["data"]
     assert lab.scene.setup.columns == ("Alter", "Einkommen €", "Punkte")
     assert data.rows.text().startswith("180 of 181 rows") and "1 row with a missing value" in data.notes.text
@@ -80,7 +80,7 @@ def test_a_missing_marker_can_be_taken_as_a_number(lab, tmp_path):
     values = np.random.default_rng(0).normal(20, 3, (200, 3)).round(1)
     values[::25] = -999
     np.savetxt(path := tmp_path / "sensors.csv", values, "%.1f", ",", header="a,b,c", comments="")
-    lab.open(path)
+    lab.explore(path)
     assert len(lab.points) == 192 and lab.panels["data"].missing_codes.text() == "-999 means missing"
     lab.click(lab.within(lab.panels["data"].missing_codes, QPoint(8, 8)))
     assert len(lab.points) == 200
@@ -89,7 +89,7 @@ def test_a_missing_marker_can_be_taken_as_a_number(lab, tmp_path):
 def test_the_profile_silhouette_and_known_labels(segments):
     lab, clusters = segments, segments.tab("clusters")
     lab.click(clusters.views.buttons["profile"])
-    assert sorted(round(float(text)) for text in column_of(clusters.grid, "Alter")) == pytest.approx(
+    assert sorted(round(float(text)) for text in column_of(clusters.grid, "Alter")[:3]) == pytest.approx(
         [25, 45, 65], abs=1
     )
     lab.click(clusters.views.buttons["silhouette"])

@@ -140,7 +140,7 @@ def test_ghosts_show_where_it_would_end_unless_turned_off(lab):
 
 def test_pointing_previews_one_more_centroid_and_leaves_colours_and_exports_true(lab, tmp_path, monkeypatch):
     (path := tmp_path / "eight.csv").write_text("x,y\n2,10\n2,5\n8,4\n5,8\n7,5\n6,4\n1,2\n4,9\n")
-    lab.open(path)
+    lab.explore(path)
     lab.choose(lab.panels["data"].scaling, "None")
     lab.place((2, 10), (5, 8), (1, 2))
     lab.press("End", "T")
@@ -226,7 +226,7 @@ def test_erasing_keeps_row_ids_and_shares_the_table(lab, tmp_path):
 def test_a_click_among_many_columns_takes_hidden_coordinates_from_its_neighbours(lab):
     lab.sample("Iris")
     plane = lab.store.plane.value
-    assert "Principal component 1 (73%" in plane.axes[0].label and not plane.shows_everything
+    assert "PC 1 (73%): high petal length" in plane.axes[0].title and not plane.shows_everything
     lab.choose(lab.stage.axes.across, "sepal width (cm)")
     plane = lab.store.plane.value
     assert [axis.label for axis in plane.axes] == ["sepal width (cm)", "sepal length (cm)"]

@@ -64,6 +64,7 @@ class HardUse(RuleBasedStateMachine):
         self.scratch = tempfile.TemporaryDirectory()
         self.folder = Path(self.scratch.name)
         self.lab = Lab(write_table(self.folder / "first.csv", 0))
+        self.lab.explore()
 
     def teardown(self):
         if hasattr(self, "lab"):
@@ -133,7 +134,11 @@ class HardUse(RuleBasedStateMachine):
 
     @rule(
         change=st.sampled_from(
-            [("scaling", "None"), ("scaling", "0 to 1"), ("distance", "Manhattan"), ("distance", "Euclidean")]
+            [
+                *(("scaling", name) for name in ("None", "0 to 1")),
+                *(("distance", name) for name in ("Manhattan", "Euclidean")),
+                *(("method", name) for name in ("Linkage", "Gaussian mixture")),
+            ]
         )
     )
     def change_the_space(self, change):
@@ -152,13 +157,25 @@ class HardUse(RuleBasedStateMachine):
 
     @rule(seed=st.integers(1, 3))
     def open(self, seed):
-        self.lab.open(write_table(self.folder / "other.csv", seed))
+        self.lab.explore(write_table(self.folder / "other.csv", seed))
 
     @rule()
     def close_in_mid_job(self):
         self.lab.press("B", "M", settle=False)
         self.lab.close()
         self.lab = Lab(self.folder / "first.csv")
+        self.lab.explore()
+
+    @rule(place=places, name=st.sampled_from("abc"), keys=st.lists(st.sampled_from(KEYS[:-2]), max_size=3))
+    def visit_results(self, place, name, keys):
+        lab = self.lab
+        lab.press("Ctrl+2", *keys, settle=False)
+        lab.settle()
+        lab.click(self.at(place))
+        self.change_columns(name)
+        if not lab.panels["segments"].is_empty:
+            assert len(lab.panels["segments"].cards.cards) == lab.record.k
+        lab.explore()
 
     @rule()
     def save_and_reopen(self):
@@ -184,6 +201,7 @@ class HardUse(RuleBasedStateMachine):
         lab = self.lab
         lab.player.pause()
         lab.settle()
+        lab.explore()  # undo and a turn of the page can lead back to Results
         store, scene, frame, panels = lab.store, lab.scene, lab.canvas.frame, lab.panels
         assert not store.drafting and lab.window.isWindowModified() == store.modified
         if store.features.error:
@@ -196,7 +214,7 @@ class HardUse(RuleBasedStateMachine):
             assert panels["runs"].grid.rows == len(scene.runs)
         if store.run_request is None or lab.player.walking:
             assert frame.labels is None
-        elif lab.record:
+        elif lab.record and lab.record.method == "kmeans":
             self.check_the_run_panels(features)
 
     def check_the_data_panels(self, features):

@@ -23,7 +23,7 @@ def open_numbers(lab, path, rows, columns):
     names = [f"measure {at}" for at in range(columns)]
     values = np.random.default_rng(0).normal(size=(rows, columns))
     np.savetxt(path, values, "%.3f", ",", header=",".join(names), comments="")
-    lab.open(path)
+    lab.explore(path)
     return names
 
 

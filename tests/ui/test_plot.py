@@ -104,7 +104,7 @@ def test_a_tap_is_a_click(lab):
 @pytest.mark.parametrize("middle,spread", [(50, 20), (5e9, 1), (0, 1e-60), (0, 1e60)])
 def test_the_image_is_shown_pixel_for_pixel(lab, tmp_path, middle, spread):
     np.save(path := tmp_path / "points.npy", np.random.default_rng(0).normal(middle, spread, (300, 2)))
-    lab.open(path)
+    lab.explore(path)
     lab.choose(lab.panels["data"].scaling, "None")
     lab.canvas.zoom(1e8)
     lab.canvas.grab()  # with the last image stretched, as the next is still on its way
@@ -124,7 +124,7 @@ def drawn(lab, tag):
 def test_axis_labels_are_whole_and_in_the_files_units(lab, tmp_path, middle, spread):
     values = np.random.default_rng(0).normal(middle, spread, (60, 2))
     np.savetxt(path := tmp_path / "far.csv", values, "%.17g", ",", header="<i>a,b&amp;", comments="")
-    lab.open(path)
+    lab.explore(path)
     texts = [text.text for text in drawn(lab, "text")]
     assert {"<i>a", "b&amp;"} <= set(texts) and len(drawn(lab, "path")) >= 60
     for item, axis in zip(lab.canvas.axes.values(), lab.store.plane.value.axes, strict=True):

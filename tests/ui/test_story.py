@@ -18,7 +18,7 @@ def test_it_opens_on_a_sample_with_the_elbow_and_vat_filled_in(lab):
 
 def test_open_click_play_save_and_reopen(lab, geyser, tmp_path):
     lab.open(geyser)
-    assert lab.scene.setup.columns == ("length", "wait") and lab.scene.setup.scaling == "zscore"
+    assert lab.scene.setup.columns == ("length", "wait") and lab.scene.setup.scaling == "auto"
     lab.place((2.6, 80), (3.6, 55))
     assert lab.centroids == pytest.approx(np.array([(2.6, 80), (3.6, 55)]), rel=0.02)
     lab.choose(lab.stage.transport.speed, "8×")
@@ -133,7 +133,7 @@ def test_changing_the_scaling_carries_the_centroids_over(lab, geyser):
     assert lab.panels["elbow"].chart.costs != old_costs
     assert "wait decides nearly everything" in lab.panels["data"].dominance.text
     lab.click(lab.panels["data"].dominance.buttons[0])
-    assert lab.scene.setup.scaling == "zscore" and not lab.panels["data"].dominance.isVisible()
+    assert lab.scene.setup.scaling == "auto" and not lab.panels["data"].dominance.isVisible()
 
 
 def test_changing_the_data_during_playback_is_safe(lab, geyser):

@@ -23,7 +23,7 @@ def drawn_text(lab, figure):
 def named(lab, tmp_path):
     values = np.random.default_rng(0).normal(size=(60, 4)) + np.arange(60)[:, None] % 4 * 9
     np.savetxt(path := tmp_path / "a&b [1].csv", values, "%.2f", ",", header=",".join(NAMES), comments="")
-    lab.open(path)
+    lab.explore(path)
     lab.best_fit(4)
     lab.window.resize(1600, 1000)
     for row, name in enumerate(NAMES):
@@ -49,7 +49,7 @@ def test_no_label_or_tooltip_takes_them_for_markup(named):
         if one.window() is named.window
     )
     help = named.panels["data"].columns.item(0).toolTip()
-    assert QTextDocumentFragment.fromHtml(help).toPlainText() == NAMES[0]
+    assert QTextDocumentFragment.fromHtml(help).toPlainText().splitlines()[0] == NAMES[0]
 
 
 def test_they_stay_text_in_a_spreadsheet(named, tmp_path):

@@ -15,7 +15,7 @@ SEVEN = np.array([(0, 0), (1.5, 0.5), (0.5, 2), (8, 6), (9.5, 7.5), (7.5, 8), (4
 @pytest.fixture
 def seven(lab, tmp_path):
     np.savetxt(path := tmp_path / "seven.csv", SEVEN, "%.1f", ",", header="a,b", comments="")
-    lab.open(path)
+    lab.explore(path)
     lab.choose(lab.panels["data"].scaling, "None")
     return lab
 
