@@ -49,7 +49,7 @@ def main() -> None:
     for row, (_, income, spending) in enumerate(lab.centroids):
         name = "Mainstream" if 35 < spending < 65 else SEGMENTS[income > 60_000, spending > 50]
         lab.rename(clusters.grid, row, name)
-    lab.press("Esc")
+    lab.press("Esc", "Ctrl+2")
     shoot(lab, "segments")
     lab.close()
 

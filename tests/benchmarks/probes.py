@@ -1,5 +1,6 @@
 """Measurements of the real program, each in a process of its own. The last line printed is JSON."""
 
+import io
 import json
 import os
 import sys
@@ -235,7 +236,7 @@ def command_line(*arguments):
     from kmeans_gui.cli.command import main
     from tests.benchmarks.harness import peak_megabytes
 
-    with contextlib.redirect_stdout(None):
+    with contextlib.redirect_stdout(io.StringIO()):
         sys.argv[1:] = arguments
         assert main() == 0
     return {"peak": peak_megabytes()}
