@@ -65,6 +65,7 @@ class View:
 
     step: int | None = 0  # half-steps into the current run; None is its end
     walk: int | None = None  # rows placed by the VAT walk; None while the transport plays the run
+    picks: int | None = None  # centroids picked so far while the start plays; None once it is whole
     placing: bool = False  # the current run has not been played yet, so the next placement replaces it
     speed: float = 1.0
     loop: bool = False

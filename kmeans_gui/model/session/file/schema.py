@@ -202,6 +202,7 @@ class View(Stored):
     cluster_view: Literal["summary", "profile", "silhouette", "labels"]
     panels: tuple[str, ...]
     arrangement: Literal["explore", "results"] = "explore"
+    picks: Count | None = None
 
 
 @_stores(state.Scene)
