@@ -33,7 +33,7 @@ class VatPanel(Panel):
         self._tasks = services.tasks
         self.vat: Watch[Vat] = self.watch()
         self.blocks: Watch[Blocks] = self.watch(preview=True)
-        self._image: Watch[MatrixImage] = self.watch(preview=True)
+        self._image: Watch[MatrixImage] = self.watch(preview=True, compiled=False)
         self._labels: Watch[Labels | Ints] = self.watch(preview=True)
         self.view = MatrixView(store)
         self.view.resized.connect(self.follow)
