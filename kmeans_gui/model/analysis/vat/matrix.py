@@ -12,7 +12,7 @@ from kmeans_gui.model.analysis.vat.representatives import nearest_positions, rep
 from kmeans_gui.model.basics import Floats, Ints, Metric, Progress, part, silent
 from kmeans_gui.model.geometry.assignment import centres_of
 from kmeans_gui.model.geometry.pairs import pairwise
-from kmeans_gui.model.geometry.points import as_points, whole_number
+from kmeans_gui.model.geometry.points import as_points, cost_power, whole_number
 from kmeans_gui.model.geometry.trees.spanning import is_affordable, walk_from_farthest
 from kmeans_gui.model.methods.linkage.fitting import run_from_groups
 from kmeans_gui.model.methods.run import Run
@@ -21,6 +21,7 @@ _SAMPLE_WORK = 5_000_000_000  # rows squared times columns
 SAMPLE_ROWS = 10_000
 _WHITE_QUANTILE, _WHITE_HEADROOM = 0.95, 1.25
 _WHITE_PIXELS = 200  # along the side of the image whose cells give the quantile
+_SMALL_PICTURE = 1_000_000  # cells times columns
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +62,7 @@ class Vat:
     def window(self, down: Ints, across: Ints, *, improved: bool = False) -> Floats:
         """(down, across): the distances between positions. For iVAT, the longest edge on the path between them."""
         if not (improved and len(down) and len(across)):
-            return pairwise(self.points[self.order[down]], self.points[self.order[across]], self.ordering.metric)
+            return _distances(self.points[self.order[down]], self.points[self.order[across]], self.ordering.metric)
         from kmeans_gui.model.analysis.vat.vat_kernels import fill_paths
 
         places, index = np.unique(np.concatenate([down, across]), return_inverse=True)
@@ -121,6 +122,16 @@ class Vat:
     @cached_property
     def _splits(self) -> list[Split]:
         return find_splits(self.ordering.joins)
+
+
+def _distances(down: Floats, across: Floats, metric: Metric) -> Floats:
+    """`pairwise`, but in numpy for a small picture, which is drawn before numba has loaded."""
+    if down.size * len(across) > _SMALL_PICTURE:
+        return pairwise(down, across, metric)
+    power, costs = cost_power(metric), np.zeros((len(down), len(across)))
+    for one, other in zip(down.T, across.T, strict=True):
+        costs += np.abs(np.subtract.outer(one, other)) ** power
+    return costs ** (1 / power)
 
 
 def vat(points: ArrayLike, *, seed: int = 0, metric: Metric = "euclidean", progress: Progress = silent) -> Vat:
