@@ -5,7 +5,7 @@ import pytest
 
 from kmeans_gui.model import KMeansError
 from kmeans_gui.model.engine import parallel
-from kmeans_gui.model.methods.seeding import Seeding, choose_start
+from kmeans_gui.model.methods.seeding import Seeding, chances_after, choose_start, picks_of
 from tests.benchmarks.harness import dataset
 
 
@@ -60,3 +60,27 @@ def test_kmeans_plus_plus_draws_in_proportion_to_cost(metric, share):
 def test_refusals_name_their_cause(k, seeding, seed, cause):
     with pytest.raises(KMeansError, match=cause):
         choose_start([[0], [0], [1]], k, seeding, seed=seed)
+
+
+EIGHT = np.array([(2, 10), (2, 5), (8, 4), (5, 8), (7, 5), (6, 4), (1, 2), (4, 9)], float)
+
+
+@pytest.mark.parametrize(
+    "metric,costs", [("euclidean", [0, 10, 53, 13, 45, 29, 0, 5]), ("manhattan", [0, 4, 9, 5, 9, 7, 0, 3])]
+)
+def test_a_chance_is_a_share_of_the_costs_from_the_nearest_pick(metric, costs):
+    found = chances_after(EIGHT, EIGHT[[0, 6]], "kmeans++", metric)
+    assert found.costs.tolist() == costs and found.chances == pytest.approx(np.array(costs) / sum(costs))
+    assert chances_after(EIGHT, EIGHT[[0, 6]], "farthest", metric).chances.tolist() == [0, 0, 1, 0, 0, 0, 0, 0]
+
+
+def test_the_chances_that_are_shown_are_those_of_the_draw():
+    points, counts = EIGHT[:4], np.zeros((4, 4))
+    for seed in range(1200):
+        first, second = picks_of(points, choose_start(points, 2, "kmeans++", seed=seed), "kmeans++", "euclidean")
+        counts[first.point, second.point] += 1
+    expected = [chances_after(points, point[None], "kmeans++", "euclidean") for point in points]
+    assert counts / counts.sum(axis=1, keepdims=True) == pytest.approx(np.array([c for _, c in expected]), abs=0.08)
+    costs, chances = expected[first.point]
+    assert (first.chance, first.total) == (1 / 4, costs.sum())
+    assert (second.cost, second.chance) == (costs[second.point], chances[second.point])

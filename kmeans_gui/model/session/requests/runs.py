@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Literal, cast
 
 import numpy as np
 
@@ -16,7 +16,15 @@ from kmeans_gui.model.geometry.sampling import sample_rows
 from kmeans_gui.model.methods.catalogue import final_model, method_for
 from kmeans_gui.model.methods.method import Method, Model
 from kmeans_gui.model.methods.run import MethodName, Run, RunRecord
-from kmeans_gui.model.methods.seeding import choose_start
+from kmeans_gui.model.methods.seeding import (
+    PICKED_IN_TURN,
+    Chances,
+    Pick,
+    Seeding,
+    chances_after,
+    choose_start,
+    picks_of,
+)
 from kmeans_gui.model.session.legend import TaggedCentroids, Tags, inherited_tags
 from kmeans_gui.model.session.requests.data import FeaturesRequest, VatRequest, points_of
 from kmeans_gui.model.session.requests.results import Request, Work
@@ -110,6 +118,15 @@ class RunRequest(Request[RunRecord]):
     def method(self) -> Method:
         return method_for(self.setup.metric, self.method_name)
 
+    @property
+    def pick_stops(self) -> range:
+        """The values that `View.picks` goes through before the start is whole."""
+        return range(1, self.k if self.origin in PICKED_IN_TURN else 1)
+
+    def picks_at(self, step: int | None, picks: int | None) -> int | None:
+        """How many centroids a view with this `step` and `picks` shows, or None for all of them."""
+        return picks if step == 0 and picks in self.pick_stops else None
+
     def compute(self, work: Work) -> RunRecord:
         points, method = points_of(self.setup, work), self.method
         if self.origin == "sweep":
@@ -139,6 +156,28 @@ class RunRequest(Request[RunRecord]):
             return self.method.start_model(points, self.scaled_start(work))
         record = work.get(self)
         return self.method.model(points, record, record.iterations if step == -1 else step)
+
+
+class PicksRequest(Request[tuple[Pick, ...]]):
+    """How each centroid of a start by k-means++ or farthest point was picked."""
+
+    run: RunRequest
+
+    def compute(self, work: Work) -> tuple[Pick, ...]:
+        run, start = self.run, work.get(self.run).history[0]
+        return picks_of(points_of(run.setup, work), start, cast(Seeding, run.origin), run.setup.metric, work.progress)
+
+
+class ChancesRequest(Request[Chances]):
+    """Each point's chance of being the next pick, once `picks` centroids of such a start are in place."""
+
+    run: RunRequest
+    picks: int
+
+    def compute(self, work: Work) -> Chances:
+        run, picked = self.run, work.get(self.run).history[0, : self.picks]
+        points = points_of(run.setup, work)
+        return chances_after(points, picked, cast(Seeding, run.origin), run.setup.metric, work.progress)
 
 
 class LabelsRequest(Request[Labels]):
