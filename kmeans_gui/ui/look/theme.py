@@ -171,4 +171,5 @@ def apply_theme(theme: Theme, *, style_sheet: bool = True) -> None:
         return
     sizes = {f"px{size}": f"{theme.px(size)}px" for size in (11, 12, TEXT_SIZE, 14, 16, 18)}
     sheet = Template((RESOURCES / "style.qss").read_text(encoding="utf-8"))
+    app.setStyleSheet("")  # replacing one sheet by another restyles each widget once for each of its ancestors
     app.setStyleSheet(sheet.substitute(asdict(theme), icons=(RESOURCES / "icons" / "controls").as_posix(), **sizes))

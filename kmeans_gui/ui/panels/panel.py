@@ -14,6 +14,7 @@ from kmeans_gui.ui.core.store import Store
 from kmeans_gui.ui.core.tasks import Tasks
 from kmeans_gui.ui.core.watch import Watch
 from kmeans_gui.ui.documents.exporting import Exporter
+from kmeans_gui.ui.look.theme import retint
 from kmeans_gui.ui.widgets.controls import Busy, Notice
 from kmeans_gui.ui.widgets.grid import Cell, Grid
 from kmeans_gui.ui.widgets.layouts import boxed, column, label, row
@@ -69,21 +70,32 @@ class Panel(QWidget):
 
     def __init__(self, store: Store, services: Services) -> None:
         super().__init__(accessibleName=self.title, autoFillBackground=True)
-        self.store = store
-        self.notice = Notice()
+        self.store, self._services = store, services
         self.busy = Busy(self._cancel)
         self.extras = row()  # controls for the panel's header
+        self._watches: list[Watch[Any]] = []
+        self._seen: dict[str, tuple[object, ...]] = {}
+        if self.place.usual(store.session):
+            self.prepare()
+
+    def prepare(self) -> None:
+        """Builds the panel, once. One that is out of sight waits until it is shown, which shortens the launch."""
+        if self.layout() is not None:
+            return
+        store, services = self.store, self._services
+        self.notice = Notice()
         self.empty = label(role="empty", wrap=True)
         self.empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._pages = QStackedWidget()
-        self._watches: list[Watch[Any]] = []
-        self._seen: dict[str, tuple[object, ...]] = {}
         self.body = boxed(self.build(store, services))
         for grid in self.body.findChildren(Grid):
             grid.copied.connect(lambda text: services.tasks.run("Copying", text, QGuiApplication.clipboard().setText))
         self._pages.addWidget(self.body)
         self._pages.addWidget(self.empty)
         self.setLayout(column(self.notice, self._pages, grow=self._pages, margins=(12, 2, 12, 10)))
+        retint(self, store.theme)
+        if header := self.extras.parentWidget():
+            retint(header, store.theme)
         store.changed.connect(self.follow)
         store.replaced.connect(self.forget)
 
@@ -167,6 +179,8 @@ class Panel(QWidget):
             grid.fill([], 0, lambda row, column: Cell(""))
 
     def showEvent(self, event: QEvent) -> None:
+        self.prepare()
+        self._pages.show()  # Qt shows a widget's children before this event, and these may be newer
         self.follow()
 
     def hideEvent(self, event: QEvent) -> None:
