@@ -3,9 +3,11 @@
 from importlib.resources import files
 from pathlib import Path
 
+import numpy as np
+
 from kmeans_gui.model.samples.generators import generate
 from kmeans_gui.model.session.file.document import load_session, save_session
-from kmeans_gui.model.session.requests.data import BlocksRequest
+from kmeans_gui.model.session.requests.data import BlocksRequest, FeaturesRequest
 from kmeans_gui.model.session.requests.results import Results
 from kmeans_gui.model.session.state import Session, new_session
 
@@ -19,6 +21,9 @@ def first_session() -> Session:
 def fill_results(session: Session, results: Results) -> None:
     """Put the shipped results into `results`, as those of `session`, which `first_session` made."""
     shipped, known = load_session(PATH)
+    ours, theirs = results.get(FeaturesRequest(session.scene.setup)), known.get(FeaturesRequest(shipped.scene.setup))
+    if not np.allclose(ours.points, theirs.points):  # numpy does not promise the same random numbers in every version
+        return
     for request, shipped_request in zip(session.stored_requests(), shipped.stored_requests(), strict=True):
         results.put(request, known.get(shipped_request))
     results.get(BlocksRequest(session.scene.setup))
