@@ -50,6 +50,7 @@ class Lab:
         window.showNormal()
         window.resize(*size)
         window.begin()
+        wait_until(window.jobs.warm.is_set)
         self.settle()
 
     @property

@@ -1,5 +1,6 @@
 """The sample that the window opens on. Its sweep and VAT are shipped, so that they show before numba has loaded."""
 
+from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
@@ -14,13 +15,13 @@ from kmeans_gui.model.session.state import Session, new_session
 PATH = Path(str(files("kmeans_gui.resources") / "first-sample.kmeans"))
 
 
+@cache
 def first_session() -> Session:
     return new_session(generate("blobs"))
 
 
-def fill_results(session: Session, results: Results) -> None:
-    """Put the shipped results into `results`, as those of `session`, which `first_session` made."""
-    shipped, known = load_session(PATH)
+def fill_results(results: Results) -> None:
+    session, (shipped, known) = first_session(), load_session(PATH)
     ours, theirs = results.get(FeaturesRequest(session.scene.setup)), known.get(FeaturesRequest(shipped.scene.setup))
     if not np.allclose(ours.points, theirs.points):  # numpy does not promise the same random numbers in every version
         return

@@ -18,6 +18,7 @@ from PySide6.QtWidgets import QApplication
 from kmeans_gui.terminal import SIGNALLED, on_stop_signals
 from kmeans_gui.ui.core.jobs import explain
 from kmeans_gui.ui.core.preferences import log_path, make_state_folder
+from kmeans_gui.ui.core.start_up import rehearse
 from kmeans_gui.ui.dialogs.page import PageDialog
 from kmeans_gui.ui.shell.focus import finish_typing
 from kmeans_gui.ui.shell.window import Window
@@ -94,6 +95,7 @@ class Application(QApplication):
         self.commitDataRequest.connect(lambda: keep_work(window), Qt.ConnectionType.DirectConnection)
         # The libraries' objects live until exit. Freezing them keeps full collections short.
         window.jobs.warmed.connect(gc.freeze)
+        window.jobs.warmed.connect(lambda: rehearse(window.jobs))
         window.show()
         QTimer.singleShot(FIRST_PAINT_MS, window, window.begin)
         return window
