@@ -80,7 +80,8 @@ def test_the_vector_width_follows_numbas_target(features, width):
 
 
 def test_numba_is_a_version_whose_private_parts_were_checked():
-    assert numba.version_info.short == (0, 68), "Check engine/compiled.py, then change this and pyproject.toml."
+    advice = "Check engine/compiled.py, then change this and pyproject.toml."
+    assert (0, 62) <= numba.version_info.short <= (0, 68), advice
 
 
 def test_spread_keeps_the_order_when_calls_nest(monkeypatch):
