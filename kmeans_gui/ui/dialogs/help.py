@@ -9,6 +9,7 @@ from kmeans_gui.ui.core.preferences import log_path, make_state_folder
 from kmeans_gui.ui.core.store import Store
 from kmeans_gui.ui.dialogs.dialog import Button, Dialog
 from kmeans_gui.ui.dialogs.messages import tell
+from kmeans_gui.ui.look.keys import with_key_names
 from kmeans_gui.ui.widgets.grid import Cell, Grid, Heading
 from kmeans_gui.ui.widgets.layouts import column
 
@@ -40,7 +41,8 @@ class KeysDialog(Dialog):
             for one in actions
             if not one.shortcut().isEmpty()
         ]
-        lines, self.grid = [*GESTURES, *keys], Grid("Keys and gestures")
+        gestures = [(with_key_names(gesture), effect) for gesture, effect in GESTURES]
+        lines, self.grid = [*gestures, *keys], Grid("Keys and gestures")
         self.grid.fill([Heading("Key"), Heading("What it does")], len(lines), lambda at, side: Cell(lines[at][side]))
         self.grid.horizontalHeader().setStretchLastSection(True)
         self.assemble(column(self.grid))

@@ -14,6 +14,7 @@ from kmeans_gui.ui.core.store import Store
 from kmeans_gui.ui.core.tasks import Tasks
 from kmeans_gui.ui.core.watch import Watch
 from kmeans_gui.ui.documents.exporting import Exporter
+from kmeans_gui.ui.look.keys import with_key_names
 from kmeans_gui.ui.look.theme import retint
 from kmeans_gui.ui.widgets.controls import Busy, Notice
 from kmeans_gui.ui.widgets.grid import Cell, Grid
@@ -137,7 +138,7 @@ class Panel(QWidget):
         if self.store.record.stopped:
             return f"The run was cancelled. Choose Run it, over the canvas, to see {subject}."
         if self.store.run_request and not self.store.record.error:
-            return f"Play the run to its end, or press End, to see {subject}."
+            return f"Play the run to its end, or press {with_key_names('End')}, to see {subject}."
         return f"Place centroids or choose Best fit to see {subject}."
 
     def follow(self) -> None:

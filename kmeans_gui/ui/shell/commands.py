@@ -6,11 +6,13 @@ from dataclasses import dataclass
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
+from kmeans_gui.ui.look.keys import shortcuts
 from kmeans_gui.ui.look.texts import tip
 from kmeans_gui.ui.shell.focus import finish_typing
 from kmeans_gui.ui.shell.workspace import Workspace
 
 Handler = Callable[[Workspace], object]
+MENU_ROLES = {"quit": QAction.MenuRole.QuitRole, "about": QAction.MenuRole.AboutRole}
 
 
 @dataclass(frozen=True)
@@ -81,7 +83,9 @@ class Commands:
 
     def _action(self, command: Command, parent: QWidget) -> QAction:
         action = QAction(command.text, parent, checkable=command.checked is not None)
-        action.setShortcuts(QKeySequence.listFromString(command.keys) if command.keys else [])
+        action.setShortcuts(shortcuts(command.keys))
+        # A Mac moves these two to the application's menu, and would guess at others from their words.
+        action.setMenuRole(MENU_ROLES.get(command.key, QAction.MenuRole.NoRole))
         action.setProperty("icon_name", command.icon)
         # A menu shows either the tick or the icon.
         action.setIconVisibleInMenu(command.checked is None)

@@ -14,6 +14,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from kmeans_gui.ui.look.keys import DELETE_KEYS
+
 Key = Qt.Key
 MOVES = (Key.Key_Left, Key.Key_Right, Key.Key_Home, Key.Key_End)
 
@@ -21,7 +23,7 @@ MOVES = (Key.Key_Left, Key.Key_Right, Key.Key_Home, Key.Key_End)
 def _needs(widget: QObject, key: int) -> bool:
     if key == Key.Key_Space:
         return isinstance(widget, QAbstractButton | QComboBox) or bool(widget.property("takes_space"))
-    if key == Key.Key_Delete:
+    if key in DELETE_KEYS:
         return isinstance(widget, QAbstractItemView)
     return key in MOVES and isinstance(widget, QAbstractItemView | QAbstractSlider | QTabBar)
 

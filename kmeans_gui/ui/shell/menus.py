@@ -137,7 +137,7 @@ def _export_panel(export: Callable[[Exporter, QWidget, str], None], panel: Panel
     return lambda w: export(w.exporter, panel.figure, f"{panel.title} panel")
 
 
-def _figures(export: Callable[[Exporter, QWidget, str], None], w: Workspace) -> Iterator[Command]:
+def _exportable(export: Callable[[Exporter, QWidget, str], None], w: Workspace) -> Iterator[Command]:
     yield Command("", "Canvas", lambda w: export(w.exporter, w.stage.canvas, "canvas"))
     for panel in w.docks.panels.values():
         if panel.exportable and panel.isVisible():
@@ -186,8 +186,8 @@ FILE = (
     Command("export_gif", "Export playback as &GIF…", lambda w: w.exporter.animation(), enabled=_has_result),
     Command("save_picture", "Save &picture in k colours…", lambda w: w.exporter.picture(), icon="save",
             enabled=lambda w: _has_result(w) and w.store.scene.setup.table.picture),
-    Submenu("Export as PNG or S&VG", partial(_figures, Exporter.figure)),
-    Submenu("&Copy as a picture", partial(_figures, Exporter.copy)),
+    Submenu("Export as PNG or S&VG", partial(_exportable, Exporter.figure)),
+    Submenu("&Copy as a picture", partial(_exportable, Exporter.copy)),
     SEPARATOR,
     Command("quit", "&Quit", lambda w: w.close(), "Ctrl+Q"),
 )
