@@ -1,51 +1,153 @@
 """A page's note."""
 
+import re
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import Any
 
-from PySide6.QtCore import QRectF, QSize, QUrl
-from PySide6.QtGui import QAbstractTextDocumentLayout, QColor, QPainter, QPalette, QTextCursor, QTextDocument
+from PySide6.QtCore import QByteArray, QRectF, QSize, QSizeF, QTimer, QUrl
+from PySide6.QtGui import (
+    QAbstractTextDocumentLayout,
+    QColor,
+    QFontMetrics,
+    QPainter,
+    QPalette,
+    QPyTextObject,
+    QTextDocument,
+    QTextFormat,
+)
+from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QTextBrowser
 
-from kmeans_gui.ui.look.theme import Theme
+from kmeans_gui.model.session.notes import Formula, note_html, typeset
+from kmeans_gui.ui.look.theme import LIGHT, Theme
 from kmeans_gui.ui.widgets.sheet import LONGEST_SIDE, NARROWEST, Block
 
-Features = QTextDocument.MarkdownFeature
+TEXT_SIZE = 14
+FORMULA_SCALE = 1.15  # brings the small letters of the formulas' font up to those of Inter
+PATIENCE_MS = 20  # for formulas, before the note is shown without them
+MONOSPACE = "'Cascadia Mono', Consolas, Menlo, 'DejaVu Sans Mono', monospace"
+
+Formulas = dict[tuple[str, bool], Formula | None]  # by their TeX, and whether they are displayed
+_typesetting = ThreadPoolExecutor(1, "typesetting")
+
+
+class _FormulaPainter(QPyTextObject):
+    """Takes the place of Qt's handler of images: it draws the formula that an image's name numbers, as shapes."""
+
+    def __init__(self, document: QTextDocument) -> None:
+        super().__init__(document)
+        self.formulas: list[Formula] = []
+        self.theme = LIGHT
+        document.documentLayout().registerHandler(QTextFormat.ObjectTypes.ImageObject, self)
+
+    def _measure(self, document: QTextDocument, form: QTextFormat) -> tuple[Formula, float, float]:
+        """The formula, the pixels to its em, and how far above the baseline Qt puts the middle of its box."""
+        formula = self.formulas[int(form.toImageFormat().name())]
+        font = form.toCharFormat().font()
+        em = self.theme.px(TEXT_SIZE) * FORMULA_SCALE
+        if (room := document.textWidth() - 2) > 0:
+            em = min(em, room / formula.width)
+        return formula, em, QFontMetrics(font).xHeight() / 4
+
+    def intrinsicSize(self, document: QTextDocument, position: int, form: QTextFormat) -> QSizeF:
+        formula, em, middle = self._measure(document, form)
+        return QSizeF(formula.width * em, 2 * max(formula.ascent * em - middle, formula.descent * em + middle))
+
+    def drawObject(self, painter: QPainter, box: Any, document: QTextDocument, at: int, form: QTextFormat) -> None:
+        formula, em, middle = self._measure(document, form)
+        top = box.center().y() + middle - formula.ascent * em
+        drawing = QSvgRenderer(QByteArray(formula.svg.replace("currentColor", self.theme.text).encode()))
+        drawing.render(painter, QRectF(box.left(), top, formula.width * em, (formula.ascent + formula.descent) * em))
+
+
+def _style_sheet(theme: Theme) -> str:
+    gap, pad = theme.px(10), theme.px(4)
+    return f"""
+        p, li {{ line-height: {theme.px(3)}px; -qt-line-height-type: line-distance; }}
+        p, ul, ol, table, blockquote, h1, h2, h3, h4, h5, h6 {{ margin-top: 0; margin-bottom: {gap}px; }}
+        li {{ margin-bottom: {pad}px; }}
+        h1, h2, h3, h4, h5, h6, strong, th {{ font-weight: 600; }}
+        blockquote {{ color: {theme.muted}; margin-left: {2 * gap}px; margin-right: 0; }}
+        code, pre {{ font-family: {MONOSPACE}; font-size: {theme.px(TEXT_SIZE - 2)}px; }}
+        code, td.code {{ background-color: {theme.window}; }}
+        pre {{ white-space: pre-wrap; margin: 0; }}
+        table {{ border-collapse: collapse; margin-top: {pad}px; }}
+        th, td {{ padding: {pad}px {gap}px; border-bottom: 1px solid {theme.border}; }}
+        td.code {{ padding: {gap}px; border-bottom: none; }}
+    """
+
+
+def _fill(painter: _FormulaPainter, document: QTextDocument, text: str, formulas: Formulas, theme: Theme) -> None:
+    """Formulas that are not in `formulas` are added to it, and show as their source."""
+    placed: list[Formula] = []
+
+    def image(tex: str, displayed: bool) -> str | None:
+        if (formula := formulas.setdefault((tex, displayed), None)) is None:
+            return None
+        placed.append(formula)
+        return f'<img src="{len(placed) - 1}" style="vertical-align: middle">'
+
+    html = note_html(text, image, hyphen="\u2011")
+    # Qt pads only the cells of a table.
+    block = r'<table width="100%"><tr><td class="code"><pre>\1</pre></td></tr></table>'
+    html = re.sub(r"<pre><code[^>]*>(.*?)\n?</code></pre>", block, html, flags=re.DOTALL)
+    document.clear()
+    painter.formulas, painter.theme = placed, theme
+    document.setDocumentMargin(0)
+    document.setDefaultFont(theme.font(TEXT_SIZE))
+    document.setDefaultStyleSheet(_style_sheet(theme))
+    document.setIndentWidth(theme.px(20))
+    document.setHtml(html.strip())
 
 
 class Note(QTextBrowser):
-    """Markdown that loads nothing and opens nothing: no HTML, no images, no links to follow."""
+    """Markdown with TeX formulas. It loads nothing and opens nothing: no HTML, no images, no links to follow."""
 
     def __init__(self) -> None:
         super().__init__(openLinks=False)
         self.setAccessibleName("Note")
-        self.document().setDocumentMargin(0)
+        self._painter = _FormulaPainter(self.document())
+        self._text, self._theme = "", LIGHT
+        self._formulas: Formulas = {}
+        self._coming: Future[Formulas] | None = None
+        self._poll = QTimer(self, interval=PATIENCE_MS)
+        self._poll.timeout.connect(lambda: self.finish(0))
+
+    @property
+    def ready(self) -> bool:
+        """Whether the formulas are in. They are typeset off the GUI thread."""
+        return self._coming is None
 
     def loadResource(self, kind: int, name: QUrl | str) -> Any:
         return None
 
     def show_markdown(self, text: str, theme: Theme) -> None:
-        # Parsed apart from this view, which would read an image from disk as soon as it laid it out.
-        document = QTextDocument()
-        document.setDefaultFont(theme.font(14))
-        document.setMarkdown(
-            text.replace("k-me", "k\u2011me"), Features.MarkdownDialectGitHub | Features.MarkdownNoHTML
-        )
-        while not (image := document.find("\ufffc")).isNull():
-            image.removeSelectedText()
-        block = document.begin()
-        while block.isValid():
-            spacing = block.blockFormat()
-            spacing.setLineHeight(118, spacing.LineHeightTypes.ProportionalHeight.value)
-            spacing.setTopMargin(0)
-            spacing.setBottomMargin(theme.px(4 if block.textList() else 10))
-            QTextCursor(block).setBlockFormat(spacing)
-            block = block.next()
-        self.setHtml(document.toHtml())
-        self.document().setIndentWidth(theme.px(20))
+        if self._coming:
+            self._coming.cancel()
+        if text != self._text or self._coming:
+            self._formulas, self._coming = {}, None
+        known = len(self._formulas)
+        self._text, self._theme = text, theme
+        _fill(self._painter, self.document(), text, self._formulas, theme)
+        if len(wanted := list(self._formulas)) > known:
+            self._coming = _typesetting.submit(lambda: {source: typeset(*source) for source in wanted})
+            self._poll.start()
+            self.finish(PATIENCE_MS / 1000)
+
+    def finish(self, seconds: float | None = None) -> None:
+        """Show the formulas, if they are typeset within so many seconds."""
+        if self._coming and wait([self._coming], seconds).done:
+            self._formulas, self._coming = self._coming.result(), None
+            _fill(self._painter, self.document(), self._text, self._formulas, self._theme)
+        if self.ready:
+            self._poll.stop()
 
     def whole(self, theme: Theme) -> Block:
         """The note for a picture."""
-        document = self.document().clone()
+        self.finish()
+        document = QTextDocument()
+        formulas = _FormulaPainter(document)
+        _fill(formulas, document, self._text, self._formulas, theme)
         document.setTextWidth(theme.px(NARROWEST))
         needed = document.size().toSize()
         size = needed.boundedTo(QSize(4 * NARROWEST, LONGEST_SIDE))
