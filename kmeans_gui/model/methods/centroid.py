@@ -10,6 +10,9 @@ from kmeans_gui.model.methods.lloyd import lloyd
 from kmeans_gui.model.methods.method import Method, Model
 from kmeans_gui.model.methods.run import MethodName, Moment, Run, RunRecord, at_step
 from kmeans_gui.model.methods.search.best_fit import best_fit
+from kmeans_gui.model.methods.working.centroid import assigning, lloyd_lines, moving, starting
+from kmeans_gui.model.methods.working.pseudocode import Pseudocode, stage_of
+from kmeans_gui.model.methods.working.table import Clusters, Working, Worksheet
 from kmeans_gui.model.words import counted
 
 
@@ -68,6 +71,15 @@ class CentroidMethod(Method):
         if record.polished and step == record.iterations:
             return "Polish: single points changed cluster where that lowered the cost"
         return f"Move: each centroid went to the {self.centre_name} of its points"
+
+    def pseudocode(self, record: RunRecord | None, moment: Moment | None) -> Pseudocode:
+        return Pseudocode(self.title, lloyd_lines(self.metric, self.centre_name), stage_of(moment))
+
+    def working(self, sheet: Worksheet, clusters: Clusters, record: RunRecord, moment: Moment) -> Working:
+        if moment.position == 0:
+            return starting(sheet, clusters, record)
+        work_out = assigning if moment.is_assign else moving
+        return work_out(sheet, clusters, record, moment.centroid_step, self.cost_name)
 
 
 K_MEANS = CentroidMethod("k-means", "SSE", "euclidean", "mean")

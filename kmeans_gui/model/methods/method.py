@@ -5,6 +5,8 @@ from typing import NamedTuple, Protocol
 
 from kmeans_gui.model.basics import Floats, Ints, Labels, Mask, Metric, Progress, silent
 from kmeans_gui.model.methods.run import MethodName, Moment, Run, RunRecord, at_step
+from kmeans_gui.model.methods.working.pseudocode import Pseudocode
+from kmeans_gui.model.methods.working.table import Clusters, Working, Worksheet
 
 
 class Memberships(NamedTuple):
@@ -79,3 +81,9 @@ class Method(Protocol):
 
     def describe(self, record: RunRecord, moment: Moment, numbers: Sequence[int]) -> str:
         """One sentence on what happened at `moment`. `numbers` are those that the clusters have on screen."""
+
+    def pseudocode(self, record: RunRecord | None, moment: Moment | None) -> Pseudocode:
+        """Its algorithm, with the lines of `moment` lit. Without a run, none is."""
+
+    def working(self, sheet: Worksheet, clusters: Clusters, record: RunRecord, moment: Moment) -> Working:
+        """The arithmetic of what happened at `moment` of a run on the sheet's points."""

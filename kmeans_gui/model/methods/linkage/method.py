@@ -13,6 +13,9 @@ from kmeans_gui.model.methods.linkage.fitting import Genie
 from kmeans_gui.model.methods.linkage.links import are_sound, links_of
 from kmeans_gui.model.methods.method import Method, Model
 from kmeans_gui.model.methods.run import MethodName, Moment, Run, RunRecord, at_step
+from kmeans_gui.model.methods.working.linkage import GENIE_LINES, joining, linkage_stage, linking, starting
+from kmeans_gui.model.methods.working.pseudocode import Pseudocode
+from kmeans_gui.model.methods.working.table import Clusters, Working, Worksheet
 from kmeans_gui.model.words import counted
 
 _NO_START = "Linkage does not start from centroids. Give a number of clusters instead."
@@ -107,3 +110,13 @@ class Linkage(Method):
         chosen = "it" if count == 1 else f"{forced:,}"
         rule = f"The Gini rule gave {chosen} to a smallest group, as sizes were uneven (over {links.threshold[0]:g})"
         return f"Link: {counted(count, 'edge')}; {left}. {rule}"
+
+    def pseudocode(self, record: RunRecord | None, moment: Moment | None) -> Pseudocode:
+        return Pseudocode(self.title, GENIE_LINES, linkage_stage(record, moment))
+
+    def working(self, sheet: Worksheet, clusters: Clusters, record: RunRecord, moment: Moment) -> Working:
+        if moment.position == 0:
+            return starting(sheet, record)
+        if moment.is_assign:
+            return joining(sheet, clusters, record, moment.centroid_step)
+        return linking(sheet, record, moment.centroid_step, self.cost_name)

@@ -22,6 +22,9 @@ from kmeans_gui.model.methods.mixture.gaussians import (
 )
 from kmeans_gui.model.methods.mixture.search import likeliest
 from kmeans_gui.model.methods.run import MethodName, Moment, Run, RunRecord
+from kmeans_gui.model.methods.working.mixture import EM_LINES, expecting, maximising, starting
+from kmeans_gui.model.methods.working.pseudocode import Pseudocode, stage_of
+from kmeans_gui.model.methods.working.table import Clusters, Working, Worksheet
 from kmeans_gui.model.words import counted
 
 _TOLERANCE = 1e-5  # finer than the search's, since EM can be slow to leave a poor start
@@ -91,6 +94,15 @@ class Mixture(Method):
             changed = ("" if learnt is None else "about ") + counted(int(record.changed[moment.centroid_step]), "point")
             return f"Expect: the points were shared out again, and {changed} changed cluster"
         return "Maximise: each Gaussian moved, turned and stretched to fit its share of the points"
+
+    def pseudocode(self, record: RunRecord | None, moment: Moment | None) -> Pseudocode:
+        return Pseudocode(self.title, EM_LINES, stage_of(moment))
+
+    def working(self, sheet: Worksheet, clusters: Clusters, record: RunRecord, moment: Moment) -> Working:
+        if moment.position == 0:
+            return starting(sheet, clusters, record)
+        work_out = expecting if moment.is_assign else maximising
+        return work_out(sheet, clusters, record, moment.centroid_step, self.cost_name)
 
 
 def _are_covariances(matrices: Floats) -> bool:

@@ -1,0 +1,1 @@
+"""The Working and Pseudocode panels."""

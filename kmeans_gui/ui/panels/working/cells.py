@@ -1,0 +1,65 @@
+"""The cells of the working as text: rounded for the screen, and whole for a spreadsheet."""
+
+import csv
+import io
+from collections.abc import Callable
+from math import floor, log10
+
+import numpy as np
+
+from kmeans_gui.model.methods.working.table import Field, Total, Working
+from kmeans_gui.model.session.export.working import DIGITS
+from kmeans_gui.ui.look.texts import as_cell, number
+
+_PLAIN_SIZES = 1e-4, 1e12  # between these, a column is written without powers of ten
+
+
+def shown_cells(field: Field) -> Callable[[int], str]:
+    """The text of each row. The numbers of a column have the same decimals, so that they line up."""
+    if field.kind == "text":
+        return lambda row: str(field.cells[row])
+    values = np.asarray(field.cells)
+    pattern = ".1%" if field.kind == "share" else _pattern(values[np.isfinite(values)])
+    return lambda row: "" if np.isnan(values[row]) else format(values[row], pattern).replace("-", "−")
+
+
+def _pattern(values: np.ndarray) -> str:
+    """Three digits of a typical value and, below 1,000, two decimals; but no decimal that is 0 throughout."""
+    sizes = np.abs(values)
+    sizes = sizes[sizes > sizes.max(initial=0) * 10.0**-DIGITS]  # the rest are 0 but for rounding
+    typical = float(np.median(sizes)) if len(sizes) else 1.0
+    if typical < _PLAIN_SIZES[0] or sizes.max(initial=0) > _PLAIN_SIZES[1]:
+        return "z.3g"
+    most = max(2 - floor(log10(typical)), 2) if typical < 1000 else 0
+    exact = (count for count in range(most) if np.allclose(sizes.round(count), sizes, 10.0**-DIGITS, 0))
+    return f"z,.{next(exact, most)}f"
+
+
+def whole_cell(field: Field, row: int, decimal: str = ".") -> str:
+    cell = field.cells[row]
+    return cell if isinstance(cell, str) else "" if np.isnan(cell) else _whole(cell, decimal)
+
+
+def _whole(value: float, decimal: str) -> str:
+    return f"{value:z.{DIGITS}g}".replace(".", decimal)
+
+
+def total_words(total: Total, *, terms: bool = True) -> tuple[str, str]:
+    """As ("SSE = 0 + 25 + 42 = ", "67")."""
+    value = number(total.value, 6)
+    sum_shown = terms and total.terms not in ("", value)
+    return f"{total.name} = {f'{total.terms} = ' if sum_shown else ''}", value
+
+
+def as_text(working: Working, decimal: str) -> str:
+    """The table, its total and its notes, with tabs between the cells, as spreadsheets paste them."""
+    writer = csv.writer(text := io.StringIO(), delimiter="\t", lineterminator="\n")
+    writer.writerow([f"{working.title}, {working.about}"])
+    writer.writerow(as_cell(f"{field.heading} {field.detail}".strip()) for field in working.fields)
+    for row in range(working.rows):
+        cells = ((field.kind, whole_cell(field, row, decimal)) for field in working.fields)
+        writer.writerow(as_cell(cell) if kind == "text" else cell for kind, cell in cells)
+    if working.total:
+        writer.writerow([working.total.name, _whole(working.total.value, decimal)])
+    writer.writerows([note] for note in working.notes)
+    return text.getvalue()

@@ -1,0 +1,95 @@
+"""The working on screen: in the largest type that fits, and scrolling where none does."""
+
+from collections.abc import Mapping
+from math import ceil
+
+from PySide6.QtCore import QEvent, QPoint, Qt, Signal
+from PySide6.QtGui import QColor, QHelpEvent, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QToolTip
+
+from kmeans_gui.model.methods.working.table import Working
+from kmeans_gui.ui.look.texts import tip
+from kmeans_gui.ui.look.theme import Theme
+from kmeans_gui.ui.panels.working.cells import whole_cell
+from kmeans_gui.ui.panels.working.typesetting import Typeset
+
+SMALLEST, USUAL, LARGEST = 11, 12, 16  # sizes of type, before the theme's scale
+
+
+class TableView(QAbstractScrollArea):
+    copied = Signal()
+
+    def __init__(self, theme: Theme) -> None:
+        super().__init__()
+        self.setAccessibleName("The arithmetic of this step")
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.working: Working | None = None
+        self.colours: Mapping[int, QColor] = {}
+        self.advice = ""  # shown while there is no working
+        self.typeset: Typeset | None = None
+        self._theme = theme
+
+    def show_working(self, working: Working | None, colours: Mapping[int, QColor], advice: str, theme: Theme) -> None:
+        self.working, self.colours, self.advice, self._theme = working, colours, advice, theme
+        self.setAccessibleDescription(f"{working.title}, {working.about}" if working else advice)
+        self._lay_out()
+
+    def _lay_out(self) -> None:
+        self.typeset, across, down = None, self.horizontalScrollBar(), self.verticalScrollBar()
+        if self.working is None:
+            across.setMaximum(0)
+            down.setMaximum(0)
+        else:
+            self.typeset = typeset = self._fitted(self.working)
+            across.setMaximum(max(typeset.width - self.viewport().width(), 0))
+            down.setMaximum(0 if typeset.fits_down else ceil(typeset.line * self.working.rows - typeset.body))
+            for bar, page in (across, self.viewport().width()), (down, typeset.body):
+                bar.setSingleStep(round(typeset.line))
+                bar.setPageStep(max(round(page), 1))
+        self.viewport().update()
+
+    def _fitted(self, working: Working) -> Typeset:
+        def at(size: int) -> Typeset:
+            return Typeset(working, self.colours, self._theme, size, self.viewport().size())
+
+        smallest = at(SMALLEST)
+        if smallest.is_cut:
+            return smallest
+        # A table that scrolls anyway is only kept from being too wide.
+        larger = map(at, range(LARGEST if smallest.fits_down else USUAL, SMALLEST, -1))
+        return next((one for one in larger if not one.is_cut and one.fits_down == smallest.fits_down), smallest)
+
+    @property
+    def _scrolled(self) -> QPoint:
+        return QPoint(self.horizontalScrollBar().value(), self.verticalScrollBar().value())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._lay_out()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self.viewport()) as painter:
+            if self.typeset:
+                self.typeset.draw(painter, self._scrolled)
+            else:
+                painter.setFont(self._theme.font())
+                painter.setPen(QColor(self._theme.muted))
+                painter.drawText(
+                    self.viewport().rect(), Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, self.advice
+                )
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Copy):
+            self.copied.emit()
+        else:
+            super().keyPressEvent(event)
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        """A tooltip gives a cell with all its digits, under its full heading."""
+        if not (isinstance(event, QHelpEvent) and self.typeset):
+            return super().viewportEvent(event)
+        words = ""
+        if cell := self.typeset.cell_at(event.pos(), self._scrolled):
+            field = self.typeset.working.fields[cell[1]]
+            words = f"{field.heading}\n{whole_cell(field, cell[0]) if cell[0] >= 0 else field.detail}".strip()
+        QToolTip.showText(event.globalPos(), tip(words[:500]), self)
+        return True
