@@ -4,8 +4,32 @@ import gc
 import os
 import sys
 from pathlib import Path
+from typing import NoReturn
 
-from kmeans_gui.terminal import Parser, answer, remark
+from kmeans_gui.terminal import REFUSED, Parser, answer, remark
+
+_ERROR_ICON = 0x10  # MB_ICONERROR
+_REINSTALL = "Install it again. In a checkout, `make run` or `pip install .` installs what it needs."
+
+
+def _has_no_console() -> bool:
+    """Whether this is pythonw, as from the Start menu, where whatever is printed is lost."""
+    return sys.platform == "win32" and sys.stderr is None
+
+
+def _alert(text: str) -> None:
+    """The box is the system's own, as Qt may be what has failed."""
+    if sys.platform == "win32" and _has_no_console():
+        import ctypes
+
+        ctypes.windll.user32.MessageBoxW(None, text, "K-Means Lab", _ERROR_ICON)
+    remark(text)
+
+
+class _Parser(Parser):
+    def error(self, message: str) -> NoReturn:
+        _alert(f"{self.format_usage()}{self.prog}: error: {message}")
+        sys.exit(REFUSED)
 
 
 def _version() -> str:
@@ -24,7 +48,7 @@ def _explain(cause: str, remedy: str) -> None:
     if missing := missing_libraries():
         cause = f"Qt needs the system libraries {', '.join(missing)}"
         remedy = f"On Debian or Ubuntu, run: sudo apt-get install {' '.join(missing.values())}"
-    remark(f"K-Means Lab cannot start: {cause}. {remedy}")
+    _alert(f"K-Means Lab cannot start: {cause}. {remedy}")
 
 
 def _explain_no_window() -> None:
@@ -62,7 +86,7 @@ def _explain_instead_of_aborting() -> None:
 
 
 def main() -> int:
-    parser = Parser(prog="kmeans-gui", description="See k-means work, and trust what it finds.")
+    parser = _Parser(prog="kmeans-gui", description="See k-means work, and trust what it finds.")
     parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a table, a picture or a .kmeans session")
     parser.add_argument("--version", action="store_true", help="show the version and exit")
     arguments = parser.parse_args()
@@ -72,11 +96,15 @@ def main() -> int:
     try:
         import PySide6.QtWidgets  # noqa: F401
     except ImportError as error:
-        _explain(str(error), "In the checkout, run `make run` or `pip install .` to install what it needs.")
+        _explain(str(error), _REINSTALL)
         return 1
     if sys.platform == "linux":
         _explain_instead_of_aborting()
+    try:
+        from kmeans_gui.ui.shell.app import run
 
-    from kmeans_gui.ui.shell.app import run
-
-    return run(arguments.file)
+        return run(arguments.file)
+    except Exception as error:
+        if _has_no_console():
+            _explain(f"{type(error).__name__}: {error}", _REINSTALL)
+        raise
