@@ -1,6 +1,8 @@
 """What both commands need of the process: standard streams that may be full or closed, and the signals to stop."""
 
 import argparse
+import errno
+import io
 import os
 import signal
 import sys
@@ -10,6 +12,7 @@ from typing import Any, TextIO
 
 REFUSED = 2  # an exit status
 SIGNALLED = 128  # plus the signal's number, as shells report it
+_READER_LEFT = (errno.EPIPE, errno.EINVAL) if sys.platform == "win32" else (errno.EPIPE,)
 
 
 def _write(stream: TextIO | None, text: str) -> str:
@@ -17,13 +20,16 @@ def _write(stream: TextIO | None, text: str) -> str:
     if stream is None:
         return "it is closed"
     try:
+        # Windows gives a file or a pipe the local code page, which lacks most of the world's letters.
+        if sys.platform == "win32" and isinstance(stream, io.TextIOWrapper) and "PYTHONIOENCODING" not in os.environ:
+            stream.reconfigure(encoding="utf-8", errors=stream.errors)
         print(text, file=stream, flush=True)
     except OSError as error:
         # Otherwise Python flushes the same bytes again as it exits, and reports that with a traceback.
         with suppress(OSError):
             os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
         # A reader that has left, such as `head`, has all that it wanted.
-        return "" if isinstance(error, BrokenPipeError) else error.strerror or str(error)
+        return "" if error.errno in _READER_LEFT else error.strerror or str(error)
     return ""
 
 
