@@ -187,7 +187,14 @@ def replacing(path: Path, *, private: bool = False) -> Iterator[BinaryIO]:
                     _give_name(unnamed, draft)
             if _version(_status(target)) != _version(old):
                 raise ChangedOnDisk(path)
-            draft.replace(target)
+            try:
+                draft.replace(target)
+            except PermissionError as error:
+                if sys.platform != "win32":
+                    raise
+                # The folder took the draft and the file is not read-only. Windows replaces no file that is open.
+                remedy = "Close it there, or choose another name"
+                raise WriteError(path, "it is open in another program, such as Excel", remedy) from error
     finally:
         with suppress(OSError):
             draft.unlink()
