@@ -5,6 +5,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from kmeans_gui.model.basics import KMeansError
+from kmeans_gui.model.polars_runtime import hold_polars
 
 if TYPE_CHECKING:
     from kmeans_gui.model.analysis.choose_k.sweep import sweep
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from kmeans_gui.model.methods.run import Run
     from kmeans_gui.model.methods.search.best_fit import best_fit
 
+hold_polars()
 
 _HOMES = {
     "ReadOptions": "files.options",
