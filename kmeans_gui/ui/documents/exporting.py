@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 from kmeans_gui.model.files.atomic import replacing, same_file
 from kmeans_gui.model.files.pictures import save_picture
 from kmeans_gui.model.session.export.tables import current_run, export_rows, export_summary
+from kmeans_gui.model.session.export.working import export_working
 from kmeans_gui.model.session.file.sharing import replaces_a_start, save_shared_copy, shared_columns
 from kmeans_gui.model.session.requests.listing import ListingRequest
 from kmeans_gui.model.session.requests.recolouring import recoloured
@@ -19,7 +20,7 @@ from kmeans_gui.model.words import listed
 from kmeans_gui.ui.dialogs.choosers import Kinds, file_to_write
 from kmeans_gui.ui.dialogs.messages import Button, ask
 from kmeans_gui.ui.documents.documents import SESSIONS, Documents
-from kmeans_gui.ui.documents.figures import figure_image, figure_svg, png_bytes
+from kmeans_gui.ui.documents.figures import begin_image, begin_svg, figure_image, png_bytes
 from kmeans_gui.ui.playback.animation import export_gif
 from kmeans_gui.ui.playback.player import Player
 
@@ -68,6 +69,9 @@ class Exporter:
     def summary(self) -> None:
         self._table("Export the cluster summary", " summary", export_summary)
 
+    def working(self) -> None:
+        self._export("Export the working of every step", " working", TABLES, export_working)
+
     def report(self, *, odd_rows: bool = False) -> None:
         from kmeans_gui.model.session.export.report_page import export_report
 
@@ -105,10 +109,10 @@ class Exporter:
             self.write_figure(figure, path)
 
     def write_figure(self, figure: QWidget, path: Path) -> None:
-        theme = self._store.theme
-        drawn = figure_svg(figure, theme) if path.suffix.lower() == ".svg" else figure_image(figure, theme)
+        finish = (begin_svg if path.suffix.lower() == ".svg" else begin_image)(figure, self._store.theme)
 
         def write(work: Work) -> None:
+            drawn = finish()
             with replacing(path) as file:
                 file.write(drawn if isinstance(drawn, bytes) else png_bytes(drawn))
 
