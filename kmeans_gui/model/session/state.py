@@ -16,6 +16,7 @@ from kmeans_gui.model.session.requests.results import Request
 from kmeans_gui.model.session.requests.runs import ManyStartsRequest, RunRequest, SweepRequest, TagsRequest
 from kmeans_gui.model.tables.feature import Treatment
 from kmeans_gui.model.tables.features import Setup, default_setup
+from kmeans_gui.model.tables.pixel_sample import stretch, unsampled
 from kmeans_gui.model.tables.rowsets import RowSet
 from kmeans_gui.model.tables.table import Table
 
@@ -23,6 +24,7 @@ Matrix = Literal["given", "shuffled", "vat", "ivat"]
 # What a run has from one on rows or columns that were since left out. A shared copy must not give those away.
 Inherited = Literal["nothing", "colours", "start"]
 Rectangle = tuple[float, float, float, float]  # left, right, bottom, top
+CANVAS = "canvas"  # the one subject of a page that is no panel
 
 
 @dataclass(frozen=True)
@@ -142,12 +144,17 @@ class Page:
     title: str = ""
     note: str = ""  # Markdown
     stored: Scene | None = None  # what the page was made to show; `scene` is then a draft of it
+    subjects: tuple[str, ...] = (CANVAS,)  # what fills its slide: one or two of the canvas and the panels, by key
+    beside: Scene | None = None  # shown next to `scene`, with the same subjects
+    crossed: bool = False  # the second subjects of `scene` and `beside` have changed places
+    answer: str = ""  # Markdown, hidden until it is asked for
 
 
 @dataclass(frozen=True)
 class Session:
     pages: tuple[Page, ...]
     index: int = 0
+    for_readers: bool = False  # a shared lesson, which shows no author's hints
 
     @property
     def page(self) -> Page:
@@ -168,14 +175,15 @@ class Session:
         return self.with_page(replace(self.page, scene=scene))
 
     def with_each_scene(self, change: Callable[[Scene], Scene]) -> Session:
-        pages = (
-            replace(page, scene=change(page.scene), stored=page.stored and change(page.stored)) for page in self.pages
-        )
-        return replace(self, pages=tuple(pages))
+        def changed(page: Page) -> Page:
+            stored, beside = (scene and change(scene) for scene in (page.stored, page.beside))
+            return replace(page, scene=change(page.scene), stored=stored, beside=beside)
+
+        return replace(self, pages=tuple(map(changed, self.pages)))
 
     def scenes(self) -> Iterator[Scene]:
         for page in self.pages:
-            yield from filter(None, (page.scene, page.stored))
+            yield from filter(None, (page.scene, page.stored, page.beside))
 
     def stored_requests(self) -> list[Request[Any]]:
         return list(dict.fromkeys(request for scene in self.scenes() for request in scene.stored_requests()))
@@ -184,12 +192,14 @@ class Session:
 PICTURE_COLOURS = 8
 
 
-def new_scene(table: Table) -> Scene:
+def new_scene(table: Table, *, is_users: bool = False) -> Scene:
     """A table with no centroids. A picture comes clustered, since its colours are the point of opening it."""
     labels = [column.name for column in table.columns if column.is_label]
     scene = Scene(default_setup(table), display=Display(known_labels=labels[0] if table.tile and labels else None))
     if table.picture is None:
         return scene
+    if is_users and stretch(table) > 1:
+        scene = replace(scene, setup=replace(scene.setup, exclusions=(unsampled(table),)))
     k = count_colours(table, PICTURE_COLOURS)
     kept = KeptRun(1, RunRequest(scene.setup, "best", k))
     return replace(scene, controls=Controls(k=k), view=View(step=None), runs=(kept,), current=1)
@@ -197,7 +207,7 @@ def new_scene(table: Table) -> Scene:
 
 def new_session(table: Table, *, is_users: bool = False) -> Session:
     """A user's own table opens in Results if it has more features than the canvas can show."""
-    scene = new_scene(table)
+    scene = new_scene(table, is_users=is_users)
     if is_users and len(scene.setup.columns) > 2 and not (table.picture or table.tile):
         scene = replace(scene, view=View(step=None, arrangement="results"))
     return Session((Page(scene),))

@@ -7,7 +7,8 @@ from PySide6.QtCore import QObject, QSize, Qt, QTimer
 from PySide6.QtWidgets import QDockWidget, QLayout, QMainWindow, QMenu, QStackedWidget, QTabBar, QToolButton, QWidget
 
 import kmeans_gui.ui.panels.results.panel
-import kmeans_gui.ui.panels.vat.panel  # noqa: F401
+import kmeans_gui.ui.panels.vat.panel
+import kmeans_gui.ui.panels.working.panel  # noqa: F401
 from kmeans_gui.ui.core.store import Store
 from kmeans_gui.ui.panels import clusters, data, elbow, lesson, outliers, picture, runs, start, table  # noqa: F401
 from kmeans_gui.ui.panels.panel import Panel, Services

@@ -5,8 +5,7 @@ from dataclasses import replace
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QMainWindow
 
-from kmeans_gui.model.samples.generators import generate
-from kmeans_gui.model.session.state import new_session
+from kmeans_gui.model.session.first_sample import first_session
 from kmeans_gui.ui.core.awaiting import Awaiting
 from kmeans_gui.ui.core.jobs import Jobs
 from kmeans_gui.ui.core.preferences import Preferences
@@ -39,7 +38,7 @@ class Workspace(QMainWindow):
         self.presenting = False
         self._before_presenting: tuple[str, ...] = ()
         self.jobs = Jobs()
-        store = self.store = Store(new_session(generate("blobs")), self.jobs, self.preferences.theme)
+        store = self.store = Store(first_session(), self.jobs, self.preferences.theme)
         self.player, self.tasks = Player(store), Tasks(store)
         self.awaiting = Awaiting(store, self.tasks.said.emit)
         self.documents = Documents(self, store, self.tasks, self.preferences)

@@ -104,6 +104,9 @@ def _check_ordering(ordering: Ordering, rows: int) -> None:
 def check_session(session: Session, results: Iterable[tuple[Any, Any]]) -> None:
     """Refuses the session, naming the part, where a later step would trip over it."""
     require(0 <= session.index < len(session.pages), "the current page is wrong")
+    for page in session.pages:
+        require(len(set(page.subjects)) == len(page.subjects), "a page's subjects are wrong")
+        require(page.stored or not page.beside, "a page's second scene is wrong")
     for scene in session.scenes():
         _check_scene(scene)
     asked, shape_of = set(session.stored_requests()), cache(_shape)

@@ -40,6 +40,13 @@ def _verdicts_as_data(node: Any) -> Any:
     return node
 
 
+def _subjects(panels: list[str]) -> list[str]:
+    """Format 1 has only the panels in sight. Those that had to be asked for come before those that are always there."""
+    likeliest_first = "elbow", "outliers", "clusters", "table", "vat", "runs", "start"
+    asked_for = [key for key in likeliest_first if key in panels]
+    return ["picture" if "picture" in panels else "canvas", *asked_for[:1]]
+
+
 def _from_1_to_2(document: Json) -> Json:
     keys = {
         "fit": "request",
@@ -52,6 +59,8 @@ def _from_1_to_2(document: Json) -> Json:
     for page in document["session"]["pages"]:
         for scene in filter(None, (page["scene"], page["stored"])):
             _assume_inheritance(scene)
+        if page["stored"]:
+            page["subjects"] = _subjects(page["stored"]["view"]["panels"])
     return document
 
 

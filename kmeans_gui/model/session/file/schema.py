@@ -224,12 +224,17 @@ class Page(Stored):
     title: str
     note: str
     stored: Scene | None
+    subjects: Annotated[tuple[str, ...], Meta(min_length=1, max_length=2)] = ("canvas",)
+    beside: Scene | None = None
+    crossed: bool = False
+    answer: str = ""
 
 
 @_stores(state.Session)
 class Session(Stored):
     pages: tuple[Page, ...]
     index: int
+    for_readers: bool = False
 
 
 @_stores(run.Refill)

@@ -134,9 +134,13 @@ def _shared_table(table: Table, shared: _Shared) -> Table:
 
 
 def save_shared_copy(path: Path, session: Session, results: Results, *, progress: Progress = silent) -> None:
-    """Unused columns go and erased rows are emptied, with all that was worked out from them."""
+    """Unused columns go and erased rows are emptied, with all that was worked out from them.
+
+    A lesson opens on its first page.
+    """
     parts, work = _shared_parts(session), Work(results, progress)
     copy = session.with_each_scene(
         lambda scene: _shared_scene(scene, parts[scene.setup.table], work, is_lesson=session.is_lesson)
     )
+    copy = replace(copy, index=0, for_readers=session.is_lesson)
     save_session(path, copy, results, trim=lambda table: _shared_table(table, parts[table]), progress=progress)
