@@ -1,22 +1,61 @@
-"""Pure edits of a session's pages."""
+"""Pure edits of a session's pages, and what a page puts on show."""
 
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
-from kmeans_gui.model.session.edits import with_view
-from kmeans_gui.model.session.state import Page, Scene, Session, View
+from kmeans_gui.model.session.edits import with_display, with_view
+from kmeans_gui.model.session.state import CANVAS, Page, Scene, Session, View
+
+COMPARABLE = CANVAS, "vat", "elbow", "picture"  # can stand side by side; the rest are tables, which tell all
+
+
+@dataclass(frozen=True)
+class Exhibit:
+    """One subject of one scene."""
+
+    scene: Scene
+    subject: str
+    caption: str = ""
+
+
+def _rewound(scene: Scene) -> Scene:
+    """With nothing that shows where its run ends."""
+    scene = with_display(scene, ghosts=False, bubbles=False, rings=False)
+    return with_view(scene, step=0, picks=None, walk=None, selection=b"")
+
+
+def exhibits(page: Page, revealed: bool) -> list[list[Exhibit]]:
+    """What the page shows, row by row. Two scenes make a row for each subject, and tell nothing before the answer."""
+    if page.beside is None:
+        return [[Exhibit(page.scene, subject) for subject in page.subjects]]
+    concealed = bool(page.answer) and not revealed
+    first, *others = [subject for subject in page.subjects if subject in COMPARABLE] or [CANVAS]
+    sides = [(letter, _rewound(one) if concealed else one) for letter, one in (("A", page.scene), ("B", page.beside))]
+    names = [f": {scene.run.name}" if scene.run and scene.run.name else "" for _, scene in sides]
+    rows = [[Exhibit(scene, first, letter + name) for (letter, scene), name in zip(sides, names, strict=True)]]
+    for subject in others:
+        numbered = enumerate(reversed(sides) if page.crossed else sides, 1)
+        rows.append(
+            [Exhibit(one, subject, f"{n}" if concealed else f"{n} belongs to {of}") for n, (of, one) in numbered]
+        )
+    return rows
+
+
+def _with_panels(scene: Scene, subjects: Sequence[str]) -> Scene:
+    """In the window, a page shows its note and the panels that are its subjects."""
+    return with_view(scene, panels=("lesson", *(subject for subject in subjects if subject != CANVAS)))
 
 
 def turn_to(session: Session, index: int) -> Session:
     return replace(session, index=min(max(index, 0), len(session.pages) - 1))
 
 
-def add_page(session: Session) -> Session:
+def add_page(session: Session, subjects: tuple[str, ...] = (CANVAS,)) -> Session:
     """Keep what is on screen as a page: the first of an ordinary session, or a new one after the current."""
+    scene = _with_panels(session.scene, subjects)
     if not session.is_lesson:
-        # The note takes the place of the data panel.
-        scene = with_view(session.scene, panels=tuple(key for key in session.scene.view.panels if key != "data"))
-        return session.with_page(Page(scene, "Page 1", stored=scene))
-    page = Page(session.scene, f"Page {len(session.pages) + 1}", stored=session.scene)
+        return session.with_page(Page(scene, "Page 1", stored=scene, subjects=subjects))
+    page = Page(scene, f"Page {len(session.pages) + 1}", stored=scene, subjects=subjects)
     pages, at = reset_page(session).pages, session.index + 1
     return Session((*pages[:at], page, *pages[at:]), at)
 
@@ -29,8 +68,26 @@ def reset_page(session: Session) -> Session:
     return session.with_scene(session.page.stored or session.scene)
 
 
-def write_page(session: Session, title: str, note: str) -> Session:
-    return session.with_page(replace(session.page, title=title.strip(), note=note))
+def write_page(session: Session, title: str, note: str, answer: str = "") -> Session:
+    return session.with_page(replace(session.page, title=title.strip(), note=note, answer=answer.strip()))
+
+
+def compose_page(session: Session, subjects: tuple[str, ...], beside: Scene | None, *, crossed: bool) -> Session:
+    """Choose what the page's slide shows."""
+    page = session.page
+    if page.stored and subjects != page.subjects:
+        page = replace(page, scene=_with_panels(page.scene, subjects), stored=_with_panels(page.stored, subjects))
+    crossed = crossed and beside is not None and len(subjects) == 2
+    return session.with_page(replace(page, subjects=subjects, beside=beside, crossed=crossed))
+
+
+def update_all(session: Session) -> Session:
+    return replace(session, pages=tuple(replace(one, stored=one.stored and one.scene) for one in session.pages))
+
+
+def reset_all(session: Session) -> Session:
+    """The lesson as it was written, without whatever was tried on its pages."""
+    return replace(session, pages=tuple(replace(one, scene=one.stored or one.scene) for one in session.pages))
 
 
 def move_page(session: Session, to: int) -> Session:

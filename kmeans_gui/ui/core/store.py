@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor
 
 from kmeans_gui.model.basics import KMeansError
 from kmeans_gui.model.methods.run import Moment, RunRecord, moment_of
-from kmeans_gui.model.session import edits
+from kmeans_gui.model.session import edits, pages
 from kmeans_gui.model.session.history import History
 from kmeans_gui.model.session.legend import TaggedCentroids, Tags
 from kmeans_gui.model.session.requests.data import FeaturesRequest, PlaneRequest
@@ -42,6 +42,9 @@ class Store(QObject):
         self.problem = ""  # the last refusal; it goes with the next edit
         self._tool = "centroids"
         self._draft: Session | None = None
+        self.revealed = False  # the page's answer is on show
+        self._page: object = self.history, session.index
+        self._shipped: Session | None = None  # the document as it was opened, if it is a lesson of the program's
         self.features: Watch[Features] = self.watch(self.publish, compiled=False)
         self.plane: Watch[Plane] = self.watch(self.publish, compiled=False)
         self.record: Watch[RunRecord] = self.watch(self.publish)
@@ -74,7 +77,14 @@ class Store(QObject):
 
     @property
     def modified(self) -> bool:
+        """What is tried in a shipped lesson is no unsaved work, but what is written in it is."""
+        if self.is_shipped and self._shipped:
+            return pages.reset_all(self.history.session).pages != self._shipped.pages
         return self.history.revision is not self.saved_revision
+
+    @property
+    def is_shipped(self) -> bool:
+        return self._shipped is not None and self.path is None
 
     @property
     def run_request(self) -> RunRequest | None:
@@ -96,9 +106,16 @@ class Store(QObject):
         return moment_of(self.record.value, self.scene.view.step) if self.record.value else None
 
     @property
+    def picks(self) -> int | None:
+        """How many centroids are on screen while the start plays pick by pick."""
+        request, view = self.run_request, self.scene.view
+        return request.picks_at(view.step, view.picks) if request else None
+
+    @property
     def labels_at_playhead(self) -> ShownLabelsRequest | None:
+        """None before the first assign, when the points have no cluster yet."""
         request, moment = self.finished_request, self.moment
-        return ShownLabelsRequest(request, moment.shown_step) if request and moment else None
+        return ShownLabelsRequest(request, moment.shown_step) if request and moment and moment.position else None
 
     @property
     def tags(self) -> Tags:
@@ -119,13 +136,17 @@ class Store(QObject):
             request.origin == "placed" and self.scene.view.step == 0 and all(None not in c for c in request.start)
         )
         if record and features and moment and not as_placed:
-            return TaggedCentroids.at(request.method.marks(record, moment.centroid_step), features, self.tags)
+            marks = request.method.marks(record, moment.centroid_step)
+            return TaggedCentroids.at(marks[: self.picks], features, self.tags[: self.picks])
         return TaggedCentroids(request.start, self.tags) if request.start else TaggedCentroids()
 
     def publish(self) -> None:
         """Ask for the results that the scene needs, and tell every view to refresh."""
         scene = self.scene
         run = scene.run
+        if self._page != (page := (self.history, self.session.index)):
+            self._page, self.revealed = page, False
+            self._tool = "centroids" if scene.setup.table.n_rows else "paint"
         for watch in self.features, self.plane, self.record:
             watch.preview = self.drafting
         self.features.want(FeaturesRequest(scene.setup))
@@ -203,18 +224,30 @@ class Store(QObject):
         self.publish()
 
     def replace(
-        self, session: Session, results: Results, name: str, path: Path | None = None, *, modified: bool = False
+        self,
+        session: Session,
+        results: Results,
+        name: str,
+        path: Path | None = None,
+        *,
+        modified: bool = False,
+        shipped: bool = False,
     ) -> None:
         """Take another document."""
         self._interrupt()
         self.results, self.history = results, History(session)
         self.saved_revision = None if modified else self.history.revision
         self.name, self.path = name, path
-        self._tool = "centroids" if session.scene.setup.table.n_rows else "paint"
+        self._shipped = pages.reset_all(session) if shipped else None
         for watch in self.features, self.plane, self.record:
             watch.want(None)
         self.replaced.emit()
         self._settle()
+
+    def reveal(self, revealed: bool) -> None:
+        """Show or hide the page's answer. A page turn hides it."""
+        self.revealed = revealed
+        self.publish()
 
     def set_tool(self, tool: str) -> None:
         self._tool = tool

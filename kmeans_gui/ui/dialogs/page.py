@@ -2,12 +2,29 @@
 
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
-from kmeans_gui.model.session.pages import write_page
+from kmeans_gui.model.session import pages
+from kmeans_gui.model.session.state import Session
+from kmeans_gui.model.words import listed
 from kmeans_gui.ui.core.store import Store
 from kmeans_gui.ui.dialogs.dialog import Dialog
 from kmeans_gui.ui.dialogs.messages import Button, ask
 from kmeans_gui.ui.widgets.layouts import column, label, row
 from kmeans_gui.ui.widgets.note import Note
+
+
+def without_drafts(parent: QWidget, store: Store) -> Session | None:
+    """The session as it should be handed out, after a question about any page not updated. None means cancel."""
+    numbers = [str(number) for number, page in enumerate(store.session.pages, 1) if pages.has_draft(page)]
+    if numbers:
+        which = f"Page {numbers[0]} has" if len(numbers) == 1 else f"Pages {listed(numbers, 12)} have"
+        question = f"{which} changes that were not stored with Update page.\n\nShould your readers see them?"
+        names = {Button.Yes: "&Update first", Button.No: "&Leave the changes out"}
+        answer = ask(parent, "Pages not updated", question, Button.Yes | Button.No | Button.Cancel, Button.Yes, names)
+        if answer == Button.Cancel:
+            return None
+        if answer == Button.Yes:
+            store.edit_session("Update the pages", pages.update_all)
+    return pages.reset_all(store.session)
 
 
 class PageDialog(Dialog):
@@ -28,7 +45,7 @@ class PageDialog(Dialog):
     def accept(self) -> None:
         """Makes the edit itself, so that a logout can keep the note while the dialog's event loop still runs."""
         title, note = self.title.text(), self.text.toPlainText()
-        self.store.edit_session("Edit note", lambda session: write_page(session, title, note))
+        self.store.edit_session("Edit note", lambda session: pages.write_page(session, title, note))
         super().accept()
 
     @property

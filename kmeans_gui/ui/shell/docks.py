@@ -1,22 +1,16 @@
 """Where the panels sit, and which of them are in sight."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
 
 from PySide6.QtCore import QObject, QSize, Qt, QTimer
 from PySide6.QtWidgets import QDockWidget, QLayout, QMainWindow, QMenu, QStackedWidget, QTabBar, QToolButton, QWidget
 
-import kmeans_gui.ui.panels.results.panel
-import kmeans_gui.ui.panels.vat.panel
-import kmeans_gui.ui.panels.working.panel  # noqa: F401
 from kmeans_gui.ui.core.store import Store
-from kmeans_gui.ui.panels import clusters, data, elbow, lesson, outliers, picture, runs, start, table  # noqa: F401
+from kmeans_gui.ui.panels.catalogue import PANELS
 from kmeans_gui.ui.panels.panel import Panel, Services
 from kmeans_gui.ui.widgets.controls import icon_button
 from kmeans_gui.ui.widgets.layouts import STRETCH, boxed, column, label, row
 
-# Every panel whose module is imported above.
-PANELS: list[Any] = sorted(Panel.__subclasses__(), key=lambda kind: kind.place.order)
 TABBED = tuple(kind.key for kind in PANELS if kind.place.area == "tab")
 CENTRE = next(kind.key for kind in PANELS if kind.place.area == "centre")
 Area = Qt.DockWidgetArea

@@ -6,6 +6,7 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QIcon
 from PySide6.QtWidgets import QMenu
 
+from kmeans_gui.ui.core.start_up import start_up
 from kmeans_gui.ui.documents.autosave import Autosave
 from kmeans_gui.ui.look.texts import menu_text
 from kmeans_gui.ui.look.theme import RESOURCES
@@ -58,7 +59,7 @@ class Window(Workspace):
 
     def begin(self) -> None:
         """What can wait until the window is up."""
-        self.jobs.warm_up()
+        start_up(self.store)
         self.autosave.offer_recovery()
 
     def createPopupMenu(self) -> QMenu:

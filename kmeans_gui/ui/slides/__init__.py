@@ -1,0 +1,1 @@
+"""Presenting: a page as a slide, and two scenes side by side."""
