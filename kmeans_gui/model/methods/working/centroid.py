@@ -10,7 +10,7 @@ from kmeans_gui.model.geometry.dataset import Dataset
 from kmeans_gui.model.geometry.pairs import nearest_rows, pairwise
 from kmeans_gui.model.geometry.sampling import rows_by_cluster
 from kmeans_gui.model.methods.run import RunRecord
-from kmeans_gui.model.methods.working.pseudocode import Line, distance_formula
+from kmeans_gui.model.methods.working.pseudocode import Line
 from kmeans_gui.model.methods.working.table import (
     MOST_TERMS,
     Clusters,
@@ -26,16 +26,11 @@ from kmeans_gui.model.words import figure
 
 
 def lloyd_lines(metric: Metric, centre_name: str) -> tuple[Line, ...]:
-    centre = "median of C_j, column by column" if metric == "manhattan" else "(sum of the x in C_j) / |C_j|"
+    centre = "median of C_j, column by column" if metric == "manhattan" else "(sum of C_j) / |C_j|"
     return (
         Line("choose k starting centroids", "c_1, …, c_k", 0, "start"),
         Line("repeat"),
-        Line(
-            "assign each point to its nearest centroid",
-            f"C_j ← the x for which {distance_formula(metric, 'x', 'c_j')} is least",
-            1,
-            "assign",
-        ),
+        Line("assign each point to its nearest centroid", "C_j ← {x : d(x, c_j) is least}", 1, "assign"),
         Line(f"move each centroid to the {centre_name} of its points", f"c_j ← {centre}", 1, "move"),
         Line("until the centroids stop moving", stage="end"),
     )

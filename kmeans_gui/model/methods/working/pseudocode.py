@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from kmeans_gui.model.basics import Metric
 from kmeans_gui.model.methods.run import Moment
 
 
@@ -31,7 +30,3 @@ def stage_of(moment: Moment | None) -> str | None:
     if moment is None:
         return None
     return "start" if moment.position == 0 else "end" if moment.at_end else "assign" if moment.is_assign else "move"
-
-
-def distance_formula(metric: Metric, one: str, other: str) -> str:
-    return f"‖{one} − {other}‖{'_1' if metric == 'manhattan' else ''}"

@@ -5,7 +5,7 @@ import numpy as np
 from kmeans_gui.model.basics import Floats, Metric
 from kmeans_gui.model.geometry.assignment import assign
 from kmeans_gui.model.geometry.points import is_manhattan
-from kmeans_gui.model.methods.working.pseudocode import Line, Pseudocode, distance_formula
+from kmeans_gui.model.methods.working.pseudocode import Line, Pseudocode
 from kmeans_gui.model.methods.working.table import Clusters, Field, Total, Working, Worksheet, written_sum
 from kmeans_gui.model.words import figure
 
@@ -18,11 +18,10 @@ def seeding_pseudocode(seeding: str, title: str, metric: Metric, picked: int) ->
         pick = Line("pick the farthest point", "the x with the greatest D(x)", 1, later)
     else:
         pick = Line("pick a point at random, far ones more likely", f"chance of x = {weight} / ∑ {weight}", 1, later)
-    nearest = f"D(x) ← the least {distance_formula(metric, 'x', 'c_j')}"
     lines = (
         Line("pick the first centroid at random from the points", stage=first),
         Line("repeat"),
-        Line("measure each point to its nearest centroid", nearest, 1, "now"),
+        Line("measure each point to its nearest centroid", "D(x) ← the least d(x, c_j)", 1, "now"),
         pick,
         Line("until there are k centroids"),
     )

@@ -14,12 +14,13 @@ from kmeans_gui.ui.widgets.sheet import Block
 
 SMALLEST = 11  # the size of type, before the theme's scale
 PICTURE_WIDTH = 440
+KEYWORD = re.compile(r"^(repeat|until|if|else|\w+:)")
 # In ems.
 TITLE, GUTTER, INDENT, PADDING = 1.7, 1.7, 1.0, 0.22
 
 
 def _markup(line: Line, theme: Theme, formulas: bool) -> str:
-    words = re.sub(r"^(repeat|until|if|else|expect:|maximise:)", r"<b>\1</b>", html.escape(line.words))
+    words = KEYWORD.sub(r'<span style="font-weight: 600">\1</span>', html.escape(line.words))
     formula = re.sub(r"_(\w)", r"<sub>\1</sub>", html.escape(line.formula)) if formulas else ""
     below = f'<br><span style="color: {theme.muted}">{formula}</span>' if formula else ""
     return f'<span style="color: {theme.text}">{words}</span>{below}'
