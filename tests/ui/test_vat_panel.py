@@ -39,7 +39,7 @@ def test_each_mode_shows_its_own_matrix(seven, tmp_path):
     assert orders[0] == tuple(range(7)) and len(set(orders)) == 3
     lab.move(cell(lab, 1, 5))
     assert panel.view.hover_lines() == [
-        f"Rows {rows[1] + 1} and {rows[5] + 1}",
+        f"#{rows[1] + 1} and #{rows[5] + 1}",
         f"Distance: {apart[rows[1], rows[5]]:.4g}",
     ]
     lab.click(panel.modes.buttons["ivat"])

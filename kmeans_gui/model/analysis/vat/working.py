@@ -1,5 +1,7 @@
 """The pseudocode and the arithmetic of the VAT walk."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from kmeans_gui.model.analysis.vat.matrix import Ordering
@@ -14,7 +16,7 @@ _LINES = (
     Line("find the two points that are farthest apart", stage="start"),
     Line("place one of them first", stage="start"),
     Line("repeat"),
-    Line("measure each other point to its nearest placed one", "D(x) ← the least d(x, y), for y placed", 1, "place"),
+    Line("measure each other point to its nearest placed one", "D(x) ← the least d(x, placed)", 1, "place"),
     Line("place the nearest next", "the x with the least D(x)", 1, "place"),
     Line("until every point is placed", stage="end"),
 )
@@ -24,6 +26,15 @@ def walk_pseudocode(position: int, length: int | None) -> Pseudocode:
     """At `position` of a walk over `length` points, if their number is known."""
     at_end = length is not None and position >= length - 1
     return Pseudocode("VAT ordering", _LINES, "start" if position == 0 else "end" if at_end else "place")
+
+
+def walk_sentence(ordering: Ordering, name: Callable[[int], str], position: int) -> str:
+    """What Prim's walk did at `position`. `name` gives that of a point."""
+    if position == 0:
+        first, other = map(name, ordering.farthest)
+        return f"{first} and {other} are farthest apart: start at {first}"
+    point, parent = (name(ordering.order[at]) for at in (position, ordering.parents[position]))
+    return f"{point} is nearest: {ordering.joins[position]:.3g} from {parent}"
 
 
 def walk_step(sheet: Worksheet, ordering: Ordering, position: int) -> Working:

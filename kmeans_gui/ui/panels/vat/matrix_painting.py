@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QLinearGradient, QPainter, QPen, QTransform
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QLinearGradient, QPainter, QPen, QTransform
 
 from kmeans_gui.model.basics import Ints, Labels, Mask
 from kmeans_gui.ui.canvas.viewport import Viewport
@@ -13,8 +13,10 @@ from kmeans_gui.ui.look.texts import compact
 from kmeans_gui.ui.look.theme import Theme, faded
 from kmeans_gui.ui.panels.vat.matrix_image import MatrixImage, brightness
 
-STRIP = 6
-CENTRED = Qt.AlignmentFlag.AlignCenter
+STRIP, NAME_GAP = 6, 6
+CENTRED, UNCLIPPED = Qt.AlignmentFlag.AlignCenter, Qt.TextFlag.TextDontClip
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter | UNCLIPPED
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter | UNCLIPPED
 OUTLINE = "#FF3B5C"  # shows on black and on white, and is no cluster's colour
 
 
@@ -25,6 +27,7 @@ class MatrixMarks:
     selected: Mask | None = None  # for each place along an edge
     blocks: Sequence[tuple[int, int]] = ()
     walk: int | None = None  # the last place filled
+    concealed: bool = False  # no figure is shown, since it would tell which data this is
 
 
 def square(viewport: Viewport, begin: int, end: int) -> QRectF:
@@ -46,6 +49,34 @@ def _draw_bands(painter: QPainter, argb: np.ndarray, viewport: Viewport, offset:
         painter.restore()
 
 
+def draw_names(painter: QPainter, names: Sequence[str], viewport: Viewport, room: QSize, theme: Theme) -> None:
+    """The names of the first places, in the `room` left of the matrix and above it. Above, long ones stand on end."""
+    font = name_font(viewport.unit, theme)
+    metrics, away = QFontMetricsF(font), STRIP + NAME_GAP
+    upright = room.height() < room.width() or all(metrics.horizontalAdvance(name) < viewport.unit - 2 for name in names)
+    painter.setFont(font)
+    painter.setPen(QColor(theme.text))
+    for place, name in enumerate(names):
+        cell = square(viewport, place, place + 1)
+        words = metrics.elidedText(name, Qt.TextElideMode.ElideRight, room.width())
+        if 0 <= cell.center().y() <= viewport.height:
+            painter.drawText(QRectF(-away - room.width(), cell.top(), room.width(), cell.height()), RIGHT, words)
+        if 0 <= cell.center().x() <= viewport.width:
+            painter.save()
+            painter.translate(cell.center().x(), -away)
+            if upright:
+                painter.drawText(QRectF(0, -metrics.height(), 0, metrics.height()), CENTRED | UNCLIPPED, words)
+            else:
+                painter.rotate(-90)
+                painter.drawText(QRectF(), LEFT, words)
+            painter.restore()
+
+
+def name_font(cell: float, theme: Theme) -> QFont:
+    """For cells of so many pixels."""
+    return theme.font(min(max(cell * 0.8, 1) / theme.scale, 12))
+
+
 def _draw_numbers(painter: QPainter, matrix: MatrixImage, viewport: Viewport, theme: Theme) -> None:
     left, right, bottom, top = matrix.bounds
     if viewport.unit < 21 or matrix.distances.shape != (top - bottom, right - left):
@@ -57,7 +88,9 @@ def _draw_numbers(painter: QPainter, matrix: MatrixImage, viewport: Viewport, th
         painter.drawText(viewport.rect((left + j, left + j + 1, top - i - 1, top - i)), CENTRED, words)
 
 
-def _draw_scale(painter: QPainter, matrix: MatrixImage, contrast: float, side: int, theme: Theme) -> None:
+def _draw_scale(
+    painter: QPainter, matrix: MatrixImage, contrast: float, side: int, theme: Theme, *, figures: bool
+) -> None:
     bar = QRectF(side + 8, 0, 8, side)
     gradient, shares = QLinearGradient(bar.bottomLeft(), bar.topLeft()), np.linspace(0, 1, 33)
     for share, grey in zip(shares, brightness(shares, contrast), strict=True):
@@ -68,8 +101,8 @@ def _draw_scale(painter: QPainter, matrix: MatrixImage, contrast: float, side: i
     painter.setFont(theme.font(11))
     painter.setPen(QColor(theme.muted))
     beside = QRectF(bar.right() + 4, -2, 80, side + 4)
-    painter.drawText(beside, Qt.AlignmentFlag.AlignTop, f"{compact(matrix.white)}\nfar")
-    painter.drawText(beside, Qt.AlignmentFlag.AlignBottom, "near\n0")
+    painter.drawText(beside, Qt.AlignmentFlag.AlignTop, f"{compact(matrix.white)}\nfar" if figures else "far")
+    painter.drawText(beside, Qt.AlignmentFlag.AlignBottom, "near\n0" if figures else "near")
 
 
 def draw_marks(
@@ -78,7 +111,8 @@ def draw_marks(
     whole = viewport.pixel_rect
     painter.save()
     painter.setClipRect(whole)
-    _draw_numbers(painter, matrix, viewport, theme)
+    if not marks.concealed:
+        _draw_numbers(painter, matrix, viewport, theme)
     outlines = [square(viewport, begin, end) for begin, end in marks.blocks]
     if marks.walk is not None:  # cover the rows and columns that the walk has yet to reach
         n, reached = len(matrix.rows), marks.walk + 1
@@ -97,4 +131,4 @@ def draw_marks(
     if marks.selected is not None:
         _draw_bands(painter, marks.selected * np.uint32(faded(theme.accent, 0.3).rgba()), viewport, 0, viewport.width)
         _draw_bands(painter, marks.selected * np.uint32(QColor(theme.accent).rgba()), viewport, 0, 3)
-    _draw_scale(painter, matrix, contrast, viewport.width, theme)
+    _draw_scale(painter, matrix, contrast, viewport.width, theme, figures=not marks.concealed)

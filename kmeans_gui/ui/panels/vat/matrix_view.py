@@ -2,10 +2,11 @@
 
 from math import floor
 
-from PySide6.QtCore import QPointF, QRect, QRectF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPen, QResizeEvent
+from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QFontMetrics, QKeyEvent, QMouseEvent, QPainter, QPen, QResizeEvent
 
 from kmeans_gui.model.session.state import Rectangle
+from kmeans_gui.model.tables.names import point_name
 from kmeans_gui.ui.canvas.drawing.overlays import MOST_NUMBERED_ROWS, draw_caption
 from kmeans_gui.ui.canvas.gestures import Tool
 from kmeans_gui.ui.canvas.plot import ARROWS, Plot
@@ -13,9 +14,18 @@ from kmeans_gui.ui.core.store import Store
 from kmeans_gui.ui.look.texts import number
 from kmeans_gui.ui.look.theme import faded
 from kmeans_gui.ui.panels.vat.matrix_image import MatrixImage
-from kmeans_gui.ui.panels.vat.matrix_painting import STRIP, MatrixMarks, draw_marks, square
+from kmeans_gui.ui.panels.vat.matrix_painting import (
+    NAME_GAP,
+    STRIP,
+    MatrixMarks,
+    draw_marks,
+    draw_names,
+    name_font,
+    square,
+)
 
-NEAR_DIAGONAL = 14  # pixels
+NEAR_DIAGONAL, SMALLEST_NAMED_CELL, SCALE_ROOM = 14, 9, 50  # pixels
+NAME_SHARE = 0.25  # of the side; a longer name is cut short
 FEWEST_CELLS = 2  # along an edge, at the closest zoom
 
 
@@ -25,10 +35,12 @@ class MatrixView(Plot):
     wheel_zoom = 1.003
 
     def __init__(self, store: Store) -> None:
-        super().__init__(("top", "left"))
+        super().__init__(())
         self.store = store
         self.matrix: MatrixImage | None = None
         self.marks = MatrixMarks()
+        self.names: list[str] = []  # of the places along an edge, where they fit
+        self._name_room = QSize(0, 0)
         self.dimmed = False  # the matrix is of other points than the session's
         self.setAccessibleName("Dissimilarity matrix")
         self.setAccessibleDescription("Z and Shift+Z zoom, Ctrl and the arrow keys pan, and 1 to 9 select a block.")
@@ -44,27 +56,50 @@ class MatrixView(Plot):
         theme, n = self.store.theme, self.n
         if theme != self.theme:
             self.restyle(theme)
-        numbered = (self.matrix.rows + 1).tolist() if self.matrix and n <= MOST_NUMBERED_ROWS else []
-        edge = STRIP + 3 + (theme.px(16) if len(numbered) else 0)
-        across, down = self.width() - edge - theme.px(50), self.height() - edge
-        side = max(min(across, down - 2), 10)
+        self.names, self._name_room = self._fitting_names()
+        beside, above = self._margins(self._name_room)
+        side = self._side(self._name_room)
+        spare = self.width() - beside - theme.px(SCALE_ROOM) - side, self.height() - above - side
         self.box.setLimits(xMin=0, xMax=n, yMin=-n, yMax=0)
-        area = QRect(edge + max(across - side, 0) // 2, edge + max(down - side, 0) // 2, side, side)
+        area = QRect(beside + max(spare[0], 0) // 2, above + max(spare[1], 0) // 2, side, side)
         self.lay_out(area, self.store.scene.view.matrix_zoom or (0, n, -n, 0))
-        walked = numbered if self.marks.walk is None else numbered[: self.marks.walk + 1]
-        font = theme.font(min(max(self.mapping.unit * 0.72 / theme.scale, 1), 12), bold=True)
-        for axis, direction in zip(self.axes.values(), (1, -1), strict=True):
-            axis.setStyle(tickFont=font, tickTextOffset=STRIP + 5, hideOverlappingLabels=False)
-            axis.setTicks([[(direction * (place + 0.5), str(row)) for place, row in enumerate(walked)]])
         if self.matrix:
             self.show_image(self.matrix.pixels, self.matrix.bounds)
         self.update()
+
+    def _margins(self, names: QSize) -> tuple[int, int]:
+        """Left of the matrix and above it."""
+        edge = STRIP + (3 if names.isNull() else NAME_GAP)
+        return edge + names.width(), edge + names.height()
+
+    def _side(self, names: QSize) -> int:
+        beside, above = self._margins(names)
+        return max(min(self.width() - beside - self.store.theme.px(SCALE_ROOM), self.height() - above - 2), 10)
+
+    def _name(self, matrix: MatrixImage, place: int) -> str:
+        # A matrix of other points stays in sight for a moment, and its table may not have the column.
+        column = self.store.scene.display.row_labels if matrix.setup.table is self.store.scene.setup.table else None
+        return point_name(matrix.setup.table, column, int(matrix.rows[place]))
+
+    def _fitting_names(self) -> tuple[list[str], QSize]:
+        """The name at each place, and the room that they take beside and above; none if they cannot be read."""
+        theme, matrix, nothing = self.store.theme, self.matrix, QSize(0, 0)
+        cell = self._side(nothing) / self.n
+        numbered = self.store.scene.display.row_labels or self.n <= MOST_NUMBERED_ROWS
+        if matrix is None or self.marks.concealed or not numbered or cell < SMALLEST_NAMED_CELL:
+            return [], nothing
+        names, metrics = [self._name(matrix, place) for place in range(self.n)], QFontMetrics(name_font(cell, theme))
+        width = min(max(map(metrics.horizontalAdvance, names)) + 1, round(self._side(nothing) * NAME_SHARE))
+        room = QSize(width, metrics.height())
+        if width >= self._side(room) / self.n - 2:
+            room.setHeight(width)
+        return (names, room) if self._side(room) / self.n >= SMALLEST_NAMED_CELL else ([], nothing)
 
     def new_tool(self) -> Tool:
         return _SelectRows(self)
 
     def takes_press(self, at: QPointF) -> bool:
-        return self.matrix is not None and not self.dimmed
+        return self.matrix is not None and not self.dimmed and not self.marks.concealed
 
     def zoom_limits(self) -> tuple[float, float] | None:
         return None if self.dimmed else (self.area.width() / self.n, self.area.width() / FEWEST_CELLS)
@@ -94,19 +129,20 @@ class MatrixView(Plot):
         self.resized.emit()
 
     def hover_lines(self) -> list[str]:
-        at, matrix = self.gestures.pointer, self.matrix
+        at, matrix = self.gestures.pointer, None if self.marks.concealed else self.matrix
         cell = matrix.distance_at(*self.cell_at(at)) if matrix and at is not None else None
         if not (cell and matrix) or self.gestures.dragging or max(cell[:2]) > (self.marks.walk or self.n):
             return []
-        first, second = matrix.rows[list(cell[:2])] + 1
         kind = "Largest step between them" if matrix.mode == "ivat" else "Distance"
-        return [f"Rows {first:,} and {second:,}", f"{kind}: {number(cell[2])}"]
+        return [f"{self._name(matrix, cell[0])} and {self._name(matrix, cell[1])}", f"{kind}: {number(cell[2])}"]
 
     def draw_overlays(self, painter: QPainter, *, live: bool) -> None:
         theme, at = self.store.theme, self.gestures.pointer
         whole = QRectF(self.rect()).translated(-self.area.topLeft())
         if self.matrix:
             draw_marks(painter, self.matrix, self.marks, self.mapping, self.store.scene.display.contrast, theme)
+            walked = self.names if self.marks.walk is None else self.names[: self.marks.walk + 1]
+            draw_names(painter, walked, self.mapping, self._name_room, theme)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if self.dimmed:
             painter.fillRect(whole, faded(theme.surface, 0.7))

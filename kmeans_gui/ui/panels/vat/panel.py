@@ -20,7 +20,7 @@ from kmeans_gui.ui.panels.vat.matrix_image import MatrixImage, MatrixImageReques
 from kmeans_gui.ui.panels.vat.matrix_painting import MatrixMarks
 from kmeans_gui.ui.panels.vat.matrix_view import MatrixView
 from kmeans_gui.ui.widgets.controls import Segments, action_button, button, drafting_slider, show_value
-from kmeans_gui.ui.widgets.layouts import column, label, row
+from kmeans_gui.ui.widgets.layouts import boxed, column, label, row
 
 MODES = {"given": "Given", "shuffled": "Shuffled", "vat": "VAT", "ivat": "iVAT"}
 
@@ -28,6 +28,8 @@ MODES = {"given": "Given", "shuffled": "Shuffled", "vat": "VAT", "ivat": "iVAT"}
 class VatPanel(Panel):
     key, title, live = "vat", "VAT", True
     place = Place("right", 60, lambda session: exploring(session) and not has_pictures(session))
+
+    _concealed = False
 
     def build(self, store: Store, services: Services) -> QLayout:
         self._tasks = services.tasks
@@ -50,7 +52,15 @@ class VatPanel(Panel):
         self.use, uses = button("Use blocks", lambda: None), QMenu(self)
         uses.addActions([services.actions[key] for key in ("start_from_blocks", "take_blocks")])
         self.use.setMenu(uses)
-        return column(self.view, self.sample, sliders, row(self.walk, self.use), spacing=5, grow=self.view)
+        self._controls = boxed(column(sliders, row(self.walk, self.use), spacing=5))
+        return column(self.view, self.sample, self._controls, spacing=5, grow=self.view)
+
+    def present(self, *, concealed: bool) -> None:
+        """Gives the matrix all the room, for a slide. `concealed` leaves only its greys, for guessing at the data."""
+        self.prepare()
+        self._controls.hide()
+        self._concealed = concealed
+        self.follow()
 
     @property
     def figure(self) -> QWidget:
@@ -93,10 +103,11 @@ class VatPanel(Panel):
         # The strips keep their colours while the next step's labels are on their way, so that they do not flicker.
         due = self.differs("matrix", view.matrix, view.dimmed) or not self._labels.busy
         shown = view.matrix, view.dimmed, blocks, self._labels.value, store.tags, scene.view.selection, scene.view.walk
-        if due and self.differs("marks", *shown):
+        if due and self.differs("marks", *shown, self._concealed):
             view.marks = MatrixMarks() if view.dimmed else self._marks(view.matrix, blocks)
             view.update()
-        if self.differs("view", view.matrix, view.marks.walk, view.dimmed, scene.view.matrix_zoom):
+        named = display.row_labels, view.marks.concealed
+        if self.differs("view", view.matrix, view.marks.walk, view.dimmed, scene.view.matrix_zoom, named):
             view.refresh()
         if vat and blocks:
             with QSignalBlocker(self.cut):
@@ -105,18 +116,21 @@ class VatPanel(Panel):
             self.count.setText(counted(len(blocks.spans), "block"))
             self.count.setToolTip(f"Suggested: {blocks.suggested}. Blocks are a hint for k, not the verdict.")
             self.sample.setText(f"A sample of {len(vat.order):,} rows")
-        self.sample.setVisible(bool(vat and vat.sampled))
+        self.sample.setVisible(bool(vat and vat.sampled and not self._concealed))
         return None
 
     def _marks(self, matrix: MatrixImage, blocks: Blocks | None) -> MatrixMarks:
         scene = self.store.scene
         selection, walk = scene.view.selection, scene.view.walk
+        walk = None if walk is None else min(walk, len(matrix.rows) - 1)
+        if self._concealed:
+            return MatrixMarks(walk=walk, concealed=True)
         return MatrixMarks(
             self._labels.value if walk is None else None,
             (*self.store.colours, QColor(self.store.theme.point)),  # the last is for points that wait
             rowsets.as_mask(selection, scene.setup.table.n_rows)[matrix.rows] if selection else None,
             blocks.spans if blocks and matrix.mode in ("vat", "ivat") else (),
-            None if walk is None else min(walk, len(matrix.rows) - 1),
+            walk,
         )
 
     def _select(self, begin: int, end: int) -> None:
