@@ -18,15 +18,17 @@ from kmeans_gui.model.methods.working.table import (
     Total,
     Working,
     Worksheet,
+    numeral,
     start_working,
     written,
     written_sum,
 )
-from kmeans_gui.model.words import figure
+
+_ROUNDING = 1e-13  # of a coordinate
 
 
 def lloyd_lines(metric: Metric, centre_name: str) -> tuple[Line, ...]:
-    centre = "median of C_j, column by column" if metric == "manhattan" else "(sum of C_j) / |C_j|"
+    centre = "median of C_j, by column" if metric == "manhattan" else "(sum of C_j) / |C_j|"
     return (
         Line("choose k starting centroids", "c_1, …, c_k", 0, "start"),
         Line("repeat"),
@@ -41,7 +43,7 @@ def starting(sheet: Worksheet, clusters: Clusters, record: RunRecord) -> Working
     start = record.history[0]
     nearest = nearest_rows(start, sheet.points, record.metric, sheet.progress)
     # A coordinate that went to the file's units and back may have lost its last digit.
-    on_point = np.isclose(sheet.points[nearest], start, rtol=1e-12, atol=1e-12 * np.abs(start).max()).all(axis=1)
+    on_point = np.isclose(sheet.points[nearest], start, rtol=0, atol=_ROUNDING * np.abs(start).max()).all(axis=1)
     names = [sheet.name(point) if is_on else "" for point, is_on in zip(nearest, on_point, strict=True)]
     return start_working(sheet, clusters, start, *[Field("Point", names, "text", "On point")] * bool(on_point.any()))
 
@@ -64,7 +66,7 @@ def assigning(sheet: Worksheet, clusters: Clusters, record: RunRecord, step: int
         fields.append(Field("Least distance", costs, short="Least"))
     else:
         fields.append(Field("Least distance squared", costs, short="Least²"))
-    terms = written_sum(data.rows, lambda at: figure(costs[at])) if data.rows == len(sheet.points) else ""
+    terms = written_sum(data.rows, lambda at: numeral(costs[at])) if data.rows == len(sheet.points) else ""
     tied = np.count_nonzero(distances == distances.min(axis=1, keepdims=True)) > data.rows
     notes = [*sheet.listing_notes, *["A tie goes to the lower number."] * bool(tied)]
     total = Total(cost_name, float(record.costs[step]), terms)
@@ -76,6 +78,7 @@ def moving(sheet: Worksheet, clusters: Clusters, record: RunRecord, step: int, c
     data, k, before = Dataset(sheet.points, record.metric), record.k, clusters.labels(step - 1)
     labels, notes = _members(sheet, clusters, record, step)
     members, found = rows_by_cluster(labels, k), centres(data, labels, k, part(sheet.progress, 0, 0.3))
+    found[np.abs(found) < _ROUNDING * np.abs(data.points[:MOST_TERMS]).max(axis=0)] = 0  # and not 5.4e-20
     own, dimensions, cut = sheet.centre_rows(k)
     counts, values = np.array([len(rows) for rows in members], float)[own], found[own, dimensions]
     names = [written(len(rows), lambda at, rows=rows: sheet.name(rows[at]), ", ") for rows in members]  # type: ignore[misc]
@@ -87,24 +90,24 @@ def moving(sheet: Worksheet, clusters: Clusters, record: RunRecord, step: int, c
         arithmetic = [
             Field("Values in order", terms, "text"),
             Field("Count", counts),
-            Field("Median", values, is_result=True),
+            Field("Median", values, "value", is_result=True),
         ]
     else:
         arithmetic = [
             Field("Terms", terms, "text"),
-            Field("Sum", values * counts, sign="="),
+            Field("Sum", values * counts, "value", sign="="),
             Field("Count", counts, sign="/"),
-            Field("Mean", values, sign="=", is_result=True),
+            Field("Mean", values, "value", sign="=", is_result=True),
         ]
     fields = [
         clusters.field(own, by_group=True),
-        Field("Points", [names[cluster] for cluster in own], "text", by_group=True),
+        Field("Points", [names[cluster] for cluster in own], "text", by_group=True, optional=True),
         sheet.dimension_field(dimensions),
         *arithmetic,
         *sheet.unscaled_fields(found, own, dimensions),
     ]
     _, errors = cluster_totals(data, before, row_costs(data, record.history[step], before), k)
-    total = Total(cost_name, float(errors.sum()), written_sum(k, lambda at: figure(errors[at])))
+    total = Total(cost_name, float(errors.sum()), written_sum(k, lambda at: numeral(errors[at])))
     about = "the median of each cluster" if data.manhattan else "the mean of each cluster"
     return Working("Move", step, about, fields, total, [*notes, *cut], len(own) // k)
 
@@ -122,13 +125,13 @@ def _members(sheet: Worksheet, clusters: Clusters, record: RunRecord, step: int)
 
 
 def _added(column: Floats, rows: Ints) -> str:
-    return written_sum(len(rows), lambda at: figure(column[rows[at]]))
+    return written_sum(len(rows), lambda at: numeral(column[rows[at]]))
 
 
 def _in_order(column: Floats, rows: Ints) -> str:
     """The values of `rows`, rising. Of many, only the ends and the middle."""
     values = np.sort(column[rows])
     if len(values) <= MOST_TERMS:
-        return ", ".join(map(figure, values))
-    middle = ", ".join(map(figure, values[(len(values) - 1) // 2 : len(values) // 2 + 1]))
-    return f"{figure(values[0])}, …, {middle}, …, {figure(values[-1])}"
+        return ", ".join(map(numeral, values))
+    middle = ", ".join(map(numeral, values[(len(values) - 1) // 2 : len(values) // 2 + 1]))
+    return f"{numeral(values[0])}, …, {middle}, …, {numeral(values[-1])}"

@@ -8,15 +8,15 @@ from kmeans_gui.model.geometry.points import cost_power
 from kmeans_gui.model.methods.linkage.links import links_of
 from kmeans_gui.model.methods.run import Moment, RunRecord
 from kmeans_gui.model.methods.working.pseudocode import Line, stage_of
-from kmeans_gui.model.methods.working.table import Clusters, Field, Total, Working, Worksheet
-from kmeans_gui.model.words import counted, figure
+from kmeans_gui.model.methods.working.table import Clusters, Field, Total, Working, Worksheet, numeral
+from kmeans_gui.model.words import counted
 
 GENIE_LINES = (
     Line("make each point a group of its own", stage="start"),
     Line("repeat"),
     Line("if the groups' sizes are too uneven", "Gini index > threshold", 1, "forced"),
     Line("link a smallest group by its shortest edge", "", 2, "forced"),
-    Line("else link the two nearest groups", "by the shortest edge between any two", 1, "move"),
+    Line("else link the two nearest groups", "", 1, "move"),
     Line("join what is linked to a main group to its cluster", "", 1, "assign"),
     Line("until k groups are left", stage="end"),
 )
@@ -53,7 +53,7 @@ def linking(sheet: Worksheet, record: RunRecord, step: int, cost_name: str) -> W
     if links.forced[step]:
         rule = f"The Gini index was over {links.threshold[0]:g}"
         notes.append(f"{rule}, so {counted(int(links.forced[step]), 'link')} passed over a shorter edge.")
-    total = Total(cost_name, float(record.costs[step]), f"{figure(record.costs[step - 1])} + {figure(lengths.sum())}")
+    total = Total(cost_name, float(record.costs[step]), f"{numeral(record.costs[step - 1])} + {numeral(lengths.sum())}")
     return Working("Link", step, "the edges that merge groups", fields, total, notes + _sample_notes(record))
 
 
@@ -69,7 +69,12 @@ def joining(sheet: Worksheet, clusters: Clusters, record: RunRecord, step: int) 
     ]
     total = Total("Points waiting", int(np.count_nonzero(links.joined > step)))
     return Working(
-        "Join", step + 1, "who is linked to a main group", fields, total, sheet.listing_notes + _sample_notes(record)
+        "Join",
+        step + 1,
+        "the points linked to a main group",
+        fields,
+        total,
+        sheet.listing_notes + _sample_notes(record),
     )
 
 

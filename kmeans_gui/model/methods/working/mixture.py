@@ -14,16 +14,17 @@ from kmeans_gui.model.methods.working.table import (
     Total,
     Working,
     Worksheet,
+    numeral,
     start_working,
     written_sum,
 )
-from kmeans_gui.model.words import counted, figure
+from kmeans_gui.model.words import counted
 
 EM_LINES = (
-    Line("choose k starting Gaussians", "weight w_j, mean μ_j, covariance Σ_j", 0, "start"),
+    Line("choose k starting Gaussians", "w_j, μ_j and Σ_j for each j", 0, "start"),
     Line("repeat"),
-    Line("expect: share each point among the Gaussians", "r_j(x) ← w_j N(x; μ_j, Σ_j) / p(x)", 1, "assign"),
-    Line("maximise: fit each Gaussian to its shares", "μ_j ← ∑ r_j(x) x / ∑ r_j(x), then w_j and Σ_j", 1, "move"),
+    Line("expect: share each point among them", "r_j(x) ← w_j N(x; μ_j, Σ_j) / p(x)", 1, "assign"),
+    Line("maximise: fit each one to its shares", "μ_j ← ∑ r_j(x) x / ∑ r_j(x)", 1, "move"),
     Line("until the likelihood stops rising", stage="end"),
 )
 
@@ -61,7 +62,7 @@ def expecting(sheet: Worksheet, clusters: Clusters, record: RunRecord, step: int
         fields.append(clusters.changes(labels, MixtureModel(points, gaussians_at(record, step - 1)).labels()))
     fields.append(Field("Negative log density", -densities, short="−ln p(x)"))
     cost, count = float(record.costs[step]), len(sheet.points)
-    total = Total(cost_name, cost, f"{figure(cost * count)} / {count:,}")
+    total = Total(cost_name, cost, f"{numeral(cost * count)} / {count:,}")
     notes = [*sheet.listing_notes, *_sample_notes(record)]
     return Working("Expect", step + 1, "share (responsibility) in each Gaussian", fields, total, notes)
 
@@ -77,19 +78,19 @@ def maximising(sheet: Worksheet, clusters: Clusters, record: RunRecord, step: in
     shares, _ = responsibilities(ends, gaussians_at(record, step - 1))
 
     def terms(cluster: int, dimension: int) -> str:
-        return written_sum(len(ends), lambda at: f"{shares[at, cluster]:.2f}×{figure(ends[at, dimension])}")
+        return written_sum(len(ends), lambda at: f"{shares[at, cluster]:.2f}×{numeral(ends[at, dimension])}")
 
     masses, means = fitted.weights[own] * count, fitted.means[own, dimensions]
     fields = [
         clusters.field(own, by_group=True),
         Field("Weight", fitted.weights[own], "share", by_group=True),
         sheet.dimension_field(dimensions),
-        Field("Terms", list(map(terms, own, dimensions)), "text", "Share × value"),
-        Field("Weighted sum", means * masses, short="Sum", sign="="),
+        Field("Terms", list(map(terms, own, dimensions)), "text", "Share × value", optional=True),
+        Field("Weighted sum", means * masses, "value", short="Sum", sign="="),
         Field("Sum of responsibilities", masses, short="Shares", sign="/"),
-        Field("Mean", means, sign="=", is_result=True),
+        Field("Mean", means, "value", sign="=", is_result=True),
         *sheet.unscaled_fields(fitted.means, own, dimensions),
-        Field("Variance", diagonals(fitted.covariances)[own, dimensions]),
+        Field("Variance", diagonals(fitted.covariances)[own, dimensions], "value"),
     ]
     total = Total(cost_name, float(record.costs[step]))
     notes = [*cut, *_sample_notes(record)]

@@ -6,8 +6,7 @@ from kmeans_gui.model.basics import Floats, Metric
 from kmeans_gui.model.geometry.assignment import assign
 from kmeans_gui.model.geometry.points import is_manhattan
 from kmeans_gui.model.methods.working.pseudocode import Line, Pseudocode
-from kmeans_gui.model.methods.working.table import Clusters, Field, Total, Working, Worksheet, written_sum
-from kmeans_gui.model.words import figure
+from kmeans_gui.model.methods.working.table import Clusters, Field, Total, Working, Worksheet, numeral, written_sum
 
 
 def seeding_pseudocode(seeding: str, title: str, metric: Metric, picked: int) -> Pseudocode:
@@ -44,6 +43,6 @@ def picking(
         *[Field("Distance to nearest squared", own, short="D²")] * squared,
         Field("Chance", chances[listed], "share", marked=chances[listed] == 1),
     ]
-    terms = written_sum(len(own), lambda at: figure(own[at])) if len(own) == len(costs) else ""
+    terms = written_sum(len(own), lambda at: numeral(own[at])) if len(own) == len(costs) else ""
     total = Total("Sum of D²" if squared else "Sum of D", float(costs.sum()), terms)
     return Working(f"Pick {len(picked) + 1}", None, "each point's chance", fields, total, sheet.listing_notes)

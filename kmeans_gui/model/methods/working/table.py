@@ -1,8 +1,9 @@
 """The arithmetic of one step as a table, and the worksheet on which a method fills it in."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from math import floor, log10
 from typing import Literal
 
 import numpy as np
@@ -20,13 +21,15 @@ class Field:
 
     heading: str  # makes sense alone, and is the same at every step
     cells: Floats | Sequence[str]
-    kind: Literal["number", "coordinate", "share", "cluster", "text"] = "number"  # a cluster is given by its number
-    short: str = ""  # the heading on screen, where `detail` and the neighbours say the rest
+    # Numbers are all in one unit, and values in that of their row. A cluster is given by its number.
+    kind: Literal["number", "value", "coordinate", "share", "cluster", "text"] = "number"
+    short: str = ""  # the heading on screen (" " for none), where `detail` and the neighbours say the rest
     detail: str = ""  # under the heading
     cluster: int | None = None  # the number of the cluster that the whole column is about
     sign: str = ""  # before each cell, so that a row reads as an equation
     marked: Mask | None = None  # the cells that decide the step
     is_result: bool = False  # of the equation
+    optional: bool = False  # left out where the screen is too narrow
     by_group: bool = False  # it is the same throughout a group of rows
 
 
@@ -99,13 +102,17 @@ class Worksheet:
 
     def point_fields(self, points: Ints) -> list[Field]:
         """The name and the coordinates of each of `points`."""
-        return [self.names("Point", points), *self.coordinates(self.points[points])]
+        return [
+            self.names("Point", points),
+            *(replace(one, optional=True) for one in self.coordinates(self.points[points])),
+        ]
 
     def place(self, centroid: Floats) -> str:
         """As "(2, 10)", or nothing if there are too many dimensions."""
         if len(centroid) > self.most_coordinates:
             return ""
-        return f"({', '.join(figure(float(f'{value:.3g}') if abs(value) < 100 else value) for value in centroid)})"
+        decimals = max(2, 1 - floor(log10(np.abs(centroid).max() or 1)))
+        return f"({', '.join(numeral(round(value, decimals)) for value in centroid.tolist())})"
 
     def centre_rows(self, k: int) -> tuple[Ints, Ints, list[str]]:
         """The cluster and the dimension of each row of a table of k centres, and a sentence if some are left out."""
@@ -115,13 +122,13 @@ class Worksheet:
         return np.repeat(np.arange(k), shown), np.tile(np.arange(shown), k), notes
 
     def dimension_field(self, dimensions: Ints) -> Field:
-        return Field("Column", [self.dimensions[at] for at in dimensions], "text")
+        return Field("Column", [self.dimensions[at] for at in dimensions], "text", short=" ")
 
     def unscaled_fields(self, centres: Floats, clusters: Ints, dimensions: Ints) -> list[Field]:
         """Those rows of `centres`, (k, d), in the file's units, if these are not the units of the working."""
         if self.unscaled is None:
             return []
-        return [Field("In the file's units", self.unscaled(centres)[clusters, dimensions], short="Unscaled")]
+        return [Field("In the file's units", self.unscaled(centres)[clusters, dimensions], "value", short="Unscaled")]
 
 
 @dataclass(frozen=True)
@@ -140,6 +147,11 @@ class Clusters:
         return Field("Cluster before", left, "cluster", short="Was")
 
 
+def numeral(value: float) -> str:
+    """To four digits, with a true minus sign: a spreadsheet takes text that starts with a hyphen for a formula."""
+    return figure(value).replace("-", "−")
+
+
 def written(count: int, term: Callable[[int], str], between: str) -> str:
     """`count` terms with `between` them. Of a long series, only the first few and the last are asked for."""
     if count <= MOST_TERMS:
@@ -149,7 +161,7 @@ def written(count: int, term: Callable[[int], str], between: str) -> str:
 
 def written_sum(count: int, term: Callable[[int], str]) -> str:
     """As "8 + 5 − 7"."""
-    return written(count, term, " + ").replace("+ -", "− ")
+    return written(count, term, " + ").replace("+ −", "− ")
 
 
 def start_working(sheet: Worksheet, clusters: Clusters, centroids: Floats, *more: Field) -> Working:

@@ -2,25 +2,41 @@
 
 import csv
 import io
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from functools import lru_cache
 from math import floor, log10
 
 import numpy as np
 
-from kmeans_gui.model.methods.working.table import Field, Total, Working
+from kmeans_gui.model.limits import MAX_K
+from kmeans_gui.model.methods.working.table import Field, Total, Working, numeral
 from kmeans_gui.model.session.export.working import DIGITS
 from kmeans_gui.ui.look.texts import as_cell, number
 
+LONGEST_TEXT = 400  # letters of a cell that are measured and drawn
 _PLAIN_SIZES = 1e-4, 1e12  # between these, a column is written without powers of ten
 
 
+@lru_cache(maxsize=2 * MAX_K)  # a table is set in several sizes before one fits
 def shown_cells(field: Field) -> Callable[[int], str]:
-    """The text of each row. The numbers of a column have the same decimals, so that they line up."""
+    """The text of each row. Numbers in one unit have the same decimals, so that they line up."""
     if field.kind == "text":
         return lambda row: str(field.cells[row])
     values = np.asarray(field.cells)
+    if field.kind == "value":
+        return lambda row: numeral(values[row])
     pattern = ".1%" if field.kind == "share" else _pattern(values[np.isfinite(values)])
     return lambda row: "" if np.isnan(values[row]) else format(values[row], pattern).replace("-", "−")
+
+
+@lru_cache(maxsize=2 * MAX_K)
+def longest_cells(field: Field) -> list[str]:
+    """A few texts, among which is the widest."""
+    rows: Iterable[int] = range(len(field.cells))
+    if field.kind not in ("text", "value") and len(field.cells):
+        values = np.nan_to_num(np.asarray(field.cells))
+        rows = int(values.argmin()), int(values.argmax())
+    return [text[:LONGEST_TEXT] for text in sorted(map(shown_cells(field), rows), key=len)[-8:]]
 
 
 def _pattern(values: np.ndarray) -> str:

@@ -76,9 +76,9 @@ def _fitted(lines: tuple[Line, ...], width: int, height: int, largest: int, them
     return listing
 
 
-def code_block(code: Pseudocode, theme: Theme) -> Block:
-    """For a picture."""
-    listing = _Listing(code.lines, theme.px(PICTURE_WIDTH), 13, True, theme)
+def code_block(code: Pseudocode, theme: Theme, width: int = 0) -> Block:
+    """For a picture, at least `width` wide."""
+    listing = _Listing(code.lines, max(theme.px(PICTURE_WIDTH), width), 13, True, theme)
     return Block(QSize(listing.width, listing.height + theme.px(8)), lambda painter: listing.draw(painter, code))
 
 

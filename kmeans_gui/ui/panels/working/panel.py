@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QSize
-from PySide6.QtGui import QGuiApplication, QResizeEvent
+from PySide6.QtGui import QAction, QGuiApplication, QResizeEvent
 from PySide6.QtWidgets import QLayout, QWidget
 
 from kmeans_gui.model.analysis.vat.matrix import Ordering
@@ -15,10 +15,10 @@ from kmeans_gui.ui.core.store import Store
 from kmeans_gui.ui.core.watch import Watch
 from kmeans_gui.ui.panels.panel import Panel, Place, Services, on_request
 from kmeans_gui.ui.panels.working.cells import as_text
-from kmeans_gui.ui.panels.working.code_view import CodeView, code_block
+from kmeans_gui.ui.panels.working.code_view import PICTURE_WIDTH, CodeView, code_block
 from kmeans_gui.ui.panels.working.table_view import TableView
 from kmeans_gui.ui.panels.working.typesetting import working_block
-from kmeans_gui.ui.widgets.controls import icon_button
+from kmeans_gui.ui.widgets.controls import icon_button, tool_button
 from kmeans_gui.ui.widgets.layouts import column
 from kmeans_gui.ui.widgets.sheet import Block, Text
 
@@ -68,11 +68,16 @@ class WorkingPanel(Panel):
         self._tasks = services.tasks
         self._working: Watch[Working] = self.watch(preview=True)
         self._ordering: Watch[Ordering] = self.watch()
-        self.code, self.table = CodeView(store.theme, largest=15), TableView(store.theme)
+        self.code, self.table = CodeView(store.theme, largest=14), TableView(store.theme)
         self._spread = _Spread(self.code, self.table)
         self.table.copied.connect(self._copy)
         self.copy = icon_button("copy", "Copy this step, to paste into a spreadsheet", self._copy)
+        export = QAction("Export the working", self, iconText="All steps", toolTip="Export the working of every step")
+        export.setProperty("icon_name", "export")
+        export.triggered.connect(lambda: services.exporter.working())
+        self.export = tool_button(export, text=True)
         self.extras.addWidget(self.copy)
+        self.extras.addWidget(self.export)
         return column(self._spread, margins=(0, 4, 0, 0))
 
     def refresh(self) -> str | None:
@@ -89,6 +94,7 @@ class WorkingPanel(Panel):
             colours = {tag.number: colour for tag, colour in zip(store.tags, store.colours, strict=False)}
             self.table.show_working(working, colours, advice, store.theme)
         self.copy.setEnabled(working is not None)
+        self.export.defaultAction().setEnabled(working is not None)
         return None
 
     def _advice(self) -> str:
@@ -96,7 +102,7 @@ class WorkingPanel(Panel):
             return ""
         if self._working.busy or self.store.record.busy:
             return "Working it out…"
-        return "Place centroids or choose a start, then step through the run to see its arithmetic."
+        return "Place centroids or choose New start.\nThe arithmetic of each step appears here."
 
     def _copy(self) -> None:
         if (working := self.table.working) is None:
@@ -111,8 +117,8 @@ class WorkingPanel(Panel):
 
     def pictured(self) -> Sequence[Block | Text]:
         theme, working = self.store.theme, self.table.working
-        code = code_block(self.code.code, theme)
-        return [code, working_block(working, self.table.colours, theme, code.size.width())] if working else [code]
+        tables = [working_block(working, self.table.colours, theme, theme.px(PICTURE_WIDTH))] if working else []
+        return [code_block(self.code.code, theme, tables[0].size.width() if tables else 0), *tables]
 
 
 class PseudocodePanel(Panel):

@@ -1,6 +1,7 @@
 """The working on screen: in the largest type that fits, and scrolling where none does."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from math import ceil
 
 from PySide6.QtCore import QEvent, QPoint, Qt, Signal
@@ -13,7 +14,8 @@ from kmeans_gui.ui.look.theme import Theme
 from kmeans_gui.ui.panels.working.cells import whole_cell
 from kmeans_gui.ui.panels.working.typesetting import Typeset
 
-SMALLEST, USUAL, LARGEST = 11, 12, 16  # sizes of type, before the theme's scale
+SMALLEST, USUAL, LARGEST = 11, 12, 14  # sizes of type, before the theme's scale
+SMALLEST_ON_SLIDE = 13  # pixels
 
 
 class TableView(QAbstractScrollArea):
@@ -49,15 +51,20 @@ class TableView(QAbstractScrollArea):
         self.viewport().update()
 
     def _fitted(self, working: Working) -> Typeset:
-        def at(size: int) -> Typeset:
-            return Typeset(working, self.colours, self._theme, size, self.viewport().size())
-
-        smallest = at(SMALLEST)
-        if smallest.is_cut:
+        """In the largest type that shows it whole. A table that must scroll down is only kept from being too wide."""
+        theme, room = self._theme, self.viewport().size()
+        least = SMALLEST if theme.scale == 1 else SMALLEST_ON_SLIDE
+        smallest = Typeset(working, self.colours, theme, least, room)
+        if smallest.width > room.width():
+            working = replace(working, fields=[field for field in working.fields if not field.optional])
+            smallest = Typeset(working, self.colours, theme, least, room)
+        if smallest.width > room.width():
             return smallest
-        # A table that scrolls anyway is only kept from being too wide.
-        larger = map(at, range(LARGEST if smallest.fits_down else USUAL, SMALLEST, -1))
-        return next((one for one in larger if not one.is_cut and one.fits_down == smallest.fits_down), smallest)
+        sizes = range(theme.px(LARGEST if smallest.fits_down and not smallest.is_cut else USUAL), least, -1)
+        larger = (Typeset(working, self.colours, theme, size, room) for size in sizes)
+        # Long sums that are cut short even in the smallest type are no reason to keep to it.
+        whole = (one for one in larger if one.width <= room.width() and one.is_cut == smallest.is_cut)
+        return next((one for one in whole if one.fits_down == smallest.fits_down), smallest)
 
     @property
     def _scrolled(self) -> QPoint:

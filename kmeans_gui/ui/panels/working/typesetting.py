@@ -1,5 +1,6 @@
 """The working set in type: a caption, a table and its total. The screen and the exported picture share it."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Mapping
 from itertools import accumulate
@@ -10,29 +11,40 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
 
 from kmeans_gui.model.methods.working.table import Field, Working
 from kmeans_gui.ui.look.theme import Theme, faded, ink_on
-from kmeans_gui.ui.panels.working.cells import shown_cells, total_words
+from kmeans_gui.ui.panels.working.cells import LONGEST_TEXT, longest_cells, shown_cells, total_words
 from kmeans_gui.ui.widgets.sheet import LONGEST_SIDE, MOST_ITEMS, Block, limit_words
 
 Align = Qt.AlignmentFlag
 LEFT, RIGHT = Align.AlignLeft | Align.AlignVCenter, Align.AlignRight | Align.AlignVCenter
 WRAPPED = Align.AlignTop | Qt.TextFlag.TextWordWrap
 MOST_PICTURED_CELLS = 1500
+PICTURE_TYPE = 13
 # In ems.
 LINE, LOOSE_LINE, HEADING_LINE, CAPTION_LINE, TOTAL_LINE = 1.45, 1.9, 1.3, 1.6, 1.8
-PADDING, LOOSE_PADDING, DISC, SIGN = 0.4, 1.1, 1.25, 1.0
+PADDING, LOOSE_PADDING, DISC, SIGN = 0.4, 1.1, 1.25, 1.2
 NARROWEST_TEXT, WIDEST_TEXT = 7, 24  # text is cut short to fit, but not below the first
 
 
-class Typeset:
-    """`working` in one size of type, for a room `width` by `height`. `colours` are by the clusters' numbers."""
+def _shortened(words: str, metrics: QFontMetricsF, width: float) -> str:
+    """A series loses whole terms, since a number that is cut short would read as another."""
+    if metrics.horizontalAdvance(words) <= width:
+        return words
+    cuts = [words[: between.end()] + "…" for between in re.finditer(r", | [+−] ", words)]
+    fitting = (cut for cut in reversed(cuts) if metrics.horizontalAdvance(cut) <= width and "…" not in cut[:-1])
+    return next(fitting, None) or metrics.elidedText(words, Qt.TextElideMode.ElideRight, width)
 
-    def __init__(self, working: Working, colours: Mapping[int, QColor], theme: Theme, size: int, room: QSize) -> None:
+
+class Typeset:
+    """`working` in type of `size` pixels. `colours` are by the clusters' numbers."""
+
+    def __init__(self, working: Working, colours: Mapping[int, QColor], theme: Theme, size: float, room: QSize) -> None:
         self.working, self._colours, self._theme = working, colours, theme
+        em = self._em = size
+        size /= theme.scale
         self._font, self._bold, self._small = theme.font(size), theme.font(size, bold=True), theme.font(size * 0.9)
         self._disc_font, self._metrics = theme.font(size * 0.8, bold=True), QFontMetricsF(self._bold)
-        em = self._em = size * theme.scale
         self._texts = [shown_cells(field) for field in working.fields]
-        widths = np.array([self._width(index) + 2 * PADDING * em for index in range(len(working.fields))])
+        widths = np.array([self._width(field) + 2 * PADDING * em for field in working.fields])
         spare = room.width() - widths.sum()
         self.is_cut = spare < 0
         if self.is_cut:
@@ -52,20 +64,13 @@ class Typeset:
     def fits_down(self) -> bool:
         return self.line * self.working.rows <= self.body + 0.5
 
-    def _width(self, index: int) -> float:
-        field, text, em = self.working.fields[index], self._texts[index], self._em
-        advance, rows = self._metrics.horizontalAdvance, range(self.working.rows)
+    def _width(self, field: Field) -> float:
+        advance, em = self._metrics.horizontalAdvance, self._em
         heading = advance((field.short or field.heading).strip()) + (DISC + 0.3) * em * (field.cluster is not None)
-        if field.kind == "cluster":
-            cells = DISC * em
-        elif field.kind == "text":
-            longest = sorted(map(text, rows), key=len)[-8:]
-            metrics = self._metrics if field.marked is not None else QFontMetricsF(self._font)
-            cells = max((metrics.horizontalAdvance(words[:200]) + 1 for words in longest), default=0)
-        else:
-            values = np.nan_to_num(np.asarray(field.cells))
-            ends = (int(values.argmin()), int(values.argmax())) if rows else ()
-            cells = max((advance(text(row)) for row in ends), default=0) + SIGN * em * bool(field.sign)
+        plain = field.kind == "text" and field.marked is None
+        metrics = QFontMetricsF(self._font) if plain else self._metrics
+        cells = max(map(metrics.horizontalAdvance, longest_cells(field)), default=0) + 1 + SIGN * em * bool(field.sign)
+        cells = max(cells, DISC * em) if field.kind == "cluster" else cells
         return min(max(heading, cells, QFontMetricsF(self._small).horizontalAdvance(field.detail)), WIDEST_TEXT * em)
 
     def cell_at(self, at: QPoint, scrolled: QPoint) -> tuple[int, int] | None:
@@ -106,7 +111,7 @@ class Typeset:
     def _write(self, painter: QPainter, place: QRectF, align: Align, words: str, font: QFont, ink: str) -> None:
         painter.setFont(font)
         painter.setPen(QColor(ink))
-        shown = QFontMetricsF(font).elidedText(words[:400], Qt.TextElideMode.ElideMiddle, place.width() + 1)
+        shown = _shortened(words[:LONGEST_TEXT], QFontMetricsF(font), place.width() + 1)
         painter.drawText(place, align | Qt.TextFlag.TextDontClip | Qt.TextFlag.TextSingleLine, shown)
 
     def _draw_caption(self, painter: QPainter) -> None:
@@ -183,15 +188,16 @@ class Typeset:
 
 def working_block(working: Working, colours: Mapping[int, QColor], theme: Theme, narrowest: int) -> Block:
     """For a picture: as many of the rows and columns as one can hold."""
-    whole = Typeset(working, colours, theme, 13, QSize(LONGEST_SIDE, LONGEST_SIDE))
+    em = theme.px(PICTURE_TYPE)
+    whole = Typeset(working, colours, theme, em, QSize(LONGEST_SIDE, LONGEST_SIDE))
     fields = bisect_right(whole.edges, LONGEST_SIDE + 0.5) - 1
     width, rows = (
         max(int(whole.edges[fields]) + 1, narrowest),
         min(working.rows, MOST_ITEMS, MOST_PICTURED_CELLS // fields),
     )
-    tall = Typeset(working, colours, theme, 13, QSize(width, LONGEST_SIDE))
-    line = tall.line if rows == working.rows else LINE * 13 * theme.scale
+    tall = Typeset(working, colours, theme, em, QSize(width, LONGEST_SIDE))
+    line = tall.line if rows == working.rows else LINE * em
     size = QSize(width, round(LONGEST_SIDE - tall.body + rows * line) + 1)
-    typeset = Typeset(working, colours, theme, 13, size)
+    typeset = Typeset(working, colours, theme, em, size)
     limit = limit_words(rows=(rows, working.rows), columns=(fields, len(working.fields)))
     return Block(size, lambda painter: typeset.draw(painter, QPoint()), limit)
