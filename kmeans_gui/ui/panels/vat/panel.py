@@ -57,8 +57,10 @@ class VatPanel(Panel):
 
     def present(self, *, concealed: bool) -> None:
         """Gives the matrix all the room, for a slide. `concealed` leaves only its greys, for guessing at the data."""
-        self.prepare()
         self._controls.hide()
+        if self.extras.indexOf(self.use) < 0:
+            self.extras.addWidget(self.use)
+        self.use.setVisible(not concealed)
         self._concealed = concealed
         self.follow()
 

@@ -80,6 +80,11 @@ class WorkingPanel(Panel):
         self.extras.addWidget(self.export)
         return column(self._spread, margins=(0, 4, 0, 0))
 
+    def present(self, *, concealed: bool) -> None:
+        """A slide has no use for the buttons."""
+        self.copy.hide()
+        self.export.hide()
+
     def refresh(self) -> str | None:
         store, scene = self.store, self.store.scene
         self.code.show_code(_pseudocode(store, self._ordering), store.theme)
