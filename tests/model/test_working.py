@@ -212,7 +212,7 @@ def test_other_methods_export_every_step(origin, method, tmp_path):
 def test_too_much_working_is_refused_unless_some_points_are_selected(tmp_path):
     points = blobs(60_000, 2)
     exercise, path = Exercise(points, None, points[:3]), tmp_path / "working.csv"
-    with pytest.raises(KMeansError, match="limit is 5,000,000. Select some points"):
+    with pytest.raises(KMeansError, match=r"limit is 5,000,000\. Select some points"):
         exercise.export(path)
     assert not path.exists()
     rows = rows_of(exercise.export(path, selection=pack(np.array([41]))))

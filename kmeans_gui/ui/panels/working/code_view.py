@@ -3,6 +3,7 @@
 import html
 import re
 from functools import lru_cache
+from typing import Literal
 
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QTextDocument
@@ -12,24 +13,27 @@ from kmeans_gui.model.methods.working.pseudocode import Line, Pseudocode
 from kmeans_gui.ui.look.theme import Theme
 from kmeans_gui.ui.widgets.sheet import Block
 
-SMALLEST = 11  # the size of type, before the theme's scale
+SMALLEST, USUAL = 11, 13  # sizes of type, before the theme's scale
 PICTURE_WIDTH = 440
 KEYWORD = re.compile(r"^(repeat|until|if|else|\w+:)")
 # In ems.
 TITLE, GUTTER, INDENT, PADDING = 1.7, 1.7, 1.0, 0.22
 
+Formulas = Literal["below", "beside", "none"]  # where each stands to its words
 
-def _markup(line: Line, theme: Theme, formulas: bool) -> str:
+
+def _markup(line: Line, theme: Theme, formulas: Formulas) -> str:
     words = KEYWORD.sub(r'<span style="font-weight: 600">\1</span>', html.escape(line.words))
-    formula = re.sub(r"_(\w)", r"<sub>\1</sub>", html.escape(line.formula)) if formulas else ""
-    below = f'<br><span style="color: {theme.muted}">{formula}</span>' if formula else ""
-    return f'<span style="color: {theme.text}">{words}</span>{below}'
+    formula = re.sub(r"_(\w)", r"<sub>\1</sub>", html.escape(line.formula))
+    between = "<br>" if formulas == "below" else "&emsp;"
+    after = f'{between}<span style="color: {theme.muted}">{formula}</span>' if formula and formulas != "none" else ""
+    return f'<span style="color: {theme.text}">{words}</span>{after}'
 
 
 class _Listing:
     """Lines laid out in one size of type."""
 
-    def __init__(self, lines: tuple[Line, ...], width: int, size: float, formulas: bool, theme: Theme) -> None:
+    def __init__(self, lines: tuple[Line, ...], width: int, size: float, formulas: Formulas, theme: Theme) -> None:
         self._theme, self._size, self._em, self.width = theme, size, size * theme.scale, width
         self._rows: list[tuple[QRectF, float, QTextDocument]] = []
         self.wraps = False
@@ -66,9 +70,10 @@ class _Listing:
 @lru_cache(maxsize=8)
 def _fitted(lines: tuple[Line, ...], width: int, height: int, largest: int, theme: Theme) -> _Listing:
     """The largest type with no line broken; else the largest that fits. The formulas go before it gets too small."""
-    sizes = range(largest, SMALLEST - 1, -1)
-    tries = [(size, True, False) for size in sizes if size >= SMALLEST + 2]
-    tries += [(size, formulas, True) for formulas in (True, False) for size in sizes if size <= SMALLEST + 2]
+    whole: tuple[Formulas, ...] = "below", "beside"
+    broken: tuple[Formulas, ...] = "below", "none"
+    tries = [(size, formulas, False) for size in range(largest, USUAL - 1, -1) for formulas in whole]
+    tries += [(size, formulas, True) for formulas in broken for size in range(USUAL, SMALLEST - 1, -1)]
     for size, formulas, may_wrap in tries:
         listing = _Listing(lines, width, size, formulas, theme)
         if listing.height <= height and (may_wrap or not listing.wraps):
@@ -78,7 +83,7 @@ def _fitted(lines: tuple[Line, ...], width: int, height: int, largest: int, them
 
 def code_block(code: Pseudocode, theme: Theme, width: int = 0) -> Block:
     """For a picture, at least `width` wide."""
-    listing = _Listing(code.lines, max(theme.px(PICTURE_WIDTH), width), 13, True, theme)
+    listing = _Listing(code.lines, max(theme.px(PICTURE_WIDTH), width), USUAL, "below", theme)
     return Block(QSize(listing.width, listing.height + theme.px(8)), lambda painter: listing.draw(painter, code))
 
 
@@ -88,7 +93,7 @@ class CodeView(QWidget):
     def __init__(self, theme: Theme, largest: int, *, centred: bool = False) -> None:
         super().__init__(accessibleName="Pseudocode")
         self.code = Pseudocode("", ())
-        self._theme, self._largest, self._centred = theme, largest, centred
+        self._theme, self.largest, self._centred = theme, largest, centred
 
     def show_code(self, code: Pseudocode, theme: Theme) -> None:
         if (code, theme) != (self.code, self._theme):
@@ -97,10 +102,10 @@ class CodeView(QWidget):
             self.update()
 
     def height_within(self, width: int, most: int) -> int:
-        return min(_fitted(self.code.lines, width, most, self._largest, self._theme).height, most)
+        return min(_fitted(self.code.lines, width, most, self.largest, self._theme).height, most)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        listing = _fitted(self.code.lines, self.width(), self.height(), self._largest, self._theme)
+        listing = _fitted(self.code.lines, self.width(), self.height(), self.largest, self._theme)
         with QPainter(self) as painter:
             if listing.height > self.height():  # no line may be lost, however small the room
                 painter.scale(*[self.height() / listing.height] * 2)

@@ -16,7 +16,7 @@ from kmeans_gui.ui.core.watch import Watch
 from kmeans_gui.ui.panels.panel import Panel, Place, Services, on_request
 from kmeans_gui.ui.panels.working.cells import as_text
 from kmeans_gui.ui.panels.working.code_view import PICTURE_WIDTH, CodeView, code_block
-from kmeans_gui.ui.panels.working.table_view import TableView
+from kmeans_gui.ui.panels.working.table_view import IN_WINDOW, ON_SLIDE, TableView
 from kmeans_gui.ui.panels.working.typesetting import working_block
 from kmeans_gui.ui.widgets.controls import icon_button, tool_button
 from kmeans_gui.ui.widgets.layouts import column
@@ -68,7 +68,7 @@ class WorkingPanel(Panel):
         self._tasks = services.tasks
         self._working: Watch[Working] = self.watch(preview=True)
         self._ordering: Watch[Ordering] = self.watch()
-        self.code, self.table = CodeView(store.theme, largest=14), TableView(store.theme)
+        self.code, self.table = CodeView(store.theme, largest=IN_WINDOW[-1]), TableView(store.theme)
         self._spread = _Spread(self.code, self.table)
         self.table.copied.connect(self._copy)
         self.copy = icon_button("copy", "Copy this step, to paste into a spreadsheet", self._copy)
@@ -81,7 +81,8 @@ class WorkingPanel(Panel):
         return column(self._spread, margins=(0, 4, 0, 0))
 
     def present(self, *, concealed: bool) -> None:
-        """A slide has no use for the buttons."""
+        """A slide has larger type, and no use for the buttons."""
+        self.code.largest = ON_SLIDE[-1]
         self.copy.hide()
         self.export.hide()
 

@@ -14,8 +14,8 @@ from kmeans_gui.ui.look.theme import Theme
 from kmeans_gui.ui.panels.working.cells import whole_cell
 from kmeans_gui.ui.panels.working.typesetting import Typeset
 
-SMALLEST, USUAL, LARGEST = 11, 12, 14  # sizes of type, before the theme's scale
-SMALLEST_ON_SLIDE = 13  # pixels
+# The least size of type in pixels; then, before the theme's scale, that of a table that scrolls, and the largest.
+IN_WINDOW, ON_SLIDE = (11, 12, 14), (13, 14, 18)
 
 
 class TableView(QAbstractScrollArea):
@@ -53,14 +53,16 @@ class TableView(QAbstractScrollArea):
     def _fitted(self, working: Working) -> Typeset:
         """In the largest type that shows it whole. A table that must scroll down is only kept from being too wide."""
         theme, room = self._theme, self.viewport().size()
-        least = SMALLEST if theme.scale == 1 else SMALLEST_ON_SLIDE
+        least, usual, most = IN_WINDOW if theme.scale == 1 else ON_SLIDE
         smallest = Typeset(working, self.colours, theme, least, room)
-        if smallest.width > room.width():
-            working = replace(working, fields=[field for field in working.fields if not field.optional])
-            smallest = Typeset(working, self.colours, theme, least, room)
+        if smallest.is_cut:
+            bare = replace(working, fields=[field for field in working.fields if not field.optional])
+            narrower = Typeset(bare, self.colours, theme, least, room)
+            if smallest.width > room.width() or not narrower.is_cut:
+                working, smallest = bare, narrower
         if smallest.width > room.width():
             return smallest
-        sizes = range(theme.px(LARGEST if smallest.fits_down and not smallest.is_cut else USUAL), least, -1)
+        sizes = range(theme.px(most if smallest.fits_down and not smallest.is_cut else usual), least, -1)
         larger = (Typeset(working, self.colours, theme, size, room) for size in sizes)
         # Long sums that are cut short even in the smallest type are no reason to keep to it.
         whole = (one for one in larger if one.width <= room.width() and one.is_cut == smallest.is_cut)
