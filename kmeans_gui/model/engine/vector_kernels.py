@@ -132,6 +132,13 @@ def load_some(builder: Any, array: Any, offset: Any, count: Any) -> Any:
     return _call(builder, f"masked.load.{_NAME}.p0", _VECTOR, address, _INT(8), mask, _VECTOR(None))
 
 
+@instruction(_LANES, types.Array, types.Integer)
+def load_bytes(builder: Any, array: Any, offset: Any) -> Any:
+    """`load` from an array of uint8."""
+    address = _address(builder, array, offset, ir.VectorType(ir.IntType(8), WIDTH))
+    return builder.uitofp(builder.load(address, align=1), _VECTOR)
+
+
 @instruction(_LANES, types.Array, types.Integer, types.Array, types.Integer)
 def gather(builder: Any, array: Any, offset: Any, starts: Any, first: Any) -> Any:
     """The cell at `offset + starts[first + lane]` in each lane."""

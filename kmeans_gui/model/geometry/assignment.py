@@ -1,22 +1,30 @@
 """Points to their nearest centroid, and centroids to their points."""
 
 from collections.abc import Callable
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from kmeans_gui.model.basics import Floats, KMeansError, Labels, Metric, Progress, silent
 from kmeans_gui.model.engine.parallel import spans, spread_reporting
 from kmeans_gui.model.geometry.dataset import Dataset
+from kmeans_gui.model.geometry.sampling import cluster_sizes
 from kmeans_gui.model.limits import MAX_K
 
 Result = TypeVar("Result")
 _PIECE_WORK = 2_000_000  # cycles: short enough to share out evenly, long enough to hide the cost of a call
 
 
+class Assignment(NamedTuple):
+    labels: Labels  # (rows,)
+    sizes: Floats  # (k,): the weight of each cluster's rows
+    errors: Floats  # (k,): their cost
+    tied: bool  # some row is equally near two centroids
+
+
 def assign(points: Floats, centroids: Floats, metric: Metric = "euclidean", progress: Progress = silent) -> Labels:
     """Labels (rows,): the nearest of `centroids` (k, columns). Ties go to the lower index."""
-    return nearest_labels(Dataset(points, metric), centroids, progress)[0]
+    return nearest_labels(Dataset(points, metric), centroids, progress).labels
 
 
 def distances_to(points: Floats, centroids: Floats, labels: Labels, metric: Metric = "euclidean") -> Floats:
@@ -37,16 +45,20 @@ def over_rows(data: Dataset, k: int, work: Callable[[slice], Result], progress: 
     return spread_reporting(work, [slice(*span) for span in spans(data.rows, size)], progress)
 
 
-def nearest_labels(data: Dataset, centroids: Floats, progress: Progress = silent) -> tuple[Labels, bool]:
-    """The labels (rows,), and whether any of them was a tie."""
+def nearest_labels(data: Dataset, centroids: Floats, progress: Progress = silent) -> Assignment:
+    """Each row to the nearest of `centroids` (k, columns)."""
     from kmeans_gui.model.geometry.distance_kernels import label_rows, tile_workspace
 
     centroids, labels = _fitting(data, centroids), np.empty(data.rows, np.uint8)
 
-    def label(rows: slice) -> bool:
-        return label_rows(data.points[rows], centroids, data.manhattan, labels[rows], *tile_workspace(data.columns))
+    def label(rows: slice) -> tuple[Floats, bool]:
+        totals, space = np.zeros((2, len(centroids))), tile_workspace(data.columns)
+        points, weights = data.points[rows], data.weights[rows]
+        return totals, label_rows(points, weights, centroids, data.manhattan, labels[rows], totals, *space)
 
-    return labels, any(over_rows(data, len(centroids), label, progress))
+    pieces = over_rows(data, len(centroids), label, progress)
+    sizes, errors = sum((totals for totals, _ in pieces), np.zeros((2, len(centroids))))
+    return Assignment(labels, sizes, errors, any(tied for _, tied in pieces))
 
 
 def row_costs(data: Dataset, centroids: Floats, labels: Labels, progress: Progress = silent) -> Floats:
@@ -67,16 +79,17 @@ def centres(data: Dataset, labels: Labels, k: int, progress: Progress = silent) 
     """`centres_of` a dataset, whose weights count."""
     from kmeans_gui.model.geometry import centre_kernels
 
-    find = centre_kernels.medians if data.manhattan else centre_kernels.means
-    return find(data, _checked(data, labels, k), k, progress)
+    checked = _checked(data, labels, k)
+    if not data.manhattan:
+        return centre_kernels.means(data, checked, k, progress)
+    sizes = np.bincount(checked, data.weights, k) if data.weighted else cluster_sizes(checked, k)
+    return centre_kernels.medians(data, checked.copy(), sizes.astype(np.float64), progress)
 
 
 def cluster_totals(data: Dataset, labels: Labels, costs: Floats, k: int) -> tuple[Floats, Floats]:
     """Each cluster's size (k,) and cost (k,), from the weights and `costs` (rows,) of its rows."""
-    from kmeans_gui.model.geometry.centre_kernels import add_by_cluster
-
-    sizes, errors = np.zeros(k), np.zeros(k)
-    add_by_cluster(labels, data.weights, costs, sizes, errors)
+    weights = data.weights if data.weighted else np.ones(data.rows)
+    sizes, errors = (np.bincount(labels, each, k).astype(np.float64) for each in (weights, weights * costs))
     return sizes, errors
 
 

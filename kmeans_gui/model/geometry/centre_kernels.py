@@ -1,9 +1,10 @@
 """The means and medians of labelled rows."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from kmeans_gui.model.basics import Floats, Ints, Labels, Progress
-from kmeans_gui.model.engine.compiled import inner_kernel, lean_kernel
+from kmeans_gui.model.engine.compiled import lean_kernel
 from kmeans_gui.model.engine.parallel import spans, spread_reporting
 from kmeans_gui.model.engine.vector_kernels import (
     WIDTH,
@@ -11,15 +12,14 @@ from kmeans_gui.model.engine.vector_kernels import (
     keep_rolled,
     load_some,
     multiply_add,
-    prefetch,
-    smaller,
+    set_cell,
     splat,
     store_some,
 )
 from kmeans_gui.model.geometry.dataset import Dataset
 
 _CELLS_AT_ONCE = 1 << 16
-_CELLS_IN_A_BAND = 1 << 22
+_APART = 8  # spare cells, so that two threads do not count in one cache line
 
 
 def means(data: Dataset, labels: Labels, k: int, progress: Progress) -> Floats:
@@ -56,100 +56,45 @@ def _add_up(points: Floats, weights: Floats, labels: Labels, anchors: Floats, su
         sizes[label] += weight
 
 
-def medians(data: Dataset, labels: Labels, k: int, progress: Progress) -> Floats:
-    members, bounds = np.empty(data.rows, np.int64), np.zeros(k + 2, np.int64)
-    _group(labels, members, bounds)
-    found, largest = np.empty((k, data.columns)), max(int(np.diff(bounds[:-1]).max()), 1)
-    # Neighbouring columns are fetched together, as they come from memory together.
-    band = min(max(_CELLS_IN_A_BAND // largest, 1), 8, data.columns)
-    bands = -(-data.columns // band)
+def medians(data: Dataset, labels: Labels, sizes: Floats, progress: Progress) -> Floats:
+    """(k, columns), for clusters whose rows weigh `sizes` (k,)."""
+    order, found = data.order(progress), np.full((len(sizes), data.columns), np.nan)
 
-    def select(span: tuple[int, int]) -> None:
-        space = np.empty((band, largest)), np.empty(largest, np.int64)
-        _medians(data.points, data.weights, members, bounds, *span, found, *space)
+    def find(span: tuple[int, int]) -> None:
+        left = np.empty(len(sizes) + _APART, np.int64)
+        fill_medians(data.points, data.weights, order, labels, sizes, *span, found, left)
 
-    spread_reporting(select, spans(k * bands, max(_CELLS_AT_ONCE // (largest * band), 1)), progress)
+    spread_reporting(find, spans(data.columns, max(2 * _CELLS_AT_ONCE // max(data.rows, 1), 1)), progress)
     return found
 
 
 @lean_kernel
-def _group(labels: Labels, members: Ints, bounds: Ints) -> None:
-    """Lists the rows of cluster j in `members[bounds[j] : bounds[j + 1]]`."""
-    for label in labels:
-        bounds[label + 2] += 1
-    for j in range(2, len(bounds)):
-        bounds[j] += bounds[j - 1]
-    for row in range(len(labels)):
-        members[bounds[labels[row] + 1]] = row
-        bounds[labels[row] + 1] += 1
-
-
-@lean_kernel
-def _medians(
+def fill_medians(
     points: Floats,
     weights: Floats,
-    members: Ints,
-    bounds: Ints,
+    order: NDArray[np.uint32],
+    labels: Labels,
+    sizes: Floats,
     begin: int,
     end: int,
     found: Floats,
-    values: Floats,
-    shares: Ints,
+    left: Ints,
 ) -> None:
-    band, columns = values.shape[0], points.shape[1]
-    bands = (columns + band - 1) // band
-    for task in range(begin, end):
-        cluster, left = task // bands, task % bands * band
-        first, count, width = bounds[cluster], bounds[cluster + 1] - bounds[cluster], smaller(band, columns - left)
-        for place in range(count):
-            at = cell(members, first + place) * columns + left
-            prefetch(points, cell(members, first + smaller(place + 16, count - 1)) * columns + left)
-            for column in range(width):
-                keep_rolled(column)
-                values[column, place] = cell(points, at + column)
-        for column in range(width):
-            whole = 0
-            for place in range(count):
-                shares[place] = cell(weights, cell(members, first + place)) if len(weights) else 1.0
-                whole += shares[place]
-            found[cluster, left + column] = _median(values[column], shares, count, whole) if count else np.nan
+    """Fills the columns `begin`..`end` of `found`, by walking up each column until half of every cluster is passed.
 
-
-@inner_kernel
-def _median(values: Floats, shares: Ints, count: int, whole: int) -> float:
-    """Quickselect without branches in its loops. Weights are doubled, so that `whole` marks their middle."""
-    above, middle, random = np.inf, whole, 1
-    while True:
-        random = random * 48271 % 2147483647  # Lehmer's generator, so that no order of the rows is slow
-        a, b, c = (
-            values[random % count],
-            values[(random + count // 3) % count],
-            values[(random + 2 * count // 3) % count],
-        )
-        pivot = max(min(a, b), min(max(a, b), c))
-        less = up_to = 0
-        for place in range(count):
-            value, share = values[place], 2 * shares[place]
-            less += share if value < pivot else 0
-            up_to += share if value <= pivot else 0
-        if less < middle < up_to:
-            return pivot
-        if up_to == middle:
-            for place in range(count):
-                above = min(above, values[place] if values[place] > pivot else np.inf)
-            return (pivot + above) / 2
-        side, kept = 1.0 if less >= middle else -1.0, 0
-        for place in range(count):
-            value = values[place]
-            values[np.uint64(kept)], shares[np.uint64(kept)] = value, shares[place]
-            kept += side * value < side * pivot
-        count = kept
-        above, middle = (pivot, middle) if side > 0 else (above, middle - up_to)
-
-
-@lean_kernel
-def add_by_cluster(labels: Labels, weights: Floats, costs: Floats, sizes: Floats, errors: Floats) -> None:
-    for row in range(len(labels)):
-        weight = weights[row] if len(weights) else 1.0
-        sizes[labels[row]] += weight
-        errors[labels[row]] += weight * costs[row]
+    `left` (k,) is workspace: the weight that remains up to the middle, doubled to keep it whole.
+    """
+    rows = points.shape[0]
+    for column in range(begin, end):
+        for cluster in range(sizes.shape[0]):
+            keep_rolled(cluster)
+            left[cluster] = sizes[cluster]
+        for place in range(column * rows, (column + 1) * rows):
+            row = cell(order, place)
+            cluster, weight = cell(labels, row), 2 * np.int64(cell(weights, row)) if weights.shape[0] else 2
+            before = cell(left, cluster)
+            set_cell(left, cluster, before - weight)
+            if np.uint64(before) <= np.uint64(weight):  # a negative count wraps round
+                # With nothing left, the middle lay between the cluster's last row and this one.
+                value = points[row, column]
+                found[cluster, column] = value if before else (found[cluster, column] + value) / 2

@@ -13,6 +13,7 @@ from kmeans_gui.model.engine.vector_kernels import (
     Lanes,
     add_absolute,
     add_square,
+    add_to_cell,
     aligned_zeros,
     cell,
     gather,
@@ -23,6 +24,7 @@ from kmeans_gui.model.engine.vector_kernels import (
     load,
     load_some,
     prefetch,
+    set_cell,
     smaller,
     splat,
     splat_cell,
@@ -89,16 +91,22 @@ def four_distances(
 
 
 @inner_kernel
+def to_four(tile: Floats, points: Floats, row: int, manhattan: bool) -> tuple[Lanes, Lanes, Lanes, Lanes]:
+    """The distances to four rows from `row` on; the last row repeats past the end. Euclidean ones are squared."""
+    rows, columns = points.shape
+    at, last = row * columns, (rows - 1) * columns
+    b, c, d = smaller(at + columns, last), smaller(at + 2 * columns, last), smaller(at + 3 * columns, last)
+    return four_distances(tile, points, at, b, c, d, columns, manhattan)
+
+
+@inner_kernel
 def nearest(points: Floats, starts: Ints, first: int, centroids: Floats, manhattan: bool, tile: Floats) -> None:
     """Leaves in the tile the label and the two least distances of the rows listed from `first` on."""
-    k, columns = centroids.shape
     fill_tile(points, starts, first, tile)
-    label, last = splat(0.0), (k - 1) * columns
+    k, label = centroids.shape[0], splat(0.0)
     best = second = splat(np.inf)
     for j in range(0, k, 4):
-        at = j * columns
-        b, c, d = smaller(at + columns, last), smaller(at + 2 * columns, last), smaller(at + 3 * columns, last)
-        found, next_1, next_2, next_3 = four_distances(tile, centroids, at, b, c, d, columns, manhattan)
+        found, next_1, next_2, next_3 = to_four(tile, centroids, j, manhattan)
         for offset in range(4):
             if j + offset < k:
                 label = where_less(found, best, splat(j + offset), label)
@@ -111,9 +119,21 @@ def nearest(points: Floats, starts: Ints, first: int, centroids: Floats, manhatt
 
 
 @lean_kernel
-def label_rows(points: Floats, centroids: Floats, manhattan: bool, labels: Labels, tile: Floats, starts: Ints) -> bool:
-    """Fills `labels`, and says whether any row was equally near two centroids."""
-    rows, columns = points.shape
+def label_rows(
+    points: Floats,
+    weights: Floats,
+    centroids: Floats,
+    manhattan: bool,
+    labels: Labels,
+    totals: Floats,
+    tile: Floats,
+    starts: Ints,
+) -> bool:
+    """Fills `labels`, and says whether any row was equally near two centroids.
+
+    Each row's weight and cost are added to its cluster's in `totals`, (2, k). Empty `weights` count each row once.
+    """
+    (rows, columns), k = points.shape, centroids.shape[0]
     margin = splat(np.inf)
     for begin in range(0, rows, BLOCK):
         count = smaller(BLOCK, rows - begin)
@@ -123,7 +143,12 @@ def label_rows(points: Floats, centroids: Floats, manhattan: bool, labels: Label
             nearest(points, starts, first, centroids, manhattan, tile)
             margin = lesser(margin, load(tile, SECOND) - load(tile, BEST))
             for lane in range(smaller(WIDTH, count - first)):
-                labels[np.uint64(begin + first + lane)] = np.int32(tile[LABEL + lane])
+                keep_rolled(lane)
+                row, label = begin + first + lane, np.int64(cell(tile, LABEL + lane))
+                weight = cell(weights, row) if weights.shape[0] else 1.0
+                set_cell(labels, row, label)
+                add_to_cell(totals, label, weight)
+                add_to_cell(totals, k + label, weight * cell(tile, BEST + lane))
     return least(margin) == 0
 
 

@@ -3,10 +3,9 @@
 import numpy as np
 
 from kmeans_gui.model.basics import Floats, Ints
-from kmeans_gui.model.engine.compiled import inner_kernel, lean_kernel
+from kmeans_gui.model.engine.compiled import lean_kernel
 from kmeans_gui.model.engine.vector_kernels import (
     WIDTH,
-    Lanes,
     aligned_zeros,
     greater,
     lesser,
@@ -19,7 +18,7 @@ from kmeans_gui.model.engine.vector_kernels import (
     store_some,
     where_less,
 )
-from kmeans_gui.model.geometry.distance_kernels import COLUMNS, four_distances
+from kmeans_gui.model.geometry.distance_kernels import COLUMNS, to_four
 
 
 def tiled(points: Floats, spare: int = COLUMNS) -> Floats:
@@ -32,15 +31,6 @@ def tiled(points: Floats, spare: int = COLUMNS) -> Floats:
     return tiles.reshape(count, -1)
 
 
-@inner_kernel
-def _to_four(tile: Floats, points: Floats, row: int, manhattan: bool) -> tuple[Lanes, Lanes, Lanes, Lanes]:
-    """The distances to four rows from `row` on; the last row repeats past the end. Euclidean ones are squared."""
-    rows, columns = points.shape
-    at, last = row * columns, (rows - 1) * columns
-    b, c, d = smaller(at + columns, last), smaller(at + 2 * columns, last), smaller(at + 3 * columns, last)
-    return four_distances(tile, points, at, b, c, d, columns, manhattan)
-
-
 @lean_kernel
 def fill_matrix(points: Floats, tiles: Floats, manhattan: bool, matrix: Floats) -> None:
     """Fills `matrix[row, tiled row]` with the distances, not squared."""
@@ -48,7 +38,7 @@ def fill_matrix(points: Floats, tiles: Floats, manhattan: bool, matrix: Floats) 
     for band in range(0, rows, 16):  # few enough rows to stay in the cache while the tiles pass
         for index in range(len(tiles)):
             for row in range(band, smaller(band + 16, rows), 4):
-                cost, next_1, next_2, next_3 = _to_four(tiles[index], points, row, manhattan)
+                cost, next_1, next_2, next_3 = to_four(tiles[index], points, row, manhattan)
                 for line in range(row, smaller(row + 4, rows)):
                     distance = cost if manhattan else root(cost)
                     store_some(matrix, line * width + index * WIDTH, width - index * WIDTH, distance)
@@ -81,7 +71,7 @@ def find_nearest(points: Floats, tiles: Floats, manhattan: bool, costs: Floats, 
         for index in range(len(tiles)):
             best, where = load(costs, index * WIDTH), load(nearest, index * WIDTH)
             for row in range(band, smaller(band + 64, len(points)), 4):
-                cost, next_1, next_2, next_3 = _to_four(tiles[index], points, row, manhattan)
+                cost, next_1, next_2, next_3 = to_four(tiles[index], points, row, manhattan)
                 for offset in range(4):
                     where, best = where_less(cost, best, splat(row + offset), where), lesser(cost, best)
                     cost, next_1, next_2 = next_1, next_2, next_3
@@ -95,7 +85,7 @@ def find_farthest(points: Floats, tiles: Floats, manhattan: bool, distances: Flo
     for index in range(len(tiles)):
         most = splat(0.0)
         for row in range(0, len(points), 4):
-            a, b, c, d = _to_four(tiles[index], points, row, manhattan)
+            a, b, c, d = to_four(tiles[index], points, row, manhattan)
             most = greater(most, greater(greater(a, b), greater(c, d)))
         store(distances, index * WIDTH, most if manhattan else root(most))
 
@@ -107,7 +97,7 @@ def sum_by_group(points: Floats, groups: Ints, tiles: Floats, manhattan: bool, s
     for index in range(len(tiles)):
         own = sums[index]
         for row in range(0, rows, 4):
-            cost, next_1, next_2, next_3 = _to_four(tiles[index], points, row, manhattan)
+            cost, next_1, next_2, next_3 = to_four(tiles[index], points, row, manhattan)
             for line in range(row, smaller(row + 4, rows)):
                 distance = cost if manhattan else root(cost)
                 for grouping in range(groupings):

@@ -7,7 +7,7 @@ import numpy as np
 
 from kmeans_gui.model.basics import Floats, Labels, Metric, Progress
 from kmeans_gui.model.engine import parallel
-from kmeans_gui.model.geometry.assignment import centres, cluster_totals, nearest_labels, row_costs
+from kmeans_gui.model.geometry.assignment import nearest_labels
 from kmeans_gui.model.geometry.dataset import WORK_BETWEEN_REPORTS, Dataset
 
 _TASK_WORK = 100_000  # cycles; less work is done sooner than it is handed to another thread
@@ -43,17 +43,17 @@ class MedianSteps:
 
     def assign(self, centroids: Floats, progress: Progress) -> int:
         before = self.labels
-        self.labels, tied = nearest_labels(self._data, centroids, progress)
+        self.labels, self.sizes, self.errors, tied = nearest_labels(self._data, centroids, progress)
         self.tied |= tied
         return int(np.count_nonzero(self.labels != before)) if len(before) else self._data.rows
 
     def move(self, centroids: Floats, progress: Progress) -> tuple[Floats | None, float, float]:
-        costs = row_costs(self._data, centroids, self.labels, progress)
-        self.sizes, self.errors = cluster_totals(self._data, self.labels, costs, len(centroids))
+        from kmeans_gui.model.geometry.centre_kernels import medians
+
         if not self.sizes.all():
             return None, inf, self.errors.sum()
-        medians = centres(self._data, self.labels, len(centroids), progress)
-        return medians, dist(medians.flat, centroids.flat), self.errors.sum()
+        moved = medians(self._data, self.labels, self.sizes, progress)
+        return moved, dist(moved.flat, centroids.flat), self.errors.sum()
 
 
 class MeanSteps:

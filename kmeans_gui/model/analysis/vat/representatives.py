@@ -31,7 +31,7 @@ def representatives(points: Floats, size: int, seed: int, metric: Metric, progre
     # A pass over all the rows is slow, so each is followed by many picks among the rows that it found farthest.
     for done in range(_ROUNDS):
         report = part(progress, done / _ROUNDS, (done + 1) / _ROUNDS)
-        labels, _ = nearest_labels(dataset, points[picks], part(report, 0, 0.5))
+        labels = nearest_labels(dataset, points[picks], part(report, 0, 0.5)).labels
         np.minimum(costs, row_costs(dataset, points[picks], labels, part(report, 0.5, 0.8)), out=costs)
         far = np.flatnonzero(costs > np.sort(costs[chosen[0]])[-len(chosen[0]) // 50])
         far = far[np.argsort(costs[far])[-size // 2 :]]
@@ -48,7 +48,7 @@ def nearest_positions(points: Floats, order: Ints, metric: Metric, progress: Pro
     shown = points[order]
     outer = _maximin(shown, np.full(len(shown), np.inf), _HUBS, metric, part(progress, 0, 0.1))
     hubs = shown[np.union1d(outer, np.linspace(0, len(shown) - 1, _HUBS, dtype=np.int64))]
-    cells, _ = nearest_labels(Dataset(points, metric), hubs, part(progress, 0.1, 0.4))
+    cells = nearest_labels(Dataset(points, metric), hubs, part(progress, 0.1, 0.4)).labels
     positions = np.empty(len(points), np.int64)
 
     def place(piece: tuple[Ints, Ints]) -> None:

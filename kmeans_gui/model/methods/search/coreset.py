@@ -3,7 +3,7 @@
 import numpy as np
 
 from kmeans_gui.model.basics import Floats, Ints, Progress, part
-from kmeans_gui.model.geometry.assignment import cluster_totals, nearest_labels, over_rows, row_costs
+from kmeans_gui.model.geometry.assignment import nearest_labels, over_rows, row_costs
 from kmeans_gui.model.geometry.dataset import Dataset
 from kmeans_gui.model.methods.search.greedy import GreedySeeder
 
@@ -23,9 +23,8 @@ def coreset(data: Dataset, size: int, rng: np.random.Generator, progress: Progre
     """About `size` rows. Those far from a rough solution or in its small clusters are the likeliest to be kept."""
     few = Dataset(data.points[rng.integers(data.rows, size=_ROUGH_ROWS)], data.metric)
     rough = GreedySeeder(few, rng).start(_ROUGH_CLUSTERS, part(progress, 0, 0))
-    labels, _ = nearest_labels(data, rough, part(progress, 0, 0.4))
+    labels, sizes, errors, _ = nearest_labels(data, rough, part(progress, 0, 0.4))
     costs = row_costs(data, rough, labels, part(progress, 0.4, 0.7))
-    sizes, errors = cluster_totals(data, labels, costs, len(rough))
     by_cost = size / 3 / errors.sum() if errors.sum() > 1e-290 else 0.0
     by_cluster = size / 3 * (1 / sizes.sum() + 1 / (np.count_nonzero(sizes) * np.maximum(sizes, 1)))
     seed = int(rng.integers(2**63))

@@ -9,6 +9,7 @@ from kmeans_gui.model.geometry.dataset import Dataset
 from kmeans_gui.model.geometry.points import count_distinct
 from kmeans_gui.model.methods.descent import Until
 from kmeans_gui.model.methods.search.coreset import coreset, without_repeats
+from kmeans_gui.model.methods.search.local import affordable_searches, search_locally
 from kmeans_gui.model.methods.search.trials import Trial, Trials
 
 _SMALL_TABLE = 1000  # rows; below this every point counts, and trials cost next to nothing
@@ -31,6 +32,8 @@ def explore(data: Dataset, k: int, rng: np.random.Generator, progress: Progress)
     if k == 1:
         return Trial(data.points[:1], data.points[:1])
     *larger, searched = _coresets(data, k, rng, part(progress, 0, 0.1))
+    if searched.rows < _SMALL_TABLE and not larger and affordable_searches(searched, k):
+        return search_locally(searched, k, rng, progress)
     rounds, patience = _effort(data, searched, k)
     search = Trials(searched, k, rng, None if searched.rows < _SMALL_TABLE else _TRIAL if larger else _FINAL)
     trials = [

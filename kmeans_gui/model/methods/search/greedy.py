@@ -16,12 +16,10 @@ class GreedySeeder:
         from kmeans_gui.model.methods.search import search_kernels
 
         self._data, self._rng, self._kernels = data, rng, search_kernels
-        length = padded(data.rows)
-        self._weights, self._costs = aligned_zeros(2 * length).reshape(2, -1)
-        self._weights[: data.rows] = data.weights if data.weighted else 1
-        starts = np.minimum(np.arange(length + 2 * WIDTH), data.rows - 1) * data.columns
-        trials, running = aligned_zeros(search_kernels.CANDIDATES * length), np.zeros(length // WIDTH + 1)
-        self._space = trials, running, tile_workspace(data.columns)[0], starts
+        (self._weights, starts), length = data.tiling, padded(data.rows)
+        self._costs, trials = aligned_zeros(length), aligned_zeros(search_kernels.CANDIDATES * length)
+        running, drawn = np.zeros(length // WIDTH + 1), np.empty(search_kernels.CANDIDATES, np.int64)
+        self._space = trials, running, drawn, tile_workspace(data.columns)[0], starts
 
     def start(self, k: int, progress: Progress) -> Floats:
         """k centroids (k, columns). Each after the first is the best of a few rows drawn by their cost."""

@@ -1,21 +1,17 @@
-"""The moves of the search for the best fit: adding centroids, merging them, and moving single points."""
+"""The moves of the search for the best fit: adding centroids and merging them."""
 
 import numpy as np
 
-from kmeans_gui.model.basics import Floats, Ints, Labels
+from kmeans_gui.model.basics import Floats, Ints
 from kmeans_gui.model.engine.compiled import inner_kernel, lean_kernel
 from kmeans_gui.model.engine.vector_kernels import (
     WIDTH,
-    add_square,
-    least,
     lesser,
     load,
     multiply_add,
     splat,
-    splat_cell,
     store,
     total,
-    where_less,
 )
 from kmeans_gui.model.geometry.distance_kernels import distance, fill_tile, four_distances
 
@@ -48,6 +44,7 @@ def add_greedily(
     added: Ints,
     trials: Floats,
     running: Floats,
+    drawn: Ints,
     tile: Floats,
     starts: Ints,
 ) -> None:
@@ -59,7 +56,6 @@ def add_greedily(
     for turn in range(added.shape[0]):
         for first in range(0, length, WIDTH):
             running[first // WIDTH + 1] = running[first // WIDTH] + total(load(costs, first) * load(weights, first))
-        drawn = starts[starts.shape[0] - CANDIDATES :]
         for trial in range(CANDIDATES):
             drawn[trial] = _draw(costs, weights, running, chances[turn, trial]) * columns
         sum_a = sum_b = sum_c = sum_d = splat(0.0)
@@ -104,50 +100,3 @@ def merge_cheapest(centroids: Floats, sizes: Floats, merges: int, manhattan: boo
         for column in range(columns):
             centroids[first, column] += share * (centroids[second, column] - centroids[first, column])
         sizes[first], sizes[second], changed = both, -1.0, first
-
-
-@lean_kernel
-def move_single_points(
-    points: Floats,
-    weights: Floats,
-    labels: Labels,
-    columns_of: Floats,
-    sizes: Floats,
-    numbers: Floats,
-    begin: int,
-    end: int,
-) -> int:
-    """Hartigan's moves: a point changes cluster if that lowers the SSE once both means have followed it.
-
-    `columns_of` holds the centroids as columns. It and `sizes` are padded to whole lanes, with infinite centroids.
-    `numbers` counts the clusters from 0. Gives the number of moves.
-    """
-    columns, length = columns_of.shape
-    moves, one, never = 0, splat(1.0), splat(np.inf)
-    for row in range(begin, end):
-        old, weight = labels[row], weights[row] if weights.shape[0] else 1.0
-        if sizes[old] <= weight:
-            continue
-        own, joining, choice = never, never, never
-        for first in range(0, length, WIDTH):
-            sums = splat(0.0)
-            for column in range(columns):
-                off = load(columns_of, column * length + first) - splat_cell(points, row * columns + column)
-                sums = add_square(sums, off)
-            number, size = load(numbers, first), load(sizes, first)
-            apart = (number - splat(old)) * (number - splat(old))
-            own = where_less(apart, one, sums, own)
-            cost = where_less(apart, one, never, sums * size / (size + splat(weight)))
-            choice = where_less(cost, joining, number, choice)
-            joining = lesser(cost, joining)
-        cheapest = least(joining)
-        if cheapest * (sizes[old] - weight) < least(own) * sizes[old] * (1 - 1e-10):
-            new = np.int64(least(where_less(splat(cheapest), joining, never, choice)))
-            sizes[old] -= weight
-            sizes[new] += weight
-            for column in range(columns):
-                columns_of[column, old] -= (points[row, column] - columns_of[column, old]) * weight / sizes[old]
-                columns_of[column, new] += (points[row, column] - columns_of[column, new]) * weight / sizes[new]
-            labels[row] = new
-            moves += 1
-    return moves

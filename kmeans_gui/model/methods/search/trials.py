@@ -147,27 +147,26 @@ class Trials:
 def polish(data: Dataset, descent: Descent, progress: Progress) -> Descent:
     """`descent` with one more step, if moving single points lowers its SSE. Hartigan's rule holds for means only."""
     from kmeans_gui.model.engine.vector_kernels import padded
-    from kmeans_gui.model.methods.search.search_kernels import move_single_points
+    from kmeans_gui.model.geometry.distance_kernels import tile_workspace
+    from kmeans_gui.model.methods.search.local_kernels import move_single_points
 
     run = descent.run
     if data.power != 2 or run.stop != "converged" or data.rows > _POLISH_ROWS or data.work(run.k) > _POLISH_WORK:
         return descent
-    k, length, labels = run.k, padded(run.k), run.assignment.copy()
-    columns_of, sizes = np.full((data.columns, length), np.inf), np.ones(length)
-    columns_of[:, :k], sizes[:k] = run.centroids.T, run.sizes
-    state = data.points, data.weights, labels, columns_of, sizes, np.arange(length, dtype=np.float64)
-    pieces, passes = spans(data.rows, max(WORK_BETWEEN_REPORTS // data.row_work(2 * length), 1)), 0
+    means, labels = run.centroids.copy(), np.resize(run.assignment, padded(data.rows))
+    state = data.points, *data.tiling, labels, means, run.sizes.astype(np.float64), tile_workspace(data.columns)[0]
+    pieces, passes = spans(data.rows, padded(WORK_BETWEEN_REPORTS // data.row_work(2 * run.k) + 1)), 0
     while passes < _POLISH_PASSES:
         moves = 0
         for piece in pieces:
             progress(passes / _POLISH_PASSES)
-            moves += move_single_points(*state, *piece)
+            moves += move_single_points(*piece, *state)[1]
         if not moves:
             break
         passes += 1
     if not passes:
         return descent
-    after = descend(data, columns_of[:, :k].T, Until(), part(progress, 1, 1))
+    after = descend(data, means, Until(), part(progress, 1, 1))
     if after.run.sse >= run.sse or after.run.stop != "converged":
         return descent
     polished = replace(
