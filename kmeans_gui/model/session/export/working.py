@@ -22,6 +22,8 @@ MOST_CELLS = 5_000_000
 MOST_COORDINATES = 50
 DIGITS = 12  # that a number keeps, so that a sum of 11 is not written 11.000000000000002
 _OTHER_COLUMNS = 16  # about so many besides the coordinates and one for each cluster
+# Other columns stand in the order in which the steps bring them.
+_RANKS = {("Iteration", "number"): -3, ("Step", "text"): -2, ("Point", "text"): -1, ("Note", "text"): 1}
 
 
 def export_working(path: Path, scene: Scene, work: Work) -> None:
@@ -86,7 +88,7 @@ def _stacked(steps: Sequence[Working]) -> list[Column]:
         for field in fields:
             placed.setdefault((field.heading, field.kind), []).append((start, field))
     columns = []
-    for (heading, kind), pieces in sorted(placed.items(), key=lambda item: item[0] == ("Note", "text")):
+    for (heading, kind), pieces in sorted(placed.items(), key=lambda item: _RANKS.get(item[0], 0)):
         rows = np.concatenate([start + np.arange(len(field.cells)) for start, field in pieces])
         if kind == "text":
             codes = np.full(starts[-1], -1)

@@ -25,7 +25,7 @@ Formulas = Literal["below", "beside", "none"]  # where each stands to its words
 def _markup(line: Line, theme: Theme, formulas: Formulas) -> str:
     words = KEYWORD.sub(r'<span style="font-weight: 600">\1</span>', html.escape(line.words))
     formula = re.sub(r"_(\w)", r"<sub>\1</sub>", html.escape(line.formula))
-    between = "<br>" if formulas == "below" else "&emsp;"
+    between = "<br>" if formulas == "below" else "&nbsp;" * 4
     after = f'{between}<span style="color: {theme.muted}">{formula}</span>' if formula and formulas != "none" else ""
     return f'<span style="color: {theme.text}">{words}</span>{after}'
 

@@ -85,6 +85,7 @@ class WorkingPanel(Panel):
         self.code.largest = ON_SLIDE[-1]
         self.copy.hide()
         self.export.hide()
+        self._spread.arrange()
 
     def refresh(self) -> str | None:
         store, scene = self.store, self.store.scene
