@@ -93,7 +93,8 @@ class Panel(QWidget):
             grid.copied.connect(lambda text: services.tasks.run("Copying", text, QGuiApplication.clipboard().setText))
         self._pages.addWidget(self.body)
         self._pages.addWidget(self.empty)
-        self.setLayout(column(self.notice, self._pages, grow=self._pages, margins=(12, 2, 12, 10)))
+        self._layout = column(self.notice, self._pages, grow=self._pages, margins=(12, 2, 12, 10))
+        self.setLayout(self._layout)
         retint(self, store.theme)
         if header := self.extras.parentWidget():
             retint(header, store.theme)
@@ -181,7 +182,9 @@ class Panel(QWidget):
 
     def showEvent(self, event: QEvent) -> None:
         self.prepare()
-        self._pages.show()  # Qt shows a widget's children before this event, and these may be newer
+        # Qt lays out and shows a widget's children before this event, and these may be newer.
+        self._pages.show()
+        self._layout.activate()
         self.follow()
 
     def hideEvent(self, event: QEvent) -> None:
