@@ -155,6 +155,19 @@ def _palette(theme: Theme) -> QPalette:
     return palette
 
 
+def _style_sheet(theme: Theme) -> str:
+    sizes = {f"px{size}": f"{theme.px(size)}px" for size in (11, 12, TEXT_SIZE, 14, 16, 18)}
+    sheet = Template((RESOURCES / "style.qss").read_text(encoding="utf-8"))
+    return sheet.substitute(asdict(theme), icons=(RESOURCES / "icons" / "controls").as_posix(), **sizes)
+
+
+def dress(widget: QWidget, theme: Theme) -> None:
+    """Give one widget and its children a look apart from the program's."""
+    widget.setFont(theme.font())
+    widget.setPalette(_palette(theme))
+    widget.setStyleSheet(_style_sheet(theme))
+
+
 def apply_theme(theme: Theme, *, style_sheet: bool = True) -> None:
     """Widgets are built much sooner before there is a style sheet, as each new parent would restyle them."""
     app = QApplication.instance()
@@ -169,7 +182,7 @@ def apply_theme(theme: Theme, *, style_sheet: bool = True) -> None:
     app.setPalette(_palette(theme))
     if not style_sheet:
         return
-    sizes = {f"px{size}": f"{theme.px(size)}px" for size in (11, 12, TEXT_SIZE, 14, 16, 18)}
-    sheet = Template((RESOURCES / "style.qss").read_text(encoding="utf-8"))
     app.setStyleSheet("")  # replacing one sheet by another restyles each widget once for each of its ancestors
-    app.setStyleSheet(sheet.substitute(asdict(theme), icons=(RESOURCES / "icons" / "controls").as_posix(), **sizes))
+    app.setStyleSheet(_style_sheet(theme))
+    if app.font("QMenu") != app.font():  # a first style sheet brings back the platform's fonts for menus and tables
+        app.setFont(theme.font())
