@@ -36,8 +36,15 @@ class Submenu:
     entries: Callable[[Workspace], Iterable[Command]]
 
 
+class Group:
+    """A fixed menu within a menu, for commands that are seldom needed."""
+
+    def __init__(self, text: str, *entries: "Entry") -> None:
+        self.text, self.entries = text, entries
+
+
 SEPARATOR = None
-Entry = Command | Submenu | None
+Entry = Command | Submenu | Group | None
 
 
 class Commands:
@@ -49,18 +56,24 @@ class Commands:
         self._commands: list[Command] = []
         for title, entries in menus.items():
             workspace.menuBar().addMenu(menu := QMenu(title, workspace))
-            for entry in entries:
-                if entry is SEPARATOR:
-                    menu.addSeparator()
-                elif isinstance(entry, Submenu):
-                    menu.addMenu(self.changing_menu(entry, menu))
-                else:
-                    self._commands.append(entry)
-                    action = self.actions[entry.key] = self._action(entry, workspace)
-                    action.triggered.connect(self.sync)
-                    menu.addAction(action)
+            self._fill(menu, entries)
         # On the window too, so that keys work while the menu bar is hidden.
         workspace.addActions(list(self.actions.values()))
+
+    def _fill(self, menu: QMenu, entries: Iterable[Entry]) -> None:
+        for entry in entries:
+            if entry is SEPARATOR:
+                menu.addSeparator()
+            elif isinstance(entry, Submenu):
+                menu.addMenu(self.changing_menu(entry, menu))
+            elif isinstance(entry, Group):
+                menu.addMenu(inner := QMenu(entry.text, menu))
+                self._fill(inner, entry.entries)
+            else:
+                self._commands.append(entry)
+                action = self.actions[entry.key] = self._action(entry, self._workspace)
+                action.triggered.connect(self.sync)
+                menu.addAction(action)
 
     def sync(self) -> None:
         """Enable and tick each action as its command says."""
