@@ -19,7 +19,7 @@ import sys, pandas, sklearn.cluster, sklearn.preprocessing
 frame = pandas.read_csv(sys.argv[1])
 scaled = sklearn.preprocessing.StandardScaler().fit_transform(frame)
 frame["cluster"] = sklearn.cluster.KMeans(8, n_init=10, random_state=0).fit_predict(scaled) + 1
-frame.to_csv(sys.argv[2], index=False)
+(frame.to_excel if sys.argv[2].endswith(".xlsx") else frame.to_csv)(sys.argv[2], index=False)
 """
 
 
@@ -58,6 +58,16 @@ def reading(folder, plain):
     yield Row("Write 1,000,000 x 8 as CSV", ours, "pandas to_csv", theirs, 2)
 
 
+def labelling(folder, plain):
+    numbers, ours = pl.read_csv(plain), Path(sys.executable).with_name("kmeans-cli")
+    for count, suffix in (10, "csv"), (300, "csv"), (300, "xlsx"), (100_000, "xlsx"), (1_000_000, "csv"):
+        table, out = saved(folder / "some.csv", numbers.head(count)), folder / f"labelled.{suffix}"
+        taken = seconds(run(ours, table, "-k", 8, "--out", out), repeats=2)
+        theirs = seconds(run(sys.executable, "-c", LABEL_WITH_PEERS, table, out), repeats=1)
+        work, peer = f"File to labelled {suffix}, {count:,} x 8", "pandas and scikit-learn, n_init=10"
+        yield Row(work, taken, peer, theirs, 2, "whole processes")
+
+
 def rows():
     if not find_spec("pandas"):
         return
@@ -66,8 +76,4 @@ def rows():
         plain = saved(folder / "plain.csv", pl.DataFrame(dataset("separate", 1_000_000, 8)))
         yield from reading(folder, plain)
         if find_spec("sklearn"):
-            out = folder / "labelled.csv"
-            ours = seconds(run(Path(sys.executable).with_name("kmeans-cli"), plain, "-k", 8, "--out", out), repeats=2)
-            theirs = seconds(run(sys.executable, "-c", LABEL_WITH_PEERS, plain, out), repeats=1)
-            peer = "pandas and scikit-learn, n_init=10"
-            yield Row("File to labelled file, 1,000,000 x 8", ours, peer, theirs, 2, "whole processes")
+            yield from labelling(folder, plain)

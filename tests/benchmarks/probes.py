@@ -44,13 +44,13 @@ def _first_moments():
         return time.time()
 
     moments = {"drawn": when(lambda: canvas.frame)}
+    moments["filled"] = when(lambda: panels["elbow"].sweep.value and panels["vat"].view.matrix)
     from PySide6.QtTest import QTest
 
     for at in QPoint(200, 200), QPoint(400, 300):
         QTest.mouseClick(canvas.viewport(), Qt.MouseButton.LeftButton, pos=at)
     window.player.toggle()
     moments["playing"] = when(lambda: window.store.scene.view.step != 0 and canvas.frame.labels is not None)
-    moments["filled"] = when(lambda: panels["elbow"].sweep.value and panels["vat"].view.matrix)
     return moments
 
 
@@ -212,6 +212,16 @@ def stalls(path):
     watch("cancel", lab.panels["elbow"].sweep.stop)
     window.shut_down()
     return found
+
+
+def photograph(path):
+    from tests.benchmarks.harness import peak_megabytes
+
+    lab, path = _lab(), Path(path)
+    found, watch = _watcher(lab)
+    watch("open the photograph, to its verdict", lambda: lab.window.sources.open(path))
+    watch("save it in k colours", lambda: lab.write("save_picture", path.with_name("colours.jpg")))
+    return found | {"peak": peak_megabytes()}
 
 
 def pages():
