@@ -183,6 +183,8 @@ FILE = (
     Group(
         "Export &more",
         Command("export_summary", "Cluster &summary…", lambda w: w.exporter.summary(), enabled=_has_result),
+        Command("export_working", "The &working…", lambda w: w.exporter.working(),
+                enabled=lambda w: _has_result(w) or w.player.walking),
         Command("export_new", "&Checked data…", lambda w: w.exporter.new_data(),
                 enabled=lambda w: _has_result(w) and w.store.scene.new_data),
         Command("export_odd_report", "Report with the &odd rows…", lambda w: w.exporter.report(odd_rows=True),
