@@ -1,5 +1,6 @@
 import struct
 import zlib
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -7,7 +8,12 @@ from PIL import ExifTags, Image
 
 from kmeans_gui.model.basics import Cancelled, KMeansError
 from kmeans_gui.model.files.pictures import paint_picture, read_picture, save_picture
-from kmeans_gui.model.session.state import new_scene
+from kmeans_gui.model.session.requests.data import FeaturesRequest
+from kmeans_gui.model.session.requests.recolouring import recoloured
+from kmeans_gui.model.session.requests.results import Results, Work
+from kmeans_gui.model.session.state import new_scene, new_session
+from kmeans_gui.model.tables import pixel_sample
+from kmeans_gui.model.tables.rowsets import pack
 from kmeans_gui.model.tables.table import Picture
 
 NOISE = np.random.default_rng(0).integers(0, 256, (30, 41, 4), np.uint8)
@@ -193,3 +199,18 @@ def test_a_refused_save_leaves_nothing(tmp_path, name, width):
     with pytest.raises(KMeansError, match=r"\.png"):
         save_picture(tmp_path / name, np.zeros((1, width, 4), np.uint8))
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("stride", [1, 3])
+def test_a_large_picture_is_clustered_on_a_sample_and_painted_whole(saved, monkeypatch, stride):
+    monkeypatch.setattr(pixel_sample, "MOST_PIXELS", 300)
+    table, work = read_picture(saved(RGB)), Work(Results())
+    run = new_session(table, is_users=True).scene.run.request
+    rows, centroids = work.get(FeaturesRequest(run.setup)).rows, work.get(run).centroids
+    assert np.array_equal(rows // 5, np.arange(246)) and len(set(rows % 5)) == 5
+    nearest = ((RGB[::stride, ::stride, None] - centroids) ** 2).sum(axis=3).argmin(axis=2)
+    painted = recoloured(run, None, work, stride=stride)
+    assert np.array_equal(painted[..., :3], centroids.round()[nearest]) and painted[..., 3].all()
+
+    erased = replace(run, setup=replace(run.setup, erased=pack(rows[:2])))
+    assert np.flatnonzero(recoloured(erased, None, work)[..., 3] == 0).tolist() == list(range(10))
