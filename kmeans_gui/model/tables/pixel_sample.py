@@ -7,7 +7,7 @@ import numpy as np
 from kmeans_gui.model.tables.filters import Exclusion
 from kmeans_gui.model.tables.table import Table
 
-MOST_PIXELS = 4_000_000
+MOST_PIXELS = 2_500_000
 _PERIOD = 1009  # stretches, after which the choice repeats; a prime, so that it falls in step with no pattern
 
 
