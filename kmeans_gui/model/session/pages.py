@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from kmeans_gui.model.session.edits import with_display, with_view
+from kmeans_gui.model.session.edits import restore_run, with_display, with_view
 from kmeans_gui.model.session.state import CANVAS, Page, Scene, Session, View
 
 COMPARABLE = CANVAS, "vat", "elbow", "picture"  # can stand side by side; the rest are tables, which tell all
@@ -77,8 +77,25 @@ def compose_page(session: Session, subjects: tuple[str, ...], beside: Scene | No
     page = session.page
     if page.stored and subjects != page.subjects:
         page = replace(page, scene=_with_panels(page.scene, subjects), stored=_with_panels(page.stored, subjects))
+    beside = beside and replace(beside, new_data=None)
     crossed = crossed and beside is not None and len(subjects) == 2
     return session.with_page(replace(page, subjects=subjects, beside=beside, crossed=crossed))
+
+
+def with_answer(note: str, answer: str) -> str:
+    return f"{note}\n\n---\n\n{answer}" if answer else note
+
+
+def only_run(scene: Scene, id: int) -> Scene:
+    """The scene with one of its kept runs on show, and no other."""
+    scene = restore_run(scene, id)
+    runs = tuple(kept for kept in scene.runs if kept.id == id)
+    return replace(scene, runs=runs, compared=None, many_starts=None, new_data=None)
+
+
+def in_place_of(old: Scene, new: Scene) -> Scene:
+    """Other data on a page, with the page's panels."""
+    return with_view(new, panels=old.view.panels, arrangement=old.view.arrangement)
 
 
 def update_all(session: Session) -> Session:

@@ -42,6 +42,7 @@ class Store(QObject):
         self.problem = ""  # the last refusal; it goes with the next edit
         self._tool = "centroids"
         self._draft: Session | None = None
+        self.presenting = False
         self.revealed = False  # the page's answer is on show
         self._page: object = self.history, session.index
         self._shipped: Session | None = None  # the document as it was opened, if it is a lesson of the program's
@@ -85,6 +86,10 @@ class Store(QObject):
     @property
     def is_shipped(self) -> bool:
         return self._shipped is not None and self.path is None
+
+    @property
+    def answer_is_hidden(self) -> bool:
+        return bool(self.session.page.answer) and not self.revealed
 
     @property
     def run_request(self) -> RunRequest | None:

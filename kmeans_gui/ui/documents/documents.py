@@ -10,10 +10,11 @@ from kmeans_gui.model.basics import Progress
 from kmeans_gui.model.files.atomic import ChangedOnDisk, Fingerprint, check_unchanged, fingerprint, same_file
 from kmeans_gui.model.files.pictures import PICTURE_SUFFIXES
 from kmeans_gui.model.files.reading import SUFFIXES
+from kmeans_gui.model.session import pages
 from kmeans_gui.model.session.file.document import SUFFIX, load_session, save_session
 from kmeans_gui.model.session.history import History
 from kmeans_gui.model.session.requests.results import Results
-from kmeans_gui.model.session.state import Session
+from kmeans_gui.model.session.state import Scene, Session
 from kmeans_gui.ui.core.jobs import explain
 from kmeans_gui.ui.core.preferences import Preferences
 from kmeans_gui.ui.core.store import Store
@@ -74,15 +75,33 @@ class Documents:
         *,
         file: _SessionFile | None = None,
         source: Path | None = None,
+        shipped: bool = False,
     ) -> None:
-        """Replaces the document, once the current one is safe. `source` is the table that it was read from."""
+        """Replaces the document, once the current one is safe. `source` is the table that it was read from.
+
+        Data that is opened in a lesson may be meant for its page.
+        """
+        if source and self.store.session.is_lesson and not self._leaves_lesson(session.scene, source):
+            return
 
         def replace() -> None:
             self._file = file
-            self.store.replace(session, results, name, file.path if file else None)
+            self.store.replace(session, results, name, file.path if file else None, shipped=shipped)
             self.store.inputs = {source} if source else set()
 
         self.after_asking(replace)
+
+    def _leaves_lesson(self, scene: Scene, source: Path) -> bool:
+        """Asks, and puts the scene on the page if that is the answer. In front of a class, it always is."""
+        store, answer = self.store, Button.Yes
+        if not self.store.presenting:
+            question = f"Try {source.name} on this page, or close the lesson and open it by itself?"
+            names = {Button.Yes: "&Try it on this page", Button.No: "&Close the lesson"}
+            answer = ask(self.window, "Open", question, Button.Yes | Button.No | Button.Cancel, Button.Yes, names)
+        if answer == Button.Yes:
+            store.inputs |= {source}
+            store.edit("Change the page's data", pages.in_place_of, scene)
+        return answer == Button.No
 
     def open_session(self, path: Path, *, copy_named: str = "") -> None:
         """The current work is not touched until the other session has been read whole."""
@@ -95,7 +114,9 @@ class Documents:
             file, session, results = loaded
             if not copy_named:
                 self.preferences.remember(path)
-            self.take(session, results, copy_named or path.name, file=None if copy_named else file)
+            self.take(
+                session, results, copy_named or path.name, file=None if copy_named else file, shipped=bool(copy_named)
+            )
 
         self.tasks.run(f"Opening {copy_named or path.name}", read, opened)
 

@@ -90,7 +90,7 @@ class PicturePanel(Panel):
         if picture:
             shrink = max(picture.width / self.gallery.width(), picture.height / self.gallery.height())
             stride = max(int(shrink / self.devicePixelRatioF()), 1)
-            shown = None if self.original.isChecked() else store.finished_request
+            shown = None if self.original.isChecked() or store.picks is not None else store.finished_request
             self._picture.want(PictureRequest(setup, shown, store.scene.view.step, stride))
             if self.differs("images", id(self._picture.last)):
                 self._show([self._picture.last] if self._picture.last else [])
@@ -100,9 +100,9 @@ class PicturePanel(Panel):
             return "Open a picture, or the digits sample, to see its clusters as pictures."
         if not (store.record.value and features and moment):
             return self.without_run("each centroid as an image")
-        if self.differs("images", store.record.value, moment.centroid_step, store.tags):
+        if self.differs("images", store.record.value, moment.centroid_step, store.tags, store.picks):
             centroids = features.to_units(np.asarray(store.record.value.history[moment.centroid_step]))
-            self._show([tile_image(setup, centroid) for centroid in centroids])
+            self._show([tile_image(setup, centroid) for centroid in centroids[: store.picks]])
         return None
 
     def _show(self, images: list[QImage]) -> None:

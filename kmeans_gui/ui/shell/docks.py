@@ -5,9 +5,11 @@ from collections.abc import Callable, Sequence
 from PySide6.QtCore import QObject, QSize, Qt, QTimer
 from PySide6.QtWidgets import QDockWidget, QLayout, QMainWindow, QMenu, QStackedWidget, QTabBar, QToolButton, QWidget
 
+from kmeans_gui.model.session.state import CANVAS
 from kmeans_gui.ui.core.store import Store
 from kmeans_gui.ui.panels.catalogue import PANELS
 from kmeans_gui.ui.panels.panel import Panel, Services
+from kmeans_gui.ui.shell.attention import Attention
 from kmeans_gui.ui.widgets.controls import icon_button
 from kmeans_gui.ui.widgets.layouts import STRETCH, boxed, column, label, row
 
@@ -18,7 +20,7 @@ AREAS = {"left": Area.LeftDockWidgetArea, "right": Area.RightDockWidgetArea, "ta
 NONE = ("none",)  # stands for no panels at all, since no names means the usual ones
 LEFT_WIDTH, WIDE_LEFT_WIDTH = 244, 290  # pixels
 RIGHT_SHARE, WIDE_RIGHT_SHARE = 0.245, 0.31  # of the window's width
-TAB_SHARE, TALL_TAB_SHARE = 0.29, 0.35  # of its height
+TAB_SHARE, TALL_TAB_SHARE, WIDE_TAB_SHARE = 0.29, 0.35, 0.40  # of its height
 
 
 class _Header(QWidget):
@@ -41,6 +43,8 @@ class Docks(QObject):
         super().__init__(window)
         self._window, self._store, self._menu_for = window, store, menu_for
         self.panels: dict[str, Panel] = {kind.key: kind(store, services) for kind in PANELS}
+        self.attention = Attention(self, store)
+        self._slide: QWidget | None = None  # has the place of the stage and the panels
         self._arranging = False
         self._page: object = None
         self._sized_for: object = None
@@ -61,6 +65,9 @@ class Docks(QObject):
         self.tabs = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
         self.tabs.setAccessibleName("Details")
         self._bottom = self._bottom_dock()
+        for key, dock in self._docks.items():
+            if self.panels[key].place.area == "right":
+                self.attention.mind(key, dock)
         store.changed.connect(self._follow)
 
     def _controls(self, panel: Panel) -> QLayout:
@@ -86,9 +93,10 @@ class Docks(QObject):
 
     def _bottom_dock(self) -> QDockWidget:
         bodies, controls = QStackedWidget(), [boxed(self._controls(self.panels[key])) for key in TABBED]
-        for key in TABBED:
+        for key, control in zip(TABBED, controls, strict=True):
             self.tabs.addTab(self.panels[key].title)
             bodies.addWidget(self.panels[key])
+            self.attention.mind(key, self.panels[key], control)
 
         def turn(index: int) -> None:
             for at, control in enumerate(controls):
@@ -98,6 +106,7 @@ class Docks(QObject):
 
         self.tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.tabs.currentChanged.connect(turn)
+        self.tabs.tabBarClicked.connect(lambda index: self.attention.use(TABBED[index] if index >= 0 else CANVAS))
         header = row(self.tabs, STRETCH, *controls, spacing=0, margins=(4, 3, 8, 2))
         for control in controls[1:]:
             control.hide()
@@ -105,8 +114,16 @@ class Docks(QObject):
 
     @property
     def in_sight(self) -> tuple[str, ...]:
+        if self._slide:
+            return self.attention.subjects
         keys = [key for key, dock in self._docks.items() if not dock.isHidden()]
         return (*keys, *([] if self._bottom.isHidden() else [TABBED[self.tabs.currentIndex()]])) or NONE
+
+    @property
+    def in_use(self) -> tuple[str, ...]:
+        """The subjects that the user is working with, of those in sight."""
+        in_sight = CANVAS, *self.in_sight, *[CENTRE] * self._in_results
+        return tuple(key for key in self.attention.subjects if key in in_sight) or (CANVAS,)
 
     @property
     def usual(self) -> list[str]:
@@ -118,6 +135,8 @@ class Docks(QObject):
 
     def show(self, keys: Sequence[str]) -> None:
         """Show these panels and hide the rest. Of several tabs, the first comes to the front."""
+        if self._slide:
+            return
         self._arranging = True
         shown = {key: key in (self.usual if self.panels[key].place.pinned else keys) for key in self._docks}
         self._centre.setVisible(self._in_results and not self._centre.isHidden())
@@ -135,17 +154,43 @@ class Docks(QObject):
         self._stage.show()
         tab = next((key for key in keys if key in TABBED), None)
         if tab:
-            self.tabs.setTabVisible(TABBED.index(tab), True)
             self.tabs.setCurrentIndex(TABBED.index(tab))
         self._bottom.setVisible(tab is not None)
         self._arranging = False
         self._report()
 
+    def cover(self, slide: QWidget, *, keep_note: bool) -> None:
+        """Give a slide the whole window, or all of it but the lesson's note. The view's panels stay as they are."""
+        if self._slide is None:
+            self._slide = slide
+            self._middle.removeWidget(self._stage)
+            self._middle.addWidget(slide)
+        for dock in self._centre, self._map, self._bottom, *self._docks.values():
+            dock.setVisible(keep_note and dock is self._docks["lesson"])
+        if self._sized_for != (shape := (slide, keep_note)):
+            self._sized_for = shape
+            self.fit()
+        slide.show()
+
+    def uncover(self) -> None:
+        self._slide, self._sized_for = None, None
+        self.show(self._store.scene.view.panels or self.usual)
+
     def reveal(self, key: str) -> None:
-        self.show([key, *self.in_sight])
+        """On a slide, the panel becomes a subject until the page is turned."""
+        if self._slide and key in self.in_sight:
+            return
+        self.attention.use(key)
+        self._store.publish() if self._slide else self.show([key, *self.in_sight])
 
     def toggle(self, key: str) -> None:
-        self.show([one for one in self.in_sight if one != key] if key in self.in_sight else [key, *self.in_sight])
+        if key not in self.in_sight:
+            self.reveal(key)
+        elif self._slide:
+            self.attention.use(CANVAS)
+            self._store.publish()
+        else:
+            self.show([one for one in self.in_sight if one != key])
 
     def reset(self) -> None:
         homes = {dock: self.panels[key].place.area for key, dock in self._docks.items()}
@@ -156,7 +201,7 @@ class Docks(QObject):
         self.show(self.usual)
 
     def _report(self) -> None:
-        if not self._arranging:
+        if not (self._arranging or self._slide):
             self._size()
             if self._store.scene.view.panels != self.in_sight:
                 self._store.look(panels=self.in_sight)
@@ -177,36 +222,37 @@ class Docks(QObject):
         return [panel for key, panel in self.panels.items() if panel.place.area == area and key in self.in_sight]
 
     @property
-    def _tall_tabs(self) -> bool:
+    def _tab_share(self) -> float:
         """In a lesson, any tab but Runs is the page's subject."""
-        return "lesson" in self.in_sight and "runs" not in self.in_sight
+        if any(panel.place.wide for panel in self._side("tab")):
+            return WIDE_TAB_SHARE
+        return TALL_TAB_SHARE if "lesson" in self.in_sight and "runs" not in self.in_sight else TAB_SHARE
 
     def _size(self) -> None:
         """Widths suit what is shown. They are set again only when that changes, so the user's own stay."""
-        keys, theme = self.in_sight, self._store.theme
         shape = (
             self._side("right"),
             self._bottom.isHidden(),
-            "lesson" in keys,
-            self._tall_tabs,
-            theme.scale,
+            "lesson" in self.in_sight,
+            self._tab_share,
             self._in_results,
         )
-        for index, key in enumerate(TABBED):
-            self.tabs.setTabVisible(index, theme.scale == 1 or key in keys or self._bottom.isHidden())
         if shape != self._sized_for:
             self._sized_for = shape
             QTimer.singleShot(0, self, self.fit)
             self.fit()
 
     def fit(self) -> None:
+        if self._slide:
+            self._window.resizeDocks([self._docks["lesson"]], [WIDE_LEFT_WIDTH], Qt.Orientation.Horizontal)
+            return
         window, left, right = self._window, self._side("left"), self._side("right")
         wide_left, wide_right = (any(panel.place.wide for panel in side) for side in (left, right))
         wide_right |= self._in_results or ("lesson" in self.in_sight and len(right) == 1)
         stacked = [self._map] * self._in_results + [self._docks[panel.key] for panel in right]
-        widths = [self._store.theme.px(WIDE_LEFT_WIDTH if wide_left else LEFT_WIDTH)] * len(left)
+        widths = [WIDE_LEFT_WIDTH if wide_left else LEFT_WIDTH] * len(left)
         widths += [round(window.width() * (WIDE_RIGHT_SHARE if wide_right else RIGHT_SHARE))] * len(stacked)
         window.resizeDocks([*(self._docks[panel.key] for panel in left), *stacked], widths, Qt.Orientation.Horizontal)
-        heights = [round(window.height() * (TALL_TAB_SHARE if self._tall_tabs else TAB_SHARE))]
+        heights = [round(window.height() * self._tab_share)]
         heights += [window.height() // len(stacked) for _ in stacked]
         window.resizeDocks([self._bottom, *stacked], heights, Qt.Orientation.Vertical)

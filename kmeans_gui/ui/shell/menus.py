@@ -45,7 +45,7 @@ def _has_result(w: Workspace) -> object:
 
 
 def _can_play(w: Workspace) -> object:
-    return w.store.exploring and w.player.available
+    return w.store.exploring and w.playback.available
 
 
 def _can_start(w: Workspace) -> object:
@@ -58,10 +58,6 @@ def _is_lesson(w: Workspace) -> object:
 
 def _has_page(by: int) -> Handler:
     return lambda w: 0 <= w.store.session.index + by < len(w.store.session.pages)
-
-
-def _turn_page(by: int) -> Handler:
-    return lambda w: w.store.browse(lambda session: pages.turn_to(session, session.index + by))
 
 
 def _move_page(by: int) -> Handler:
@@ -254,15 +250,15 @@ CLUSTER = (
     Command("delete_run", "&Delete this run",
             lambda w: w.store.edit("Delete run", edits.delete_run, w.store.scene.current), "", "delete", _has_run),
     SEPARATOR,
-    Command("play", "&Play or pause", lambda w: w.player.toggle(), "Space", "play", _can_play),
+    Command("play", "&Play or pause", lambda w: w.playback.toggle(), "Space", "play", _can_play),
     Group(
         "Pla&yback",
-        Command("on", "Step &forward", lambda w: w.player.step(1), "Right", "step-forward", _can_play),
-        Command("back", "Step b&ack", lambda w: w.player.step(-1), "Left", "step-back", _can_play),
-        Command("to_start", "To the &start", lambda w: w.player.jump(0), "Home", "to-start", _can_play),
-        Command("to_end", "To the &end", lambda w: w.player.finish(), "End", "to-end", _can_play),
-        Command("faster", "Fas&ter", lambda w: w.player.change_speed(2), "]"),
-        Command("slower", "Slo&wer", lambda w: w.player.change_speed(0.5), "["),
+        Command("on", "Step &forward", lambda w: w.playback.step(1), "Right", "step-forward", _can_play),
+        Command("back", "Step b&ack", lambda w: w.playback.step(-1), "Left", "step-back", _can_play),
+        Command("to_start", "To the &start", lambda w: w.playback.jump(0), "Home", "to-start", _can_play),
+        Command("to_end", "To the &end", lambda w: w.playback.finish(), "End", "to-end", _can_play),
+        Command("faster", "Fas&ter", lambda w: w.playback.change_speed(2), "]"),
+        Command("slower", "Slo&wer", lambda w: w.playback.change_speed(0.5), "["),
         Command("loop", "&Loop", lambda w: w.store.look(loop=not w.store.scene.view.loop), icon="loop",
                 checked=lambda w: w.store.scene.view.loop),
     ),
@@ -308,12 +304,13 @@ VIEW = (
 LESSONS = (
     *(_lesson(number, *lesson) for number, lesson in enumerate(shipped_lessons().items(), 1)),
     SEPARATOR,
-    Command("next_page", "&Next page", _turn_page(1), "PgDown", "next", _has_page(1)),
-    Command("previous_page", "&Previous page", _turn_page(-1), "PgUp", "previous", _has_page(-1)),
+    Command("next_page", "&Next page", lambda w: w.pager.forward(), "PgDown", "next",
+            lambda w: w.pager.can_go_forward, help="Shows the page's answer first, if it has one"),
+    Command("previous_page", "&Previous page", lambda w: w.pager.back(), "PgUp", "previous",
+            lambda w: w.pager.can_go_back),
     SEPARATOR,
-    Command("add_page", "&Add page", _edit_pages("Add page", pages.add_page), icon="add",
-            help="Keep what is on screen as a new page"),
-    Command("write_page", "&Edit note…", lambda w: PageDialog(w, w.store).ask(), "", "edit", _is_lesson),
+    Command("add_page", "&Add page", Workspace.add_page, icon="add", help="Keep what is on screen as a new page"),
+    Command("write_page", "&Edit page…", lambda w: PageDialog(w, w.store).ask(), "", "edit", _is_lesson),
     Command("update_page", "&Update page", _edit_pages("Update page", pages.update_page), "", "check", _is_lesson,
             help="Store what is on screen in this page"),
     Command("reset_page", "&Reset page", _edit_pages("Reset page", pages.reset_page), "Ctrl+R", "reset",

@@ -35,6 +35,13 @@ class Notices:
         tasks.changed.connect(self._show_status)
         tasks.said.connect(self._say)
 
+    def lay_over(self, widget: QWidget) -> None:
+        """Move to a widget that has no layout of its own, for when the canvas is out of sight."""
+        if self._layout.parentWidget() is not widget:
+            widget.setLayout(self._layout)
+        for notice in self.problem, self.offer, self.status:
+            notice.raise_()
+
     def _refresh(self) -> None:
         store = self._store
         self._layout.setContentsMargins(store.theme.px(72), 8, store.theme.px(18), 0)

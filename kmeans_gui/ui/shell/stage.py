@@ -35,6 +35,10 @@ class AxisPicker(QWidget):
         self.setLayout(row(label("x", "muted"), self.across, label("y", "muted"), self.up, spacing=5))
         store.changed.connect(self._refresh)
 
+    @property
+    def needed(self) -> bool:
+        return len(self._dimensions) > 2
+
     def _axes(self) -> list[str]:
         axes = [name for name in self._store.scene.display.axes if name in self._dimensions]
         return axes if len(axes) == 2 else []
@@ -54,7 +58,7 @@ class AxisPicker(QWidget):
         columns = self._dimensions = features.dimensions if features else self._dimensions
         if self._shown != (now := (columns, self._store.scene.display.axes)):
             self._shown = now
-            self.setVisible(len(columns) > 2)
+            self.setVisible(self.needed)
             for index, choice in enumerate((self.across, self.up)):
                 choice.offer({COMPONENTS: f"PC {index + 1}"} | {name: name for name in columns})
                 choice.show_value(self._axes()[index] if self._axes() else COMPONENTS)
@@ -70,21 +74,28 @@ class Stage(QWidget):
         self.axes = AxisPicker(store)
         self._tools = [tool_button(actions[f"tool_{name}"], text=name == "centroids") for name in TOOLS]
         shown = [tool_button(actions[key]) for key in ("regions", "trails", "lines", "ghosts")]
-        bar = row(
-            *self._tools,
-            STRETCH,
-            self.axes,
-            STRETCH,
-            *shown,
-            tool_button(actions["fit"]),
-            spacing=2,
-            margins=(10, 7, 10, 5),
-        )
+        fit = tool_button(actions["fit"])
+        bar = row(*self._tools, STRETCH, self.axes, STRETCH, *shown, fit, spacing=2, margins=(10, 7, 10, 5))
         self.toolbar = boxed(bar)
         self.setLayout(column(self.toolbar, self.canvas, self.transport, spacing=0, grow=self.canvas))
-        self._store, self._for_exploring = store, [*self._tools, *shown, self.transport]
+        self._store, self._for_exploring, self._fit = store, [*self._tools, *shown], fit
+        self._on_slide: dict[QWidget, bool] = {}  # the parts that a slide wants; empty in the window
         store.changed.connect(self._refresh)
 
+    def present(self, *, canvas: bool, transport: bool, axes: bool) -> None:
+        """Show only these parts. The tools are left to their keys."""
+        self._on_slide = {self.canvas: canvas, self.transport: transport, self.toolbar: axes}
+        self._refresh()
+
+    def stop_presenting(self) -> None:
+        self._on_slide = {}
+        self._refresh()
+
     def _refresh(self) -> None:
+        exploring, on_slide = self._store.exploring, self._on_slide
         for control in self._for_exploring:
-            control.setVisible(self._store.exploring)
+            control.setVisible(exploring and not on_slide)
+        self._fit.setVisible(not on_slide)
+        self.toolbar.setVisible(not on_slide or (on_slide[self.toolbar] and self.axes.needed))
+        self.canvas.setVisible(on_slide.get(self.canvas, True))
+        self.transport.setVisible(on_slide.get(self.transport, exploring))

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QIcon
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QLayout, QMenu, QWidget
 
 from kmeans_gui.ui.core.start_up import start_up
 from kmeans_gui.ui.documents.autosave import Autosave
@@ -18,7 +18,7 @@ from kmeans_gui.ui.shell.menus import MENUS, figure_menu
 from kmeans_gui.ui.shell.stage import Stage
 from kmeans_gui.ui.shell.workspace import Workspace
 from kmeans_gui.ui.widgets.controls import Segments, tool_button
-from kmeans_gui.ui.widgets.layouts import boxed, row
+from kmeans_gui.ui.widgets.layouts import STRETCH, row
 
 USUAL_SIZE = QSize(1440, 880)
 TITLE_BAR = 48
@@ -31,16 +31,15 @@ class Window(Workspace):
         super().__init__()
         self._closing = False
         self.commands = commands = Commands(self, MENUS)
-        store, services = self.store, Services(commands.actions, self.tasks, self.exporter)
+        store, self.services = self.store, Services(commands.actions, self.tasks, self.exporter)
         self.stage = Stage(store, self.player, self.tasks, commands.actions)
         self.docks = Docks(
-            self, self.stage, store, services, lambda panel: commands.changing_menu(figure_menu(panel), panel)
+            self, self.stage, store, self.services, lambda panel: commands.changing_menu(figure_menu(panel), panel)
         )
         self.autosave = Autosave(self.documents, self.stage.notices.offer)
         self.arrangement = Segments("Arrangement", self.arrange, {"explore": "Explore", "results": "Results"})
         report = tool_button(commands.actions["export_report"], text=True)
-        self.menuBar().setCornerWidget(corner := boxed(row(self.arrangement, report, margins=(0, 1, 8, 1))))
-        corner.setParent(self.menuBar())
+        self._corner = self._place_corner(row(STRETCH, self.arrangement, report, margins=(0, 1, 8, 1)))
         KeyGuard(self)
         self.setWindowIcon(QIcon(str(RESOURCES / "icons" / "app.svg")))
         self.setAcceptDrops(True)
@@ -57,6 +56,18 @@ class Window(Workspace):
         if path:
             self.sources.open(path)
 
+    def _place_corner(self, controls: QLayout) -> QWidget:
+        """A Mac's menu bar is not in the window and shows no corner widget, so there they get a bar of their own."""
+        corner = QWidget(self.menuBar())
+        corner.setLayout(controls)
+        if not self.menuBar().isNativeMenuBar():
+            self.menuBar().setCornerWidget(corner)
+            return corner
+        bar = self.addToolBar("Arrangement")
+        bar.setMovable(False)
+        bar.addWidget(corner)
+        return bar
+
     def begin(self) -> None:
         """What can wait until the window is up."""
         start_up(self.store)
@@ -70,6 +81,7 @@ class Window(Workspace):
         self.setWindowTitle(f"{store.name.replace('[*]', '[*][*]')}[*] – K-Means Lab")
         self.setWindowModified(store.modified)
         self.commands.sync()
+        self._corner.setVisible(not self.presenting)
         self.arrangement.show_value(store.scene.view.arrangement)
         for key, label in ("undo", store.history.undo_label), ("redo", store.history.redo_label):
             actions[key].setText(f"&{key.capitalize()}: {menu_text(label)}" if label else f"&{key.capitalize()}")
@@ -100,6 +112,8 @@ class Window(Workspace):
             return
         self.hide()
         self.player.stop()
+        if self.slide:
+            self.slide.pair.clear()
         self.jobs.close()
         self.autosave.close(keep=keep_unsaved)
         self.closed.emit()
