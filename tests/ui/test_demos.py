@@ -88,11 +88,11 @@ def test_anyone_can_make_a_lesson(lab, tmp_path):
     lab.window.docks.toggle("vat")
     lab.menu("update_page")
     lab.press("PgUp")
-    assert lesson.heading.text() == "Two" and len(lab.centroids) == 2 and lab.panels["vat"].isVisible()
+    assert lesson.heading.text() == "Two" and len(lab.centroids) == 2 and not lab.panels["vat"].isVisible()
 
     lab.place((95, 35))
     lab.press("PgDown")
-    assert len(lab.points) == 150 and not lab.panels["vat"].isVisible()
+    assert len(lab.points) == 150 and lab.panels["vat"].isVisible()
     lab.press("PgUp")
     assert len(lab.centroids) == 3, "what was played with is kept as a draft"
     lab.reopen(tmp_path / "lesson.kmeans")

@@ -15,13 +15,18 @@ lab, seen = Lab(window=Application().open_window(None)), []
 for number, path in enumerate(shipped_lessons().values(), 1):
     lab.menu(f"lesson_{number}")
     for index, page in enumerate(lab.store.session.pages):
+        if index:
+            lab.press("PgDown")
+        if page.answer:
+            lab.press("PgDown", "End")
         shown = [panel for panel in lab.panels.values() if panel.isVisible()]
         note = lab.panels["lesson"].note
+        canvas = lab.window.slide.pair.sides[0][0].subject.figure if page.beside else lab.canvas
         faults = {
             "another page": lab.panels["lesson"].heading.text() != page.title,
-            "other panels": {panel.key for panel in shown} != set(page.scene.view.panels),
+            "other panels": {panel.key for panel in shown} != set(("lesson",) if page.beside else page.scene.view.panels),
             "a problem": lab.notices.problem.text or any(panel.notice.text for panel in shown),
-            "nothing drawn": lab.canvas.frame is None or lab.canvas.frame.setup != page.scene.setup,
+            "nothing drawn": canvas.frame is None or canvas.frame.setup != page.scene.setup,
             "a note that scrolls": note.verticalScrollBar().maximum() > 0,
             "a window past 1280x720": (lab.window.width(), lab.window.height()) != (1280, 720),
             "not a clean copy": lab.store.path or lab.store.modified,
@@ -31,6 +36,5 @@ for number, path in enumerate(shipped_lessons().values(), 1):
         )
         for folder in sys.argv[1:]:
             lab.window.grab().save(str(Path(folder) / f"{number}-{index + 1}.png"))
-        lab.press("PgDown")
 lab.close()
 print(json.dumps(seen))

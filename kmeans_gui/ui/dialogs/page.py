@@ -29,9 +29,11 @@ class PageDialog(Dialog):
     def __init__(self, parent: QWidget, store: Store) -> None:
         super().__init__(parent, store, "Edit page", "Keep")
         page = store.session.page
-        self.title, self.preview = QLineEdit(page.title, accessibleName="Title"), Note()
-        self.text = QPlainTextEdit(page.note, tabChangesFocus=True, accessibleName="Note, in Markdown")
-        self.answer = QPlainTextEdit(page.answer, tabChangesFocus=True, accessibleName="Answer, in Markdown")
+        self.title, self.preview = QLineEdit(page.title), Note()
+        self.text, self.answer = (QPlainTextEdit(words, tabChangesFocus=True) for words in (page.note, page.answer))
+        self.title.setAccessibleName("Title")
+        self.text.setAccessibleName("Note, in Markdown")
+        self.answer.setAccessibleName("Answer, in Markdown")
         self.answer.setPlaceholderText(with_key_names("If the note asks a question. It is hidden until Page Down."))
         self.answer.setFixedHeight(store.theme.px(84))
         self._companions = _companions(store.session)

@@ -24,6 +24,7 @@ SHORT_NAMES = {"Calinski-Harabasz": "C-H", "Gap statistic": "Gap"}
 class ElbowPanel(Panel):
     key, title, live = "elbow", "Elbow", True
     place = Place("right", 50)
+    _concealed = False
 
     def build(self, store: Store, services: Services) -> QLayout:
         self.sweep: Watch[SweepRecord] = self.watch()
@@ -44,6 +45,13 @@ class ElbowPanel(Panel):
         )
         return column(self.chart, self.verdict, self.offer, self.remark, self.criteria, spacing=5, grow=self.chart)
 
+    def present(self, *, concealed: bool) -> None:
+        """Before a question is answered, there is only the curve."""
+        self._concealed = concealed
+        self.k_max.hide()
+        for part in self.verdict, self.criteria:
+            part.setVisible(not concealed)
+
     def _set_range(self, value: int) -> None:
         if self.store.scene.controls.k_max is None and value == AUTOMATIC + 1:
             value = len(self.chart.costs) + 1  # a step up from "auto" means one more than it shows
@@ -63,8 +71,10 @@ class ElbowPanel(Panel):
             return WORKING
         request = store.run_request
         current = request.k if request and request.method_name == "kmeans" else None
+        if self._concealed:
+            sweep_record, current = SweepRecord(sweep_record.records if sweep_record else ()), None
         self._offer(sweep_record.verdict if sweep_record else None)
-        if self.differs("sweep", sweep_record, scene.display.criterion, current, scene.sweep):
+        if self.differs("sweep", sweep_record, self._concealed, scene.display.criterion, current, scene.sweep):
             self._show(sweep_record or SweepRecord(()), current)
         return None
 
