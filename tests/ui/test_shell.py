@@ -44,7 +44,7 @@ def test_a_panel_needs_only_to_declare_its_place(monkeypatch):
     lab.press("B")
     assert panel.count.text() == "1 kept" and lab.within(panel).x() > lab.within(lab.canvas).x()
     lab.press("F11")
-    assert not panel.isVisible() and lab.panels["elbow"].isVisible()
+    assert not panel.isVisible() and lab.canvas.isVisible()
     lab.press("F11")
     assert panel.isVisible()
     choose(lab, "&Panels", "Reset the layout")

@@ -51,7 +51,8 @@ class Attention(QObject):
         self._regions[key] = list(regions)
 
     def use(self, key: str) -> None:
-        self._used = self._occasion, key
+        if key == CANVAS or key in SUBJECTS:
+            self._used = self._occasion, key
 
     def forget(self) -> None:
         self._used = None
