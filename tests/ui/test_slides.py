@@ -67,7 +67,7 @@ def test_a_page_takes_the_subject_in_use_and_its_slide_is_filled_by_it(lab):
 
 
 def test_a_photograph_is_large_and_the_keys_work_without_the_canvas(lab):
-    lab.sample("Coffee")
+    lab.sample("Photograph")
     lab.menu("add_page")
     slide = present(lab)
     gallery = slide.panels["picture"].panel.gallery
