@@ -10,15 +10,16 @@ from kmeans_gui.model.basics import Floats, Ints, Mask
 from kmeans_gui.model.tables.feature import Centroid, Centroids
 from kmeans_gui.model.tables.features import Features
 
-# The first ten follow the colour-blind-safe sets of Okabe and Ito, and of Paul Tol. No second ten can be told apart by
-# everyone, which is what the numbers and shapes are for.
+# The first ten each have a name of their own: blue, orange, green, pink, purple, red, turquoise, lime, brown, and black
+# or white. Their shades keep the closest pair far apart in CAM02-UCS, also with each kind of colour blindness. No
+# second ten can be told apart by everyone, which is what the numbers and shapes are for.
 _ON_LIGHT = (
-    "#0072B2 #E69F00 #009E73 #CC79A7 #56B4E9 #D55E00 #4B3A9E #999933 #882255 #5C4A3D",
-    "#44BBAA #AA4499 #117733 #EE6677 #003F5C #DDBB55 #9999EE #A01818 #88CC55 #C8A088",
+    "#0E7EE0 #E77000 #0E7754 #F593D9 #541C93 #CB1515 #00B6A1 #B6BD3F #5B2A0E #15151C",
+    "#D22DFF #1E1EE1 #C3B4FF #87780F #1E3C0F #A51E78 #2D4B5A #FF1EB4 #875A5A #E1B478",
 )
 _ON_DARK = (
-    "#2E8FDB #F0AE24 #1DBA8C #E08CBB #8FD6FA #F0742A #9785F0 #CFCB52 #C4477F #B39C88",
-    "#7FEBD8 #C858D8 #4F9A3C #F25C5C #5A6FE0 #FBE6A2 #D3CCFA #A8622F #A6E86A #2A8C99",
+    "#629AF5 #FC850E #15CB77 #F5A8C4 #9A38E0 #E02323 #1CEEEE #E7E723 #9A705B #EEFCE0",
+    "#FF2DF0 #4B4BFF #C396FF #78870F #2DFF1E #B43C78 #0F7878 #FF5A96 #E17869 #C3B487",
 )
 
 
