@@ -10,8 +10,6 @@ from kmeans_gui.model.samples.generators import generate
 from kmeans_gui.model.session.requests.results import Results
 from kmeans_gui.model.session.state import new_session
 from kmeans_gui.model.tables.rowsets import as_mask
-from kmeans_gui.ui.canvas.drawing import overlays
-from kmeans_gui.ui.canvas.hover import describe_point
 from kmeans_gui.ui.documents.figures import figure_image
 from tests.ui.lab import RIGHT, Answer, nearest, press_button
 
@@ -122,7 +120,8 @@ def test_hover_names_the_row_in_the_files_units(lab, geyser):
     lab.move(lab.spot(*lab.points[point]))
     cells = geyser.read_text().splitlines()[point + 1].split(",")
     assert lab.canvas.hovered == point
-    assert describe_point(lab.canvas.frame, point) == [f"Row {point + 1}", f"length: {cells[1]}", f"wait: {cells[2]}"]
+    rows = [(row.text, row.value) for row in lab.canvas.card.value.rows]
+    assert rows == [(f"Row {point + 1}", ""), ("length", cells[1]), ("wait", cells[2])]
 
 
 def test_ghosts_show_where_it_would_end_unless_turned_off(lab):
@@ -138,15 +137,13 @@ def test_ghosts_show_where_it_would_end_unless_turned_off(lab):
     assert lab.panels["runs"].grid.text(0, 4) == "–", "nor does the runs panel give the end away"
 
 
-def test_pointing_previews_one_more_centroid_and_leaves_colours_and_exports_true(lab, tmp_path, monkeypatch):
+def test_pointing_previews_one_more_centroid_and_leaves_colours_and_exports_true(lab, tmp_path):
     (path := tmp_path / "eight.csv").write_text("x,y\n2,10\n2,5\n8,4\n5,8\n7,5\n6,4\n1,2\n4,9\n")
     lab.explore(path)
     lab.choose(lab.panels["data"].scaling, "None")
     lab.place((2, 10), (5, 8), (1, 2))
     lab.press("End", "T")
     lab.move(QPoint(2, 2))
-    captions, draw_caption = [], overlays.draw_caption
-    monkeypatch.setattr(overlays, "draw_caption", lambda *args: captions.extend(args[1]) or draw_caption(*args))
 
     def seen():
         return [colour_at(lab, lab.spot(*point)) for point in lab.points], figure_image(lab.canvas, lab.store.theme)
@@ -155,11 +152,11 @@ def test_pointing_previews_one_more_centroid_and_leaves_colours_and_exports_true
     lab.move(lab.spot(0, 6))
     assert lab.canvas.annotations.ending.value.centroids[3].tolist() == [2, 10], "a ghost lies on a point"
     assert seen() == before and lab.record.sse == pytest.approx(14.333, abs=0.001)
-    assert set(captions) == {"With one more centroid here (k = 4), it would end at SSE 8.6667"}
+    assert lab.canvas.caption == "With one more centroid here (k = 4), it would end at SSE 8.6667"
     lab.down(lab.spot(1.5, 3.5))
     lab.move(lab.spot(0, 3))
     lab.window.grab()
-    assert captions[-1] == "From here, it would end at SSE 14.333"
+    assert lab.canvas.caption == "From here, it would end at SSE 14.333"
     lab.up(lab.spot(0, 3))
 
 

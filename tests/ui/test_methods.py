@@ -61,7 +61,7 @@ def test_a_mixture_plays_from_the_clicks_and_exports_probabilities(lab, tmp_path
 
 def test_linkage_plays_as_groups_that_grow(lab, tmp_path):
     truth = open_shape(lab, tmp_path, "rings")
-    lab.press("K", "Home")
+    lab.press("K", "Home", "Right")
     waiting = []
     while not lab.store.moment.at_end:
         waiting.append(np.count_nonzero(lab.canvas.frame.labels == 2))

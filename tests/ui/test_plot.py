@@ -129,7 +129,7 @@ def test_axis_labels_are_whole_and_in_the_files_units(lab, tmp_path, middle, spr
     assert {"<i>a", "b&amp;"} <= set(texts) and len(drawn(lab, "path")) >= 60
     for item, axis in zip(lab.canvas.axes.values(), lab.store.plane.value.axes, strict=True):
         ticks = [(at, label) for at, label in item._tickLevels[0] if label in texts]
-        assert len(ticks) >= max(3, len(item._tickLevels[0]) - 2) and len({label for _, label in ticks}) == len(ticks)
+        assert len(ticks) >= max(2, len(item._tickLevels[0]) - 2) and len({label for _, label in ticks}) == len(ticks)
         for at, label in ticks:
             assert float(label.replace(",", "")) == pytest.approx(axis.to_units(at), rel=0, abs=spread / 1000)
 
@@ -143,7 +143,7 @@ def test_a_curved_scale_is_labelled_along_its_length(lab):
             return 20 * np.log10(value)
 
     plane = replace(lab.store.plane.value, axes=(Log("a"), Log("b")))
-    lab.canvas.show_plane(plane, None, lab.store.theme)
+    lab.canvas.show_plane(plane, plane.bounds, lab.store.theme)
     for item in lab.canvas.axes.values():
         places, labels = zip(*sorted(item._tickLevels[0]), strict=True)
         assert [float(label.replace(",", "")) for label in labels] == pytest.approx(10 ** (np.array(places) / 20))
@@ -164,3 +164,32 @@ def test_regions_are_those_of_the_model_whatever_their_shape():
     labels = region_labels(Disc(), np.array([-2.0, 2.0]), np.array([[0.02, 0], [0, -0.02]]), 200, 200)
     x, y = np.meshgrid(*[(np.arange(200) + 0.5) * 0.02 - 2] * 2)
     assert np.mean(labels != (np.hypot(x, y) < 1)) < 0.001
+
+
+def labelled(lab, side):
+    return [label for _, label in sorted(lab.canvas.axes[side]._tickLevels[0])]
+
+
+def test_the_axes_show_the_datas_range_and_share_a_scale_where_distances_are_true(lab, tmp_path):
+    rng, canvas = np.random.default_rng(0), lab.canvas
+    values = np.column_stack([rng.uniform(0, 24, 200), rng.uniform(0, 90, 200), rng.uniform(0, 50_000, 200)])
+    np.savetxt(path := tmp_path / "card.csv", values, "%.2f", ",", header="hour,amount,income", comments="")
+    lab.explore(path)
+    lab.choose(lab.panels["data"].scaling, "None")
+    assert canvas.mapping.stretch == 1, "principal components"
+    lab.choose(lab.stage.axes.across, "hour")
+    assert canvas.mapping.bounds == pytest.approx((0, 24, 0, 90), abs=10) and canvas.mapping.left > -2
+    corner = lab.points[:, :2].sum(axis=1).argmax()
+    at = lab.spot(*lab.points[corner, :2])
+    lab.wheel(canvas, at, 3)
+    lab.drag(at, at := at + QPoint(-40, 30))
+    assert (lab.spot(*lab.points[corner, :2]) - at).manhattanLength() <= 3
+    lab.move(at)
+    assert canvas.hovered == corner
+
+    lab.tick("income")
+    assert canvas.mapping.stretch == 1 and canvas.mapping.left < -30
+    assert len(hours := labelled(lab, "bottom")) > 1 and all(0 <= float(label) <= 30 for label in hours)
+    lab.tick("income")
+    lab.tick("amount")
+    assert labelled(lab, "bottom") == [" to ".join(f"{end(lab.points[:, 0]):.4g}" for end in (min, max))]

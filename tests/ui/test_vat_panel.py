@@ -105,9 +105,9 @@ def test_the_ordering_is_played_by_the_transport(seven, tmp_path):
     lab.click(panel.walk)
     assert lab.stage.transport.subject.text() == "VAT ORDERING"
     first = panel.view.matrix.rows[0] + 1
-    assert {first, 6 - first} == {1, 5} and lab.sentence.startswith(f"Rows {first} and {6 - first} are farthest apart")
+    assert {first, 6 - first} == {1, 5} and lab.sentence.startswith(f"#{first} and #{6 - first} are farthest apart")
     lab.press("Right", "Right")
-    assert panel.view.marks.walk == 2 and lab.sentence.startswith(f"Row {panel.view.matrix.rows[2] + 1} is nearest")
+    assert panel.view.marks.walk == 2 and lab.sentence.startswith(f"#{panel.view.matrix.rows[2] + 1} is nearest")
     lab.reopen(tmp_path / "walk.kmeans")
     lab.click(lab.stage.transport.leave_walk)
     assert panel.view.marks.walk is None

@@ -64,6 +64,14 @@ class Plane:
         """No column is hidden, so what looks nearest is nearest and regions are true."""
         return len(self.origin) == (1 if self.is_strip else 2)
 
+    @property
+    def keeps_distances(self) -> bool:
+        """Both axes need one scale: distances on screen are true or, on principal components, as true as they can be.
+
+        Two columns out of more say little about distance, so each may fill its axis.
+        """
+        return self.shows_everything or bool(self.axes[0].made_of)
+
     def project(self, points: Floats) -> Floats:
         return (points - self.origin) @ self.basis.T
 

@@ -62,16 +62,15 @@ class Annotations:
             flagged = found.scores[some] > threshold_of(self._store.scene, checked)
             overlays.draw_new_rows(painter, plane.project(checked.features.points[some]), flagged, viewport, theme)
 
-    def draw_preview(self, painter: QPainter, frame: Frame, viewport: Viewport) -> None:
-        """Ghosts where the foreseen run would end, and a caption that says which run that is."""
+    def draw_preview(self, painter: QPainter, frame: Frame, viewport: Viewport) -> str:
+        """Draws ghosts where the foreseen run would end, and gives a caption that says which run that is."""
         theme, plane, ending, request = self._store.theme, frame.plane, self.ending.last, self._foreseen
         colours = [*frame.colours, *[QColor(theme.text)] * self._adding]  # one not yet placed has no colour
         if not (request and ending and ending.centroids.shape == (len(colours), len(plane.origin))):
-            return
+            return ""
         starts, ends = plane.project(ending.start), plane.project(ending.centroids)
         overlays.draw_ghosts(painter, starts, ends, colours, viewport, theme)
         added = "one more centroid" if frame.colours else "a centroid"
         condition = f"With {added} here (k = {request.k})" if self._adding else "From here"
         cost = f"{request.method.cost_name} {'≈ ' * ending.estimated}{number(ending.cost, 5)}"
-        area = viewport.pixel_rect.adjusted(4, 4, -4, -4)
-        overlays.draw_caption(painter, [f"{condition}, it would end at {cost}"], area.bottomRight(), area, theme)
+        return f"{condition}, it would end at {cost}"

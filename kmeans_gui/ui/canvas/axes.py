@@ -10,6 +10,7 @@ from PySide6.QtGui import QFontMetrics
 from kmeans_gui.model.session.state import Rectangle
 from kmeans_gui.model.tables.projection import Axis, Plane
 from kmeans_gui.ui.canvas.plot import Plot
+from kmeans_gui.ui.look.texts import number
 from kmeans_gui.ui.look.theme import Theme
 
 # In pixels, at the theme's normal scale.
@@ -30,14 +31,17 @@ def tick_label(value: float, spacing: float) -> str:
     return f"{value:,.{decimals}f}"
 
 
-def ticks_in_units(item: pg.AxisItem, axis: Axis, pixels: int, metrics: QFontMetrics) -> dict[float, str]:
+def ticks_in_units(
+    item: pg.AxisItem, axis: Axis, pixels: int, metrics: QFontMetrics, span: tuple[float, float]
+) -> dict[float, str]:
     """Labels of round values in the file's units, by their places on the plane, for an item `pixels` long.
+    They lie within `span`, on the plane.
 
     pyqtgraph spaces the values evenly. On a curved scale, such as a logarithm, they crowd at one end, so those with no
     room are dropped and each gap that still curves gets ticks of its own.
     """
-    low, high = item.range
-    unit = pixels / (high - low)
+    unit = pixels / (item.range[1] - item.range[0])
+    low, high = max(span[0], item.range[0]), min(span[1], item.range[1])
     ticks: dict[float, str] = {}
 
     def has_room(at: float, label: str) -> bool:
@@ -46,7 +50,9 @@ def ticks_in_units(item: pg.AxisItem, axis: Axis, pixels: int, metrics: QFontMet
 
     def fill(begin: float, end: float) -> None:
         first, last, count = axis.to_units(begin), axis.to_units(end), len(ticks)
-        for spacing, values in item.tickValues(first, last, pixels) if 1e-300 < last - first < 1e300 else ():
+        for spacing, values in (
+            item.tickValues(first, last, (high - low) * unit) if 1e-300 < last - first < 1e300 else ()
+        ):
             for value in sorted(values, key=lambda value: round(value / spacing) % 2):  # even multiples first
                 if has_room(at := axis.from_units(value), label := tick_label(value, spacing)):
                     ticks[at] = label
@@ -79,28 +85,45 @@ class ScatterPlot(Plot):
             item.label.setDefaultTextColor(theme.muted)
             item.showLabel()
 
-    def show_plane(self, plane: Plane | None, zoom: Rectangle | None, theme: Theme) -> None:
-        """Lay the plot out for `zoom`, or for all of `plane`, with room for the longest label."""
+    def show_plane(self, plane: Plane | None, zoom: Rectangle | None, theme: Theme, headroom: int = 2) -> None:
+        """Lay the plot out for `zoom`, or for all of `plane`, with room for the longest label and `headroom` above."""
         if theme != self.theme:
             self.restyle(theme)
-        if plane is None or self._shown == (shown := (plane, zoom, theme, self.size())):
+        if plane is None or self._shown == (shown := (plane, zoom, theme, self.size(), headroom)):
             return
         self._shown = shown
         # While zoomed the room only grows, so that the plot does not shake as labels come and go.
         self._label_width = max(self._label_width if zoom else 0, theme.px(LABEL_WIDTH))
         metrics, title = QFontMetrics(theme.font(11)), theme.px(TITLE_HEIGHT)
+        fitted = None if zoom or len(plane.x) < 2 else plane.bounds
         while True:
-            area = QRect(self.rect()).adjusted(title + self._label_width, 2, -theme.px(12), -title - theme.px(10))
-            self.lay_out(area, zoom or plane.bounds, 0 if zoom else theme.px(FIT_MARGIN))
-            labels = self._label_axis("left", plane.axes[1], area.height(), theme)
+            area = QRect(self.rect()).adjusted(
+                title + self._label_width, headroom, -theme.px(12), -title - theme.px(10)
+            )
+            self.lay_out(area, zoom or plane.bounds, 0 if zoom else theme.px(FIT_MARGIN), equal=plane.keeps_distances)
+            labels = self._label_axis("left", plane.axes[1], area.height(), theme, fitted and fitted[2:])
             if (widest := max(map(metrics.horizontalAdvance, labels), default=0)) <= self._label_width:
                 break
             self._label_width = widest
-        self._label_axis("bottom", plane.axes[0], area.width(), theme)
+        self._label_axis("bottom", plane.axes[0], area.width(), theme, fitted and fitted[:2])
 
-    def _label_axis(self, side: str, axis: Axis | None, pixels: int, theme: Theme) -> list[str]:
-        item = self.axes[side]
-        ticks = ticks_in_units(item, axis, max(pixels, 1), QFontMetrics(theme.font(11))) if axis else {}
+    def _label_axis(
+        self, side: str, axis: Axis | None, pixels: int, theme: Theme, data: tuple[float, float] | None
+    ) -> list[str]:
+        """`data` is the range of the points while the view is fitted to them.
+
+        One scale for both axes leaves spare room along one. That gets no labels, or hours would run from -30 to 50.
+        """
+        item, metrics, pixels = self.axes[side], QFontMetrics(theme.font(11)), max(pixels, 1)
+        margin = theme.px(FIT_MARGIN) * (item.range[1] - item.range[0]) / pixels
+        if axis is None:
+            ticks = {}
+        elif data and data[1] - data[0] < margin and not axis.level_ticks:  # squashed flat by the other axis
+            ticks = {sum(data) / 2: " to ".join(dict.fromkeys(number(axis.to_units(end)) for end in data))}
+        else:
+            ticks = ticks_in_units(
+                item, axis, pixels, metrics, (data[0] - margin, data[1] + margin) if data else item.range
+            )
         item.setTicks([list(ticks.items())])
         name = " ".join(axis.title.split()) if axis else ""
         title = QFontMetrics(item.label.font()).elidedText(name, Qt.TextElideMode.ElideRight, pixels)

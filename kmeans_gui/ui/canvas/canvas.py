@@ -1,8 +1,9 @@
 """The scatter canvas: it asks for frames, shows the newest, and hands gestures to the tools."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
-from PySide6.QtCore import QEvent, QLineF, QPointF, Qt, QTimer
+from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPen
 
 from kmeans_gui.model.limits import MAX_K
@@ -12,8 +13,9 @@ from kmeans_gui.model.session.state import KeptRun, Rectangle
 from kmeans_gui.ui.canvas.annotations import Annotations
 from kmeans_gui.ui.canvas.axes import ScatterPlot
 from kmeans_gui.ui.canvas.drawing import overlays
+from kmeans_gui.ui.canvas.drawing.cards import Card, draw_card, draw_ways
 from kmeans_gui.ui.canvas.frame import Frame, FrameRequest
-from kmeans_gui.ui.canvas.hover import draw_hover
+from kmeans_gui.ui.canvas.hover import CentroidCard, PointCard
 from kmeans_gui.ui.canvas.picking import Picker
 from kmeans_gui.ui.canvas.plot import ARROWS
 from kmeans_gui.ui.canvas.tools import TOOLS, CanvasTool
@@ -22,6 +24,7 @@ from kmeans_gui.ui.core.store import Store
 from kmeans_gui.ui.core.watch import Watch
 from kmeans_gui.ui.playback.player import Player
 
+CAPTION_HEIGHT = 20  # pixels above the plot, where a hint hides no point
 OVERDUE_MS = 25  # how long a repaint waits for a frame that is on its way
 QUICK_CELLS = 50_000  # a run on so few cells is over before a frame without it would be seen
 CROSSHAIR_STEP, PAN_STEP = 14, 40  # pixels for each press of an arrow key
@@ -36,11 +39,14 @@ class Canvas(ScatterPlot):
         self.frames: Watch[Frame] = store.watch(self._frame_arrived, preview=True, compiled=False)
         self.annotations = Annotations(store, self.refresh)
         self.picker = Picker(store, self, self.frames)
-        self.hovered: int | None = None
+        self.card: Watch[Card] = store.watch(self.update, preview=True, compiled=False)
+        self.hovered: int | None = None  # the point under the pointer
+        self.caption = ""  # the line above the plot, as last drawn
         self._by_keyboard = False  # the pointer is the crosshair, and not the mouse
         self._overdue = QTimer(self, singleShot=True, interval=OVERDUE_MS)
         self._overdue.timeout.connect(self.update)
         self._subject: object = None  # the crosshair goes when this changes
+        self._looked_at: object = None  # what `hovered` was found for
         self._aiming_at: object = None  # the playhead when the pointer last moved
         self.setAccessibleName("Scatter canvas")
         self.setAccessibleDescription("Shift and the arrow keys move a crosshair, and Enter clicks there.")
@@ -57,6 +63,11 @@ class Canvas(ScatterPlot):
     @property
     def _held(self) -> tuple[int, QPointF] | None:
         return tool.held if isinstance(tool := self.gestures.dragging, CanvasTool) else None
+
+    @property
+    def _playhead(self) -> object:
+        view = self.store.scene.view
+        return self.store.run_request, view.step, view.picks
 
     @property
     def _crosshair(self) -> QPointF:
@@ -76,7 +87,10 @@ class Canvas(ScatterPlot):
     def zoom_limits(self) -> tuple[float, float] | None:
         if (plane := self.store.plane.value) is None:
             return None
-        now, fitted = self.mapping, Viewport.showing(plane.bounds, self.width(), self.height()).unit
+        now, fitted = (
+            self.mapping,
+            Viewport.showing(plane.bounds, self.width(), self.height(), equal=plane.keeps_distances).unit,
+        )
         return fitted / MOST_ZOOM_OUT, min(fitted * MOST_ZOOM_IN, 1 / FINEST_PIXEL / max(map(abs, now.bounds)))
 
     def remove_centroid(self) -> None:
@@ -95,12 +109,14 @@ class Canvas(ScatterPlot):
 
     def put_crosshair_away(self) -> None:
         if self._by_keyboard:
-            self._by_keyboard, self.gestures.pointer, self.hovered = False, None, None
+            self._by_keyboard, self.gestures.pointer = False, None
+            self._point_out()
             self.update()
 
     def _forget(self) -> None:
         self._aiming_at = None
         self.frames.want(None)
+        self.card.want(None)
 
     def _run_to_show(self) -> KeptRun | None:
         """The current run, unless a frame with it would have to wait long for its result."""
@@ -119,7 +135,8 @@ class Canvas(ScatterPlot):
         if self._subject != (subject := (store.history, store.session.index, store.theme, player.playing)):
             self._subject = subject
             self.put_crosshair_away()
-        self.show_plane(store.plane.value or (self.frame.plane if self.frame else None), scene.view.zoom, store.theme)
+        plane = store.plane.value or (self.frame.plane if self.frame else None)
+        self.show_plane(plane, scene.view.zoom, store.theme, store.theme.px(CAPTION_HEIGHT) if store.exploring else 2)
         if store.features.error or store.plane.error:
             self.frames.want(None)
         elif self.isVisible() and (store.plane.value or store.drafting):
@@ -127,15 +144,17 @@ class Canvas(ScatterPlot):
             display = scene.display if store.exploring else replace(scene.display, trails=False)
             request = FrameRequest(scene.setup, display, self.mapping, ratio, store.theme, emphasis)
             if not player.walking and (run := self._run_to_show()):
-                request = replace(request, run=run, step=scene.view.step, dragging=store.drafting)
+                request = replace(
+                    request, run=run, step=scene.view.step, picks=scene.view.picks, dragging=store.drafting
+                )
                 if player.came_from is not None:
                     request = replace(request, came_from=player.came_from, blend=player.blend)
             self.frames.want(request)
+        self._point_out()
         self._foresee()
         self._repaint()
 
     def _frame_arrived(self) -> None:
-        self.hovered = None
         self._overdue.stop()
         if self.frame:
             self.show_image(self.frame.pixels, self.frame.pixel_bounds)
@@ -153,7 +172,9 @@ class Canvas(ScatterPlot):
         """Ghosts, for a centroid that is being dragged or that a click here would place."""
         store, at, request = self.store, self.gestures.pointer, None
         if store.scene.display.ghosts and store.tool == "centroids" and store.run_request and not self.player.walking:
-            aiming = self._aiming_at == (store.run_request, store.scene.view.step) and not self.player.playing
+            aiming = self._aiming_at == self._playhead and not self.player.playing
+            # Once a point has a cluster, pointing at it asks why, and ghosts would only cross the answer.
+            aiming &= self.hovered is None or self.frame is None or self.frame.labels is None
             if self.gestures.dragging:
                 request = store.run_request if self._held else None
             elif aiming and at is not None and self.takes_press(at) and self.picker.centroid_at(at) is None:
@@ -162,18 +183,27 @@ class Canvas(ScatterPlot):
                     request = edits.placed_request(store.scene, tagged.added(centroid))
         self.annotations.foresee(request, adding=not self._held)
 
+    def _point_out(self) -> None:
+        """Ask for the card of what is under the pointer. It stays while the run is stepped, and follows it."""
+        frame, at, request = self.frame, self.gestures.pointer, None
+        pointing = not self.gestures.dragging and self.store.tool in ("centroids", "select")
+        if frame is None or at is None or not pointing or not self.takes_press(at):
+            self.hovered = self._looked_at = None
+        elif (cluster := self.picker.centroid_at(at)) is not None and cluster < len(frame.tags):
+            self.hovered, self._looked_at, request = None, None, CentroidCard(frame, cluster)
+        elif self._looked_at != (looked_at := (at, frame.plane, self.mapping)):  # a search of all the points
+            self.hovered, self._looked_at = self.picker.point_at(at), looked_at
+        self.card.want(PointCard(frame, self.hovered) if frame and self.hovered is not None else request)
+
     def pointer_moved(self) -> None:
-        at, tool, cursor = self.gestures.pointer, self.store.tool, Qt.CursorShape.CrossCursor
-        self.hovered = None
+        at, cursor = self.gestures.pointer, Qt.CursorShape.CrossCursor
         if self._held:
             cursor = Qt.CursorShape.ClosedHandCursor
-        elif at is not None and not self.gestures.dragging:
-            if tool == "centroids" and self.picker.centroid_at(at) is not None:
-                cursor = Qt.CursorShape.OpenHandCursor
-            elif tool in ("centroids", "select"):
-                self.hovered = self.picker.point_at(at)
+        elif at is not None and self.store.tool == "centroids" and self.picker.centroid_at(at) is not None:
+            cursor = Qt.CursorShape.OpenHandCursor
         self.viewport().setCursor(cursor)
-        self._aiming_at = self.store.run_request, self.store.scene.view.step
+        self._aiming_at = self._playhead
+        self._point_out()
         self._foresee()
         self._repaint()
 
@@ -209,16 +239,21 @@ class Canvas(ScatterPlot):
     def showEvent(self, event: QEvent) -> None:
         self.refresh()
 
-    def _draw_hint(self, painter: QPainter, frame: Frame) -> None:
-        store, area = self.store, self.mapping.pixel_rect
-        if not len(frame.features.rows):
-            hint, top = ["Drag to paint some points", "or choose a sample from the Data menu"], area.center().y() - 24
-        elif store.tool == "centroids" and not (store.run_request or self.player.walking or store.session.is_lesson):
-            hint, top = ["Click anywhere to place a centroid"], 8
-        else:
-            return
-        larger = replace(store.theme, scale=store.theme.scale * 1.15)
-        overlays.draw_caption(painter, hint, QPointF(area.center().x(), top), area, larger, centred=True)
+    def _hint(self, frame: Frame) -> str:
+        store = self.store
+        if frame.points.chances:
+            by_chance = frame.points.chances.run.origin == "kmeans++"
+            return f"The larger a point, the {'likelier it is to be picked next' if by_chance else 'farther it is'}"
+        idle = store.tool == "centroids" and not (store.run_request or self.player.walking or store.session.is_lesson)
+        return "Click anywhere to place a centroid" if idle and len(frame.features.rows) else ""
+
+    def _draw_caption(self, painter: QPainter) -> None:
+        theme, room = self.store.theme, QRectF(0, -self.area.top(), self.area.width(), self.area.top() - 2)
+        painter.setClipping(False)
+        painter.setFont(theme.font(12, bold=True))
+        painter.setPen(QColor(theme.muted))
+        words = painter.fontMetrics().elidedText(self.caption, Qt.TextElideMode.ElideMiddle, self.area.width())
+        painter.drawText(room, Qt.AlignmentFlag.AlignCenter, words)
 
     def draw_overlays(self, painter: QPainter, *, live: bool) -> None:
         frame, mapping, theme, at = self.frame, self.mapping, self.store.theme, self.gestures.pointer
@@ -230,29 +265,41 @@ class Canvas(ScatterPlot):
             grown = 1.0 if self.player.came_from is None else self.player.blend
             overlays.draw_walk(painter, frame, ordering, self.player.timeline().position, grown, mapping, theme)
         self.annotations.draw_new_rows(painter, frame, mapping)
+        card = self.card.last if live and self.card.last and self.card.last.frame.plane is frame.plane else None
         if live:
-            self.annotations.draw_preview(painter, frame, mapping)
+            self.caption = self.annotations.draw_preview(painter, frame, mapping) or self._hint(frame)
+        if card and self.hovered is not None:
+            draw_ways(painter, card, mapping, theme)
         overlays.draw_centroids(painter, frame, mapping, theme, self._held if live else None)
-        if live:
-            self._draw_hint(painter, frame)
-        if live and at is not None:
+        if not live:
+            return
+        if not len(frame.features.rows):
+            hint, area = ["Drag to paint some points", "or choose a sample from the Data menu"], mapping.pixel_rect
+            larger = replace(theme, scale=theme.scale * 1.15)
+            overlays.draw_caption(painter, hint, area.center() - QPointF(0, 24), area, larger, centred=True)
+        if at is not None:
             (self.gestures.dragging or self.new_tool()).draw(painter, at)
             if self._by_keyboard:
                 painter.setPen(QPen(QColor(theme.text), 1.5))
                 painter.drawLines([QLineF(at - arm, at + arm) for arm in (QPointF(11, 0), QPointF(0, 11))])
-            if self.hovered is not None:
-                draw_hover(painter, frame, self.hovered, mapping, theme)
+        if card:
+            draw_card(painter, card, mapping, theme)
+        self._draw_caption(painter)
+
+    def underlay(self, ratio: float) -> Callable[[QPainter], None]:
+        """What paints the frame afresh under the figure, on any thread: a PNG is sharp and an SVG gets shapes."""
+        frame, request, corner, work = self.frame, self.frames.request, self.area.topLeft(), Work(self.store.results)
+        clip = self.mapping.pixel_rect
+
+        def draw(painter: QPainter) -> None:
+            if frame and isinstance(request, FrameRequest):
+                painter.translate(corner)
+                painter.setClipRect(clip)
+                replace(request, viewport=frame.viewport, ratio=ratio).draw(painter, frame, work)
+
+        return draw
 
     def draw_figure(self, painter: QPainter, ratio: float) -> None:
-        """The frame is drawn afresh in place of its image, so that a PNG is sharp and an SVG gets shapes."""
-        if self.frame and isinstance(request := self.frames.request, FrameRequest):
-            painter.save()
-            painter.translate(self.area.topLeft())
-            painter.setClipRect(self.mapping.pixel_rect)
-            replace(request, viewport=self.frame.viewport, ratio=ratio).draw(
-                painter, self.frame, Work(self.store.results)
-            )
-            painter.restore()
         self.image.hide()
         super().draw_figure(painter, ratio)
         self.image.show()

@@ -12,10 +12,11 @@ from kmeans_gui.model.session.export.tables import tags_of
 from kmeans_gui.model.session.legend import Tags
 from kmeans_gui.model.session.requests.data import FeaturesRequest, PlaneRequest
 from kmeans_gui.model.session.requests.results import Request, Work
-from kmeans_gui.model.session.requests.runs import ShownLabelsRequest
+from kmeans_gui.model.session.requests.runs import ChancesRequest, RunRequest, ShownLabelsRequest
 from kmeans_gui.model.session.state import Display, KeptRun, Rectangle
 from kmeans_gui.model.tables.features import Features, Setup
 from kmeans_gui.model.tables.projection import Plane
+from kmeans_gui.ui.canvas.drawing.lettering import FEW_POINTS, Lettering, LetteringRequest
 from kmeans_gui.ui.canvas.drawing.marks import blank_image, pixels_of
 from kmeans_gui.ui.canvas.drawing.points import Emphasis, Points
 from kmeans_gui.ui.canvas.drawing.regions import regions_image
@@ -34,11 +35,14 @@ class Frame:
     points: Points
     fading: Points | None = None  # the colours that `points` is replacing
     row_labels: str | None = None
+    run: RunRequest | None = None
+    moment: Moment | None = None
     tags: Tags = ()
     colours: tuple[QColor, ...] = ()
-    labels: Labels | Ints | None = None  # k for a point that has not joined its cluster yet
+    labels: Labels | Ints | None = None  # None before the first assign; k for a point that has not joined yet
     model: Model | None = None  # at the playhead, which may be part of the way along a move
     trails: Floats | None = None  # (steps, k, 2) on the plane, ending at the centroids
+    lettering: Lettering = field(default_factory=Lettering)
     pixels: np.ndarray = field(default_factory=lambda: np.empty(0))  # RGBA: the regions, lines, points and trails
 
     @property
@@ -62,8 +66,9 @@ class FrameRequest(Request[Frame]):
     emphasis: Emphasis = field(default_factory=Emphasis)
     run: KeptRun | None = None
     step: int | None = 0
-    came_from: int | None = None
-    blend: float = 1.0  # how much of the way from the half-step `came_from` to `step` is done
+    picks: int | None = None
+    came_from: int | None = None  # a half-step; below 0, so many picks before the start is whole
+    blend: float = 1.0  # how much of the way from `came_from` is done
     dragging: bool = False
     keep = 0
 
@@ -73,43 +78,51 @@ class FrameRequest(Request[Frame]):
         points = Points(plane, self.viewport, self.ratio, self.theme, self.emphasis)
         frame = Frame(self.setup, work.get(FeaturesRequest(self.setup)), work.get(plane), self.viewport, points)
         frame = replace(frame, row_labels=self.display.row_labels)
-        if self.run is None:
-            return frame
-        request = self.run.request
+        frame, stops = self._with_run(frame, self.run, work) if self.run else (frame, np.empty((0, 2)))
+        marks = tuple(zip(frame.tags, map(tuple, stops.tolist()), strict=True))
+        lettering = LetteringRequest(plane, self.viewport, self.theme, frame.row_labels, marks, frame.points.chances)
+        return replace(frame, lettering=work.get(lettering))
+
+    def _with_run(self, frame: Frame, run: KeptRun, work: Work) -> tuple[Frame, Floats]:
+        """Also gives the places, (k, 2), at which the centroids stop once the easing is over."""
+        request, picks = run.request, run.request.picks_at(self.step, self.picks)
         # A start that was just placed is shown without waiting for its run.
         record = None if request.origin == "placed" and self.step == 0 and self.came_from is None else work.get(request)
         moment = moment_of(record, self.step) if record else Moment(0, 1)
-        tags = tags_of(self.run, work)
+        tags = tags_of(run, work)[:picks]
         colours = cluster_colours(self.theme, tags, self.setup, frame.features, record or work.results.peek(request))
-        earlier = moment if self.came_from is None else Moment(min(self.came_from, moment.last), moment.last)
-        step = earlier.centroid_step + (moment.centroid_step - earlier.centroid_step) * self.blend
+        position = picks - request.k if picks else moment.position
+        came_from = position if self.came_from is None else min(self.came_from, moment.last)
+        step = (earlier := max(came_from, 0) // 2) + (moment.centroid_step - earlier) * self.blend
         model = request.model(work, step)
-        marks = (
-            [request.method.marks(record, at) for at in (*range(int(step) + 1), step)] if record else [model.centroids]
-        )
-        trails = frame.plane.project(np.array(marks))
-        frame = replace(frame, tags=tags, colours=colours, model=model, trails=trails)
+        steps = *range(int(step) + 1), step, moment.centroid_step
+        marks = [request.method.marks(record, at) if record else model.centroids for at in steps]
+        trails = frame.plane.project(np.array(marks)[:, :picks])
+        frame = replace(frame, run=request, moment=moment, tags=tags, colours=colours[:picks], trails=trails[:-1])
+        if picks is None:
+            frame = replace(frame, model=model)
         if not len(frame.features.rows):
-            return frame
-        clusters = tuple((c.rgba(), tag.colour * self.theme.shapes) for c, tag in zip(colours, tags, strict=True))
+            return frame, trails[-1]
+        now, fading = (self._points_at(frame, request, Moment(at, moment.last)) for at in (position, came_from))
+        labels = work.get(now.labels) if now.labels else None
+        return replace(frame, points=now, fading=None if fading == now else fading, labels=labels), trails[-1]
 
-        def points_at(when: Moment) -> Points:
-            changed = when.is_assign and when.position > 1 and not when.at_end
-            before = ShownLabelsRequest(request, when.label_step - 1) if changed else None
-            labels = ShownLabelsRequest(request, when.shown_step)
-            return replace(
-                points, labels=labels, before=before, clusters=clusters, pale=when.position == 0 and not self.dragging
-            )
-
-        now, fading = points_at(moment), points_at(earlier)
-        labels = work.get(ShownLabelsRequest(request, moment.shown_step))
-        return replace(frame, points=now, fading=None if fading == now else fading, labels=labels)
+    def _points_at(self, frame: Frame, run: RunRequest, when: Moment) -> Points:
+        if when.position < 0:
+            return replace(frame.points, chances=ChancesRequest(run, run.k + when.position))
+        if when.position == 0 and not self.dragging:  # grey until the first assign, but a drag shows its effect
+            return frame.points
+        changed = when.is_assign and when.position > 1 and not when.at_end
+        before = ShownLabelsRequest(run, when.label_step - 1) if changed else None
+        looks = zip(frame.colours, frame.tags, strict=True)
+        clusters = tuple((colour.rgba(), tag.colour * self.theme.shapes) for colour, tag in looks)
+        return replace(frame.points, labels=ShownLabelsRequest(run, when.shown_step), before=before, clusters=clusters)
 
     def _ground(self, frame: Frame) -> QImage:
-        theme, viewport = self.theme, self.viewport
-        all_joined = frame.labels is None or frame.labels.max() < len(frame.tags)
-        if frame.model and self.display.regions and frame.plane.shows_everything and all_joined:
-            return regions_image(frame.plane, frame.model, frame.colours, viewport, self.ratio, theme)
+        theme, viewport, model = self.theme, self.viewport, frame.model
+        waiting = model.waiting() if model else None
+        if model and self.display.regions and frame.plane.shows_everything and (waiting is None or not waiting.any()):
+            return regions_image(frame.plane, model, frame.colours, viewport, self.ratio, theme)
         image = blank_image(viewport.width, viewport.height, self.ratio, QImage.Format.Format_RGB32)
         image.fill(QColor(theme.surface))
         return image
@@ -118,6 +131,9 @@ class FrameRequest(Request[Frame]):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if self.display.lines and frame.labels is not None and frame.trails is not None:
             draw_lines(painter, frame.plane, frame.labels, frame.trails[-1], frame.colours, self.viewport)
+        trails, few = frame.trails if self.display.trails else None, len(frame.plane.x) <= FEW_POINTS
+        if trails is not None and few:  # under them, as a trail often starts on a point
+            draw_trails(painter, trails, frame.colours, self.viewport, self.theme)
         if afresh:
             replace(frame.points, ratio=self.ratio).draw(painter, work)
         else:
@@ -129,12 +145,12 @@ class FrameRequest(Request[Frame]):
         model, plane = frame.model, frame.plane
         if model and frame.labels is not None and len(plane.x) <= MOST_LINKS and (edges := model.edges()) is not None:
             draw_links(painter, plane, edges, frame.labels, (*frame.colours, QColor(self.theme.text)), self.viewport)
-        if model and frame.labels is not None and (covariances := model.covariances(plane.basis)) is not None:
+        if model and len(plane.x) and (covariances := model.covariances(plane.basis)) is not None:
             draw_ellipses(
                 painter, plane.project(model.centroids), covariances, frame.colours, self.viewport, self.theme
             )
-        if self.display.trails and frame.trails is not None:
-            draw_trails(painter, frame.trails, frame.colours, self.viewport, self.theme)
+        if trails is not None and not few:
+            draw_trails(painter, trails, frame.colours, self.viewport, self.theme)
 
     def draw(self, painter: QPainter, frame: Frame, work: Work) -> None:
         """Straight onto a painter, so that an SVG gets shapes in place of pixels."""

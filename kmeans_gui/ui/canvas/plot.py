@@ -76,12 +76,12 @@ class Plot(pg.GraphicsView):
             axis.setPen(None)
             axis.setTextPen(theme.muted)
 
-    def lay_out(self, area: QRect, bounds: Rectangle, margin: float = 0) -> None:
+    def lay_out(self, area: QRect, bounds: Rectangle, margin: float = 0, *, equal: bool = True) -> None:
         """Put the box at `area`, showing `bounds` with `margin` pixels to spare, and the axes in the room round it."""
         self.area = area
         x, y, width, height = area.x(), area.y(), area.width(), area.height()
         self.box.setGeometry(x, y, width, height)
-        self.mapping = Viewport.showing(bounds, width, height, margin)
+        self.mapping = Viewport.showing(bounds, width, height, margin, equal=equal)
         left, right, bottom, top = self.mapping.bounds
         self.box.setRange(xRange=(left, right), yRange=(bottom, top), padding=0)
         below = self.height() - y - height
@@ -108,7 +108,7 @@ class Plot(pg.GraphicsView):
         scale = unit / min(max(unit * factor, min(least, unit)), max(most, unit))
         self.box.scaleBy((scale, scale), self.mapping.to_plane(at.x(), at.y()))
         if shift is not None:
-            self.box.translateBy((-shift.x() * scale / unit, shift.y() * scale / unit))
+            self.box.translateBy((-shift.x() * scale / unit, shift.y() * scale / self.mapping.unit_up))
         (left, right), (bottom, top) = self.box.viewRange()
         self.store_zoom((left, right, bottom, top))
 

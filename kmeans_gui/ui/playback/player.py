@@ -1,16 +1,21 @@
 """Playback: the playhead moves along the current run, or along the VAT walk."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QEasingCurve, QElapsedTimer, QObject, Qt, QTimer, Signal
 
-from kmeans_gui.model.analysis.vat.matrix import Ordering, walk_sentence
+from kmeans_gui.model.analysis.vat.matrix import Ordering
+from kmeans_gui.model.analysis.vat.working import walk_sentence
 from kmeans_gui.model.basics import Floats
 from kmeans_gui.model.methods.catalogue import method_for
 from kmeans_gui.model.methods.centroid import start_sentence
+from kmeans_gui.model.methods.seeding import Pick
+from kmeans_gui.model.session.narration import cost_name_at, is_picking, pick_sentence, subject_at
 from kmeans_gui.model.session.requests.data import OrderingRequest
-from kmeans_gui.model.session.requests.runs import MovedCostRequest
+from kmeans_gui.model.session.requests.runs import MovedCostRequest, PicksRequest
+from kmeans_gui.model.tables.names import point_name
 from kmeans_gui.ui.core.store import Store
 from kmeans_gui.ui.core.watch import Watch
 from kmeans_gui.ui.look.texts import number
@@ -20,6 +25,7 @@ HALF_STEP_MS = 750
 MOVING_SHARE = 0.65  # of a half-step; the rest is a pause in which to look
 TICK_MS = 15
 LONGEST_WALK = 120  # steps; a longer walk takes several rows at a time
+UNHURRIED_STEPS, FASTEST_PACE = 16, 6  # a walk or a start of more steps goes faster
 EASING = QEasingCurve(QEasingCurve.Type.InOutCubic)
 
 
@@ -31,6 +37,7 @@ class Timeline:
     last: int = 0
     curve: Floats | None = None  # a value for each position
     reading: str = ""
+    start: int = 0  # the position of the whole start. Those before it are its picks, which have no value on the curve.
 
 
 class Player(QObject):
@@ -41,10 +48,11 @@ class Player(QObject):
         super().__init__()
         self.store = store
         self.playing = False
-        self.came_from: int | None = None  # the position that is being eased away from
+        self.came_from: int | None = None  # the position that is being eased away from, counted from the start
         self.blend = 1.0
         self.ordering: Watch[Ordering] = store.watch(store.publish)
         self._moved_cost: Watch[float] = store.watch(self.measured.emit)
+        self._picks: Watch[tuple[Pick, ...]] = store.watch(self.measured.emit)
         self._subject: object = None
         self._expected: int | None = None
         self._clock = QElapsedTimer()
@@ -78,20 +86,29 @@ class Player(QObject):
             return Timeline(title, "Searching for the best fit…" if request.is_best else "Running…")
         # A run records the cost at each assignment. After a move it is drawn halfway, and measured when shown.
         costs = np.interp(np.arange(moment.last + 1), np.arange(1, moment.last + 1, 2), record.costs)
-        cost = self._moved_cost.value if self._moved_cost.request else float(costs[moment.position])
-        unknown = "…" if self._moved_cost.busy else "–"
-        reading = f"{request.method.cost_name} {unknown if cost is None else number(cost, 6)}"
-        words = request.method.describe(record, moment, [tag.number for tag in store.tags])
-        subject = "" if moment.at_end else f"Iteration {(moment.position + 1) // 2}" if moment.position else title
-        return Timeline(subject, words, moment.position, moment.last, costs, reading)
+        start, cost = len(request.pick_stops), self._moved_cost.value
+        if is_picking(request, moment):
+            count, features = request.picks_at(0, store.scene.view.picks) or request.k, store.features.value
+            position, words = count - 1, f"Pick {count} of {request.k}"
+            if features and (picks := self._picks.value):
+                words = pick_sentence(request, picks[:count], features.rows, store.scene.display.row_labels)
+                cost = picks[count - 1].total
+        else:
+            position = start + moment.position
+            words = request.method.describe(record, moment, [tag.number for tag in store.tags])
+            cost = cost if self._moved_cost.request else float(costs[moment.position])
+        unknown = "…" if self._moved_cost.busy or self._picks.busy else "–"
+        reading = f"{cost_name_at(request, moment)} {unknown if cost is None else number(cost, 6)}"
+        return Timeline(subject_at(request, moment), words, position, start + moment.last, costs, reading, start)
 
     def _walk_timeline(self) -> Timeline:
-        ordering, features = self.ordering.value, self.store.features.value
+        scene, ordering, features = self.store.scene, self.ordering.value, self.store.features.value
         if ordering is None or features is None:
             return Timeline("VAT ordering", self.ordering.error or "Ordering the rows…")
         last = len(ordering.order) - 1
-        position = min(self.store.scene.view.walk or 0, last)
-        words = walk_sentence(ordering, features.rows, position)
+        position = min(scene.view.walk or 0, last)
+        name = partial(point_name, scene.setup.table, scene.display.row_labels)
+        words = walk_sentence(ordering, lambda point: name(int(features.rows[point])), position)
         return Timeline("VAT ordering", words, position, last, ordering.joins)
 
     def _follow(self) -> None:
@@ -101,6 +118,8 @@ class Player(QObject):
         request, moment = store.finished_request, store.moment
         moved = moment and moment.position and not moment.is_assign
         self._moved_cost.want(MovedCostRequest(request, moment.centroid_step) if request and moment and moved else None)
+        picking = request and moment and is_picking(request, moment)
+        self._picks.want(PicksRequest(request) if request and picking else None)
         subject = (store.session.index, store.scene.setup, self.walking or store.run_request)
         if subject != self._subject or not self.available:
             self._subject, self.playing, self.came_from = subject, False, None
@@ -112,13 +131,15 @@ class Player(QObject):
         position = min(max(position, 0), line.last)
         if line.curve is None or position == line.position:
             return
-        self.came_from, self.blend, self._expected = line.position if eased else None, 0.0, position
+        self.came_from, self.blend, self._expected = line.position - line.start if eased else None, 0.0, position
         self._clock.restart()
         self._timer.start()
         if self.walking:
             self.store.look(walk=position)
+        elif position < line.start:
+            self.store.look(step=0, picks=position + 1, placing=False)
         else:
-            self.store.look(step=None if position == line.last else position, placing=False)
+            self.store.look(step=None if position == line.last else position - line.start, picks=None, placing=False)
 
     def jump(self, position: int) -> None:
         self.pause()
@@ -128,7 +149,7 @@ class Player(QObject):
         """To the end, also of a run that has not got there yet."""
         self.jump(self.timeline().last)
         if not self.walking:
-            self.store.look(step=None, placing=False)
+            self.store.look(step=None, picks=None, placing=False)
 
     def change_speed(self, factor: float) -> None:
         self.store.look(speed=min(max(self.store.scene.view.speed * factor, SPEEDS[0]), SPEEDS[-1]))
@@ -159,7 +180,8 @@ class Player(QObject):
 
     def _tick(self) -> None:
         view, line = self.store.scene.view, self.timeline()
-        pace = min(max(line.last / 16, 1), 6) if self.walking else 1
+        hurried = line.last if self.walking else line.start if line.position < line.start else 0
+        pace = min(max(hurried / UNHURRIED_STEPS, 1), FASTEST_PACE)
         elapsed = self._clock.elapsed() * view.speed * pace / HALF_STEP_MS
         if self.came_from is not None:
             self.blend = EASING.valueForProgress(min(elapsed / MOVING_SHARE, 1))

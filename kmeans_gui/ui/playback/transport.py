@@ -3,24 +3,25 @@
 from collections.abc import Mapping
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, QSignalBlocker, QSize, Qt
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QAction, QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QPolygonF
-from PySide6.QtWidgets import QAbstractSlider, QSizePolicy, QWidget
+from PySide6.QtWidgets import QAbstractSlider, QLabel, QSizePolicy, QWidget
 
 from kmeans_gui.model.basics import Floats
 from kmeans_gui.ui.core.store import Store
 from kmeans_gui.ui.look.theme import faded, set_icon
 from kmeans_gui.ui.playback.advice import Advice
-from kmeans_gui.ui.playback.player import SPEEDS, Player
+from kmeans_gui.ui.playback.player import SPEEDS, Player, Timeline
 from kmeans_gui.ui.widgets.controls import Busy, Choice, action_button, button, tool_button
-from kmeans_gui.ui.widgets.layouts import Line, column, label, row
+from kmeans_gui.ui.widgets.layouts import column, label, row
 
 INSET = 7
+SENTENCE_LETTERS = 14  # the least width of the narration
 FLOOR = 0.12  # the height of the curve's lowest point, as a share of its highest
 
 
 class Scrubber(QAbstractSlider):
-    """A slider with the curve of what is played drawn along it."""
+    """A slider with the curve of what is played drawn along it, after a dot for each pick of the start."""
 
     def __init__(self, store: Store) -> None:
         super().__init__()
@@ -28,16 +29,17 @@ class Scrubber(QAbstractSlider):
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._store = store
         self._curve: Floats | None = None
+        self._start = 0
         self.setOrientation(Qt.Orientation.Horizontal)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self.setMinimumSize(80, 34)
 
-    def show_position(self, position: int, last: int, curve: Floats | None) -> None:
+    def show_position(self, line: Timeline) -> None:
         with QSignalBlocker(self):
-            self.setRange(0, last)
-            self.setValue(position)
-        self._curve = curve
-        self.setEnabled(curve is not None)
+            self.setRange(0, line.last)
+            self.setValue(line.position)
+        self._curve, self._start = line.curve, line.start
+        self.setEnabled(line.curve is not None)
         self.update()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -58,22 +60,60 @@ class Scrubber(QAbstractSlider):
             begins = np.unique(np.linspace(0, len(self._curve) - 1, 240).astype(int))
             rise = self._curve - self._curve.min()  # a cost may be below 0, or change little
             heights = FLOOR + (1 - FLOOR) * np.maximum.reduceat(rise, begins) / (rise.max() or 1)
-            xs, ys = track.left() + begins / self.maximum() * track.width(), track.bottom() - heights * track.height()
+            stride = track.width() / self.maximum()
+            xs, ys = track.left() + (self._start + begins) * stride, track.bottom() - heights * track.height()
             curve = [QPointF(x, y) for x, y in zip(xs.tolist(), ys.tolist(), strict=True)]
-            head = QPointF(track.left() + self.value() / self.maximum() * track.width(), track.bottom())
+            head = QPointF(track.left() + self.value() * stride, track.bottom())
+            picks = [QPointF(track.left() + pick * stride, track.bottom() - 10) for pick in range(self._start)]
             for colour, left, right in (theme.faint, head.x(), self.width()), (theme.accent, 0, head.x()):
                 painter.setClipRect(QRectF(left, 0, right - left, self.height()))
                 painter.setPen(Qt.PenStyle.NoPen)
                 painter.setBrush(faded(colour, 0.16))
-                painter.drawPolygon(QPolygonF([track.bottomLeft(), *curve, track.bottomRight()]))
+                painter.drawPolygon(QPolygonF([QPointF(xs[0], track.bottom()), *curve, track.bottomRight()]))
                 painter.setPen(QPen(QColor(colour), 1))
                 painter.drawPolyline(QPolygonF(curve))
+                painter.setPen(QPen(QColor(colour), min(stride / 2, 4), c=Qt.PenCapStyle.RoundCap))
+                painter.drawPoints(QPolygonF(picks))
             painter.setClipping(False)
             painter.setPen(QPen(QColor(theme.accent), 3, c=Qt.PenCapStyle.RoundCap))
             painter.drawLine(track.bottomLeft(), head)
             painter.setPen(QPen(QColor(theme.text if self.hasFocus() else theme.surface), 1.5))
             painter.setBrush(QColor(theme.accent))
             painter.drawEllipse(head, 6, 6)
+
+
+class Sentence(QLabel):
+    """The narration, which wraps and is never cut short.
+
+    It has two lines from the outset, and gives back no more that it took until its width changes: the canvas would
+    otherwise change size at each step.
+    """
+
+    def __init__(self) -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+        self.setProperty("role", "strong")
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._fitted_to: object = None
+
+    def setText(self, text: str) -> None:
+        super().setText(text)
+        self._fit()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Show, QEvent.Type.Resize, QEvent.Type.FontChange):
+            self._fit()
+        return super().event(event)
+
+    def _fit(self) -> None:
+        metrics, row = self.fontMetrics(), self.parentWidget()
+        if row is None or not self.isVisible():
+            return
+        self.setMinimumWidth(SENTENCE_LETTERS * metrics.averageCharWidth())
+        needed = metrics.boundingRect(0, 0, self.width(), 0, Qt.TextFlag.TextWordWrap, self.text()).height()
+        fitted_to = row.width(), metrics.height()
+        kept = self.height() if self._fitted_to == fitted_to else 0
+        self._fitted_to = fitted_to
+        self.setFixedHeight(max(needed, 2 * metrics.lineSpacing(), kept))
 
 
 class Transport(QWidget):
@@ -86,7 +126,7 @@ class Transport(QWidget):
         self.scrubber.valueChanged.connect(player.jump)
         speeds = {speed: f"{speed:g}×" for speed in SPEEDS}
         self.speed = Choice("Playback speed", lambda speed: store.look(speed=speed), speeds, letters=2)
-        self.subject, self.sentence, self.reading = label(role="heading"), Line("strong"), label(role="muted")
+        self.subject, self.sentence, self.reading = label(role="heading"), Sentence(), label(role="muted")
         self.advice = Advice(store)
         self.busy = Busy(store.record.stop)
         self.leave_walk = button("Leave", lambda: store.look(walk=None), "link")
@@ -107,7 +147,6 @@ class Transport(QWidget):
             self._shown = now
             self.play.setText("Pause" if self._player.playing else "Play")
             self.play.setFixedWidth(self._store.theme.px(86))
-            self.sentence.setFixedHeight(self._store.theme.px(26))
             set_icon(self.play, "pause" if self._player.playing else "play", self._store.theme)
 
     def _refresh(self) -> None:
@@ -116,7 +155,7 @@ class Transport(QWidget):
         self.subject.setVisible(bool(line.subject))
         self.sentence.setText(line.sentence)
         self.reading.setText(line.reading)
-        self.scrubber.show_position(line.position, line.last, line.curve)
+        self.scrubber.show_position(line)
         self.speed.show_value(self._store.scene.view.speed)
         self.busy.follow(self._store.record)
         self.leave_walk.setVisible(self._player.walking)

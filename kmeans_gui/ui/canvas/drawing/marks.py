@@ -12,6 +12,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPolygonF
 
 from kmeans_gui.model.basics import Floats, Ints
+from kmeans_gui.model.geometry.points import frozen
 from kmeans_gui.ui.canvas.viewport import Viewport
 
 MOST_DRAWN_AS_SHAPES = 1500
@@ -106,8 +107,10 @@ def _stamp(image: QImage, x: Floats, y: Floats, styles: NDArray[Any], layer: Lay
     ratio = image.devicePixelRatio()
     sprites, reaches = _sprites(tuple(layer.marks), ratio)
     covered = np.zeros((image.height(), image.width()), np.uint8)
-    origin = float(viewport.left), float(viewport.top), float(viewport.unit * ratio)
-    stamp(x, y, styles.astype(np.uint16, copy=False), *origin, sprites, reaches, covered, pixels_of(image))
+    origin = float(viewport.left), float(viewport.top), float(viewport.unit * ratio), float(viewport.unit_up * ratio)
+    stamp(
+        frozen(x), frozen(y), styles.astype(np.uint16, copy=False), *origin, sprites, reaches, covered, pixels_of(image)
+    )
 
 
 def draw_layers(

@@ -4,45 +4,52 @@ from collections.abc import Sequence
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QRegion
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
 from kmeans_gui.model.analysis.vat.matrix import Ordering
 from kmeans_gui.model.basics import Floats
 from kmeans_gui.model.geometry.sampling import sample_rows
 from kmeans_gui.model.session.legend import Tag
+from kmeans_gui.ui.canvas.drawing.lettering import FEW_POINTS, centroid_radius, name_font, square, title_font
 from kmeans_gui.ui.canvas.drawing.marks import shape_path
 from kmeans_gui.ui.canvas.drawing.points import point_radius
 from kmeans_gui.ui.canvas.drawing.strokes import bounded_point, round_pen
 from kmeans_gui.ui.canvas.frame import Frame
 from kmeans_gui.ui.canvas.viewport import Viewport
-from kmeans_gui.ui.look.texts import cell_text
 from kmeans_gui.ui.look.theme import Theme, faded, ink_on
 
-MOST_NUMBERED_ROWS = 30
-MOST_LABELS, LABEL_LETTERS = 250, 24
+NEAR_NAME = 18  # pixels; a name any farther from its point is tied to it by a line
+MOST_NUMBERED_ROWS = FEW_POINTS
 MOST_EDGES = 2500
-NO_PEN, NO_BRUSH = Qt.PenStyle.NoPen, Qt.BrushStyle.NoBrush
-
-
-def centroid_radius(k: int, theme: Theme) -> float:
-    return (12.5 if k <= 20 else 10 if k <= 60 else 8) * theme.scale
+NO_BRUSH = Qt.BrushStyle.NoBrush
+CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip
 
 
 def draw_centroid(painter: QPainter, at: QPointF, tag: Tag, colour: QColor, radius: float, theme: Theme) -> None:
-    painter.setPen(NO_PEN)
-    for size, fill in (radius + 7, faded(colour, 0.25)), (radius + 3.4, faded(theme.text, 0.8)):
-        painter.setBrush(fill)
-        painter.drawEllipse(at, size, size)
-    painter.setPen(round_pen(theme.surface, 2.2))
+    """The disc with a centroid's number."""
+    painter.setPen(round_pen(theme.surface, 1.5))
     painter.setBrush(colour)
-    painter.drawEllipse(at, radius + 1, radius + 1)
+    painter.drawEllipse(at, radius, radius)
     if theme.shapes:
         painter.setPen(round_pen(theme.text, 1))
         painter.drawPath(shape_path(tag.colour, radius * 0.4).translated(at + QPointF(radius, -radius)))
     painter.setPen(ink_on(colour))
-    painter.setFont(theme.font(radius / theme.scale * (1.1 if tag.number < 100 else 0.85), bold=True))
-    box = QRectF(at.x() - 2 * radius, at.y() - radius, 4 * radius, 2 * radius)
-    painter.drawText(box, Qt.AlignmentFlag.AlignCenter, str(tag.number))
+    painter.setFont(theme.font(radius / theme.scale * (1.5 - 0.2 * len(str(tag.number))), bold=True))
+    painter.drawText(square(at, 2 * radius), CENTRED, str(tag.number))
+
+
+def _draw_cross(painter: QPainter, at: QPointF, colour: QColor, radius: float, theme: Theme) -> None:
+    """The place of a centroid. A point or a small cluster under it shows between its arms."""
+    arms = [QLineF(at - arm * radius * 0.64, at + arm * radius * 0.64) for arm in (QPointF(1, 1), QPointF(1, -1))]
+    for ink, width in (theme.surface, 0.6), (theme.text, 0.44), (colour, 0.22):
+        painter.setPen(round_pen(ink, width * radius))
+        painter.drawLines(arms)
+
+
+def _draw_leader(painter: QPainter, at: QPointF, box: QRectF, colour: QColor) -> None:
+    """A line from `at` to the nearest edge of `box`."""
+    painter.setPen(round_pen(colour, 1))
+    painter.drawLine(at, QPointF(min(max(at.x(), box.left()), box.right()), min(max(at.y(), box.top()), box.bottom())))
 
 
 def draw_centroids(
@@ -51,19 +58,29 @@ def draw_centroids(
     """`held` is a centroid that is being dragged: it follows the pointer without waiting for a frame."""
     if frame.trails is None:
         return
-    radius, area = centroid_radius(len(frame.tags), theme), viewport.pixel_rect
-    for index, (tag, colour) in enumerate(zip(frame.tags, frame.colours, strict=True)):
-        at = held[1] if held and held[0] == index else bounded_point(viewport, frame.trails[-1, index])
-        draw_centroid(painter, at, tag, colour, radius, theme)
-        if tag.name and area.contains(at):
-            draw_caption(painter, [tag.name], at + QPointF(0, radius + 6), area, theme, centred=True)
+    radius, places = centroid_radius(len(frame.tags), theme), [bounded_point(viewport, at) for at in frame.trails[-1]]
+    if held and held[0] < len(places):
+        places[held[0]] = held[1]
+    painter.setFont(title_font(theme))
+    for title in frame.lettering.titles:
+        box, colour = title.box.translated(places[title.owner]), frame.colours[title.owner]
+        _draw_leader(painter, places[title.owner], box, faded(theme.text, 0.6))
+        painter.setPen(round_pen(colour, 1.4))
+        painter.setBrush(faded(theme.surface, 0.9))
+        painter.drawRoundedRect(box, 5, 5)
+        painter.setPen(QColor(theme.text))
+        painter.drawText(box, CENTRED, title.text)
+    for at, colour in zip(places, frame.colours, strict=True):
+        _draw_cross(painter, at, colour, radius, theme)
+    for at, aside, tag, colour in zip(places, frame.lettering.numbers, frame.tags, frame.colours, strict=True):
+        draw_centroid(painter, at + aside, tag, colour, radius, theme)
 
 
 def draw_ghosts(
     painter: QPainter, starts: Floats, ends: Floats, colours: Sequence[QColor], viewport: Viewport, theme: Theme
 ) -> None:
     """Hollow rings at `ends`. A centroid often ends on a point, and a filled ghost would seem to recolour it."""
-    radius = centroid_radius(len(ends), theme) * 0.95
+    radius = centroid_radius(len(ends), theme) * 1.2
     painter.setBrush(NO_BRUSH)
     for start, end, colour in zip(starts, ends, colours, strict=True):
         way = QLineF(bounded_point(viewport, start), centre := bounded_point(viewport, end))
@@ -76,29 +93,17 @@ def draw_ghosts(
             painter.drawEllipse(centre, radius, radius)
 
 
-def draw_row_labels(painter: QPainter, frame: Frame, viewport: Viewport, theme: Theme) -> None:
-    """The chosen column's cells, as many as fit. A table small enough to follow by eye has its rows' numbers."""
-    rows, plane = frame.features.rows, frame.plane
-    if frame.row_labels is None and len(rows) > MOST_NUMBERED_ROWS:
-        return
-    column = frame.setup.table.column(frame.row_labels) if frame.row_labels else None
-    painter.setFont(theme.font(11) if column else theme.font(13, bold=True))
-    painter.setPen(QColor(theme.text))
-    away, metrics = point_radius(len(rows)) * theme.scale + 3, painter.fontMetrics()
-    seen, taken = plane.within(*viewport.bounds), QRegion()
-    for point in seen[sample_rows(len(seen), MOST_LABELS)]:
-        words = " ".join(cell_text(column, rows[point])[:LABEL_LETTERS].split()) if column else str(rows[point] + 1)
-        at = viewport.point(plane.x[point], plane.y[point]) + QPointF(away, -away / (2 if column else 1))
-        if not (column and taken.intersects(place := metrics.boundingRect(words).translated(at.toPoint()))):
-            painter.drawText(at, words)
-            taken = taken.united(place) if column else taken
-
-
 def draw_frame_overlays(painter: QPainter, frame: Frame, viewport: Viewport, theme: Theme) -> None:
-    """Leaves the painter clipped to the plot and antialiased, for the centroids."""
+    """The names of the points. Leaves the painter clipped to the plot and antialiased, for the centroids."""
     painter.setClipRect(viewport.pixel_rect)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    draw_row_labels(painter, frame, viewport, theme)
+    painter.setFont(name_font(len(frame.plane.x), theme))
+    for name in frame.lettering.names:
+        at = viewport.point(frame.plane.x[name.owner], frame.plane.y[name.owner])
+        if not name.box.intersects(square(QPointF(), NEAR_NAME * theme.scale)):
+            _draw_leader(painter, at, name.box.translated(at), faded(theme.muted, 0.7))
+        painter.setPen(QColor(theme.text))
+        painter.drawText(name.box.translated(at), CENTRED, name.text)
 
 
 def draw_walk(
@@ -143,6 +148,12 @@ def draw_new_rows(painter: QPainter, at: Floats, flagged: np.ndarray, viewport: 
             painter.drawEllipse(point, size * 2.4, size * 2.4)
 
 
+def draw_panel(painter: QPainter, box: QRectF, theme: Theme) -> None:
+    painter.setPen(round_pen(theme.border, 1))
+    painter.setBrush(faded(theme.surface, 0.94))
+    painter.drawRoundedRect(box, 6, 6)
+
+
 def draw_caption(
     painter: QPainter, lines: Sequence[str], at: QPointF, within: QRectF, theme: Theme, *, centred: bool = False
 ) -> QRectF:
@@ -159,9 +170,7 @@ def draw_caption(
     card = QRectF(at.x() - (width / 2 if centred else 0), at.y(), width, height * len(lines) + 2 * pad)
     card.moveLeft(max(min(card.left(), within.right() - width - 3), within.left() + 3))
     card.moveTop(max(min(card.top(), within.bottom() - card.height() - 3), within.top() + 3))
-    painter.setPen(round_pen(theme.border, 1))
-    painter.setBrush(faded(theme.surface, 0.94))
-    painter.drawRoundedRect(card, 6, 6)
+    draw_panel(painter, card, theme)
     for index, (text, font) in enumerate(zip(texts, fonts, strict=True)):
         painter.setFont(font)
         painter.setPen(QColor(theme.muted if index else theme.text))

@@ -41,7 +41,7 @@ def regions_image(
 ) -> QImage:
     """For a plane that hides no dimension."""
     corner = plane.origin + np.array([viewport.left, viewport.top]) @ plane.basis
-    steps = plane.basis * [[1], [-1]] / (viewport.unit * ratio)
+    steps = plane.basis / [[viewport.unit], [-viewport.unit_up]] / ratio
     width, height = int(np.ceil(viewport.width * ratio)), int(np.ceil(viewport.height * ratio))
     labels = region_labels(model, corner, steps, width, height)
     indexed = QImage(labels.data, width, height, labels.shape[1], QImage.Format.Format_Indexed8)

@@ -17,6 +17,7 @@ def stamp(
     left: float,
     top: float,
     unit: float,
+    unit_up: float,
     sprites: Any,
     reaches: Any,
     covered: Any,
@@ -28,7 +29,7 @@ def stamp(
     """
     height, width = image.shape
     for point in range(len(x)):
-        across, down = (x[point] - left) * unit, (top - y[point]) * unit
+        across, down = (x[point] - left) * unit, (top - y[point]) * unit_up
         if not (0 <= across < width and 0 <= down < height):
             continue
         column, row, style = int(across), int(down), styles[point]

@@ -47,7 +47,8 @@ def draw_lines(
 
 
 def draw_trails(painter: QPainter, trails: Floats, colours: Sequence[QColor], viewport: Viewport, theme: Theme) -> None:
-    travelled = np.linalg.norm(np.diff(trails, axis=0, prepend=trails[:1]), axis=2).cumsum(axis=0) * viewport.unit
+    moves = np.diff(trails, axis=0, prepend=trails[:1]) * [viewport.unit, viewport.unit_up]
+    travelled = np.linalg.norm(moves, axis=2).cumsum(axis=0)
     for cluster, colour in enumerate(colours):
         if travelled[-1, cluster] < 1:
             continue
