@@ -74,7 +74,7 @@ def draw_names(painter: QPainter, names: Sequence[str], viewport: Viewport, room
 
 def name_font(cell: float, theme: Theme) -> QFont:
     """For cells of so many pixels."""
-    return theme.font(min(max(cell * 0.8, 1) / theme.scale, 12))
+    return theme.font(min(max(cell * 0.8, 1) / theme.scale, 12 if theme.scale == 1 else 15))
 
 
 def _draw_numbers(painter: QPainter, matrix: MatrixImage, viewport: Viewport, theme: Theme) -> None:

@@ -73,6 +73,7 @@ def _fitted(lines: tuple[Line, ...], width: int, height: int, largest: int, them
     whole: tuple[Formulas, ...] = "below", "beside"
     broken: tuple[Formulas, ...] = "below", "none"
     tries = [(size, formulas, False) for size in range(largest, USUAL - 1, -1) for formulas in whole]
+    tries += [(size, "none", False) for size in range(largest, USUAL, -1)]
     tries += [(size, formulas, True) for formulas in broken for size in range(USUAL, SMALLEST - 1, -1)]
     for size, formulas, may_wrap in tries:
         listing = _Listing(lines, width, size, formulas, theme)

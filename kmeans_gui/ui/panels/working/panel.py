@@ -109,6 +109,8 @@ class WorkingPanel(Panel):
             return ""
         if self._working.busy or self.store.record.busy:
             return "Working it out…"
+        if self.store.record.stopped:
+            return "The run was cancelled. Choose Run it, over the canvas, to see its arithmetic."
         return "Place centroids or choose New start.\nThe arithmetic of each step appears here."
 
     def _copy(self) -> None:
