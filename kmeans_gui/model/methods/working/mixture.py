@@ -85,7 +85,7 @@ def maximising(sheet: Worksheet, clusters: Clusters, record: RunRecord, step: in
         clusters.field(own, by_group=True),
         Field("Weight", fitted.weights[own], "share", by_group=True),
         sheet.dimension_field(dimensions),
-        Field("Terms", list(map(terms, own, dimensions)), "text", "Share × value"),
+        Field("Terms", list(map(terms, own, dimensions)), "text", "Share × value", optional=True),
         Field("Weighted sum", means * masses, "value", short="Sum", sign="="),
         Field("Sum of responsibilities", masses, short="Shares", sign="/"),
         Field("Mean", means, "value", sign="=", is_result=True),

@@ -62,7 +62,7 @@ def _whole(value: float, decimal: str) -> str:
 
 def total_words(total: Total, *, terms: bool = True) -> tuple[str, str]:
     """As ("SSE = 0 + 25 + 42 = ", "67")."""
-    value = number(total.value, 6)
+    value = number(total.value, 6).replace("-", "−")
     sum_shown = terms and total.terms not in ("", value)
     return f"{total.name} = {f'{total.terms} = ' if sum_shown else ''}", value
 
