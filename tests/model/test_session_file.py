@@ -7,7 +7,7 @@ import signal
 import subprocess
 import sys
 import zipfile
-from dataclasses import fields
+from dataclasses import fields, replace
 from pathlib import Path
 
 import numpy as np
@@ -211,3 +211,34 @@ def test_a_kill_in_mid_write_does_too(tmp_path):
     )
     assert subprocess.run([sys.executable, "-c", code, path]).returncode == -signal.SIGKILL
     assert path.read_bytes() == b"old" and list(tmp_path.iterdir()) == [path]
+
+
+@pytest.mark.parametrize(
+    ("panels", "subjects"),
+    [
+        ([], ("canvas",)),
+        (["lesson", "start", "vat", "runs"], ("canvas", "vat")),
+        (["lesson", "picture"], ("picture",)),
+        (["lesson", "picture", "clusters"], ("picture", "clusters")),
+    ],
+)
+def test_a_page_of_format_1_takes_its_subjects_from_its_panels(tmp_path, panels, subjects):
+    def change(document):
+        document["session"]["pages"][0]["stored"]["view"]["panels"] = panels
+
+    rewritten(path := tmp_path / "old.kmeans", change)
+    assert load_session(path)[0].pages[0].subjects == subjects
+
+
+@pytest.mark.parametrize("fault", ["none", "twice", "three", "no run"])
+def test_a_page_with_wrong_subjects_or_a_damaged_second_scene_is_refused(tmp_path, fault):
+    session, results = load_session(FROZEN)
+    changes = {
+        "none": {"subjects": ()},
+        "twice": {"subjects": ("vat", "vat")},
+        "three": {"subjects": ("canvas", "vat", "elbow")},
+        "no run": {"beside": replace(session.scene, current=999)},
+    }
+    save_session(path := tmp_path / "s.kmeans", session.with_page(replace(session.page, **changes[fault])), results)
+    with pytest.raises(KMeansError, match="damaged"):
+        load_session(path)

@@ -134,6 +134,21 @@ def test_a_lesson_keeps_what_any_page_shows(tmp_path):
     assert copy.scene.run.request.start == session.scene.run.request.start
 
 
+def test_the_scene_beside_a_page_gives_nothing_away_either(tmp_path):
+    def copy(secret):
+        session, results = after(["best fit", "untick", "erase"], secret)
+        other = GESTURES["new start"](session.scene, Work(results))
+        results.get(other.run.request)
+        lesson = pages.add_page(Session((Page(new_scene(parse_table("a,b\n1,2\n3,5\n4,4", "open.csv"))),)))
+        return shared(tmp_path, pages.compose_page(lesson, ("canvas",), other, crossed=False), results)
+
+    assert copy(1).read_bytes() == copy(2).read_bytes()
+    session, stored = load_session(copy(1))
+    table = session.page.beside.setup.table
+    assert [column.name for column in table.columns] == ["x", "y"] and np.isnan(table.column("x").values[ERASED]).all()
+    assert stored.peek(session.page.beside.run.request) is not None
+
+
 @pytest.mark.parametrize("how", ["Carried over", ""])
 def test_a_start_in_a_format_1_file_is_taken_to_be_inherited(tmp_path, how):
     save_session(path := tmp_path / "new.kmeans", *after(["best fit", "erase"]))

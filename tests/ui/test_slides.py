@@ -149,7 +149,7 @@ def test_a_page_turn_puts_the_tool_back_and_the_last_one_opens_the_next_lesson(l
     lab.store.browse(lambda session: pages.turn_to(session, len(session.pages)))
     lab.press("N", *["PgDown"] * lab.store.answer_is_hidden)
     second = list(shipped_lessons())[1]
-    assert second in slide.footer.coming.text()
+    assert second in slide.footer.remark.text()
     with lab.answering():
         lab.press("PgDown")
     assert (lab.store.name, lab.store.session.index) == (second, 0) and slide.script.isVisible()

@@ -28,11 +28,12 @@ class Attention(QObject):
         assert isinstance(app, QApplication)
         app.focusChanged.connect(self._focused)
         store.changed.connect(self._follow)
+        store.replaced.connect(self.forget)
 
     @property
     def _occasion(self) -> object:
         session = self._store.session
-        return id(self._store.history), session.index, session.page.subjects, _natural_subjects(session.scene)
+        return session.index, session.page.subjects, _natural_subjects(session.scene)
 
     @property
     def subjects(self) -> tuple[str, ...]:

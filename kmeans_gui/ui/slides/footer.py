@@ -22,15 +22,15 @@ class Footer(QWidget):
         self, parent: QWidget, store: Store, actions: Mapping[str, QAction], pager: Pager, attention: Attention
     ) -> None:
         super().__init__(parent)
-        self._store, self._pager, self._attention = store, pager, attention
-        self.count, self.coming = label(role="muted"), Line("muted")
+        self._store, self._pager, self._attention, self._actions = store, pager, attention, actions
+        self.count, self.remark = label(role="muted"), Line("muted")
         self.previous, self.next = (tool_button(actions[key]) for key in ("previous_page", "next_page"))
         self._turning = boxed(row(self.previous, self.count, self.next, spacing=4))
         self.subject = Choice("What to show", self._choose, subject_titles(), letters=9)
         self.reset = tool_button(actions["reset_page"])
         self.leave = icon_button("close", "Stop presenting (Esc)", actions["present"].trigger)
-        parts = self.leave, self._turning, self.subject, self.coming, self.reset
-        self.setLayout(row(*parts, spacing=8, grow=self.coming))
+        parts = self.leave, self._turning, self.subject, self.remark, self.reset
+        self.setLayout(row(*parts, spacing=8, grow=self.remark))
 
     def _choose(self, key: str) -> None:
         self._attention.use(key)
@@ -42,5 +42,8 @@ class Footer(QWidget):
         self.subject.setVisible(not session.is_lesson)
         self.subject.show_value(next((key for key in self._attention.subjects if key != CANVAS), CANVAS))
         self.count.setText(f"{session.index + 1} / {len(session.pages)}")
-        self.coming.setText(f"Next: {lesson[0]}" if lesson else "")
+        # With the toolbar out of sight, nothing else says that a click would erase or paint.
+        tool = self._store.tool if self._store.exploring else "centroids"
+        armed = f"{self._actions[f'tool_{tool}'].iconText()}. C puts the tool back." if tool != "centroids" else ""
+        self.remark.setText(armed or (f"Next: {lesson[0]}" if lesson else ""))
         self.reset.setVisible(has_draft(session.page))

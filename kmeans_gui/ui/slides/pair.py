@@ -1,6 +1,7 @@
 """Two scenes side by side, whose runs play together."""
 
 from collections.abc import Mapping
+from itertools import chain
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
@@ -19,29 +20,34 @@ from kmeans_gui.ui.widgets.layouts import STRETCH, Line, boxed, column, row
 class _Side(QWidget):
     """One exhibit under its caption, with how far its run has come."""
 
-    def __init__(self, parent: QWidget, exhibit: Exhibit, store: Store, *, concealed: bool) -> None:
+    def __init__(self, parent: QWidget, exhibit: Exhibit, store: Store) -> None:
         super().__init__(parent)
-        self.subject = Subject(
-            self, exhibit.scene, exhibit.subject, store.results, store.jobs, store.theme, concealed=concealed
-        )
+        self.subject = Subject(self, exhibit.scene, exhibit.subject, store.results, store.jobs, store.theme)
         self.caption, self.progress = Line("title"), Line("strong")
-        self.caption.setText(exhibit.caption)
+        self._narrated = False
         self.progress.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         words = row(self.caption, self.progress, margins=(12, 0, 12, 0))
         words.setStretch(0, 2)
         words.setStretch(1, 3)
         self.setLayout(column(words, self.subject, spacing=2, grow=self.subject))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.subject.store.changed.connect(self._narrate)
+        self.subject.player.measured.connect(self._narrate)
 
-    def narrate(self) -> None:
+    def show_exhibit(self, exhibit: Exhibit, *, concealed: bool, narrated: bool) -> None:
+        self._narrated = narrated
+        self.caption.setText(exhibit.caption)
+        self.subject.show_scene(exhibit.scene, concealed=concealed)
+
+    def _narrate(self) -> None:
         store = self.subject.store
-        if (record := store.record.value) and (moment := store.moment):
+        if self._narrated and (record := store.record.value) and (moment := store.moment):
             count = counted(record.iterations, "iteration")
             reached = count if moment.at_end else f"Iteration {(moment.position + 1) // 2}"
             reading = self.subject.player.timeline().reading
             self.progress.setText(f"{reached} · {reading}" if moment.position else "The start")
         else:
-            self.progress.setText(store.record.error)
+            self.progress.setText(store.features.error or store.record.error)
 
 
 class Pair(QWidget):
@@ -51,6 +57,8 @@ class Pair(QWidget):
         super().__init__(parent)
         self._store = store
         self.sides: list[list[_Side]] = []
+        self.is_race = False  # one subject, and runs to play
+        self._built_for: object = None
         self._shown: object = None
         self._asked: object = None  # the page whose question is on show
         self._grid = QGridLayout()
@@ -66,41 +74,45 @@ class Pair(QWidget):
 
     @property
     def _players(self) -> list[Player]:
-        everyone = (side.subject.player for sides in self.sides for side in sides)
+        everyone = (side.subject.player for side in chain(*self.sides))
         return [] if self._store.answer_is_hidden else [player for player in everyone if player.store.scene.run]
 
     def refresh(self) -> None:
         store, page = self._store, self._store.session.page
         rows, concealed = exhibits(page, store.revealed), store.answer_is_hidden
-        if self._shown == (wanted := (rows, concealed, store.results, store.theme)):
+        if self._built_for != (kinds := ([exhibited[0].subject for exhibited in rows], store.results, store.theme)):
+            self._build(rows)
+            self._built_for = kinds
+        if self._shown == (rows, concealed):
             return
         just_revealed = store.revealed and self._asked == page
-        self.clear()
-        self._shown, self._asked = wanted, page if concealed else None
-        for down, exhibited in enumerate(rows):
-            self.sides.append([_Side(self, exhibit, store, concealed=concealed) for exhibit in exhibited])
-            for across, side in enumerate(self.sides[-1]):
-                self._grid.addWidget(side, down, across)
-                side.show()
-        is_race = len(rows) == 1 and any(exhibit.scene.run for exhibit in rows[0])
-        self.controls.setMaximumHeight(self.controls.sizeHint().height() * is_race)
-        self.controls.setVisible(is_race and not concealed)
-        for side in self.sides[0] if is_race and not concealed else ():
-            for signal in side.subject.store.changed, side.subject.player.measured:
-                signal.connect(side.narrate)
-            side.subject.player.ticked.connect(self._show_playing)
-            if just_revealed:
-                side.subject.store.look(step=0, picks=None)
-                side.subject.player.toggle()
-            side.narrate()
+        self._shown, self._asked = (rows, concealed), page if concealed else None
+        self.is_race = len(rows) == 1 and any(exhibit.scene.run for exhibit in rows[0])
+        self.controls.setMaximumHeight(self.controls.sizeHint().height() * self.is_race)
+        self.controls.setVisible(self.is_race and not concealed)
+        for side, exhibit in zip(chain(*self.sides), chain(*rows), strict=True):
+            side.show_exhibit(exhibit, concealed=concealed, narrated=self.is_race and not concealed)
+        for player in self._players if just_revealed and self.is_race else ():
+            player.store.look(step=0, picks=None, speed=page.scene.view.speed)
+            player.toggle()
         self._show_playing()
 
+    def _build(self, rows: list[list[Exhibit]]) -> None:
+        self.clear()
+        for down, exhibited in enumerate(rows):
+            self.sides.append([_Side(self, exhibit, self._store) for exhibit in exhibited])
+            for across, side in enumerate(self.sides[-1]):
+                side.subject.player.ticked.connect(self._show_playing)
+                self._grid.addWidget(side, down, across)
+                side.show()
+
     def clear(self) -> None:
-        for side in (side for sides in self.sides for side in sides):
+        for side in chain(*self.sides):
             side.subject.dispose()
             side.hide()
             side.deleteLater()
-        self.sides, self._shown, self._asked = [], None, None
+        self.sides = []
+        self._built_for = self._shown = self._asked = None
 
     def _show_playing(self) -> None:
         if self._play.text() != (text := "Pause both" if self.playing else "Play both"):

@@ -1,5 +1,7 @@
 """A page as a slide: its one or two subjects fill the screen beside its words."""
 
+from typing import cast
+
 from PySide6.QtCore import QMargins, QRect, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
@@ -49,17 +51,18 @@ class Slide(QWidget):
         super().__init__(parent, autoFillBackground=True)
         self._store, self._stage, self._services, self._attention = store, stage, services, attention
         self.script = Script(self, store, services.actions["next_page"])
-        self.footer = Footer(self, store, services.actions, pager, attention)
         self.pair = Pair(self, store, services.actions)
+        self.footer = Footer(self, store, services.actions, pager, attention)
         self.panels: dict[str, PanelSubject] = {}  # those made so far, by key
         self._subjects: tuple[str, ...] = ()  # none for two scenes
         self._plays = False
+        self._showing: object = None
         self.script.outdated.connect(self._place, Qt.ConnectionType.QueuedConnection)
         retint(self, store.theme)
 
     def refresh(self) -> None:
         store, stage, page = self._store, self._stage, self._store.session.page
-        before, self._subjects = self._subjects, () if page.beside else self._attention.subjects
+        self._subjects = () if page.beside else self._attention.subjects
         self._plays = self._needs_transport()
         if stage.parentWidget() is not self:
             stage.setParent(self)
@@ -82,19 +85,20 @@ class Slide(QWidget):
         }
         for part, visible in shown.items():
             part.setVisible(visible)
-        home = stage.canvas if has_canvas else self
-        stage.notices.lay_over(home)
+        stage.notices.lay_over(stage.canvas if has_canvas else self)
         # Qt hands the focus of a hidden widget to the next button, which Space would then press.
-        focused = self.window().focusWidget()
-        if before != self._subjects or not (focused and focused.isVisible()):
-            home.setFocus()
+        if self._showing != (showing := (store.session.index, store.name, self._subjects, store.presenting)):
+            self._showing = showing
+            stage.canvas.setFocusProxy(cast(QWidget, None if has_canvas else self))
+            stage.canvas.setFocus()
 
     def put_away(self) -> None:
         """Give the stage its usual look back, and stop all work."""
         self.pair.clear()
         self._stage.stop_presenting()
         self._stage.notices.lay_over(self._stage.canvas)
-        self._subjects = ()
+        self._stage.canvas.setFocusProxy(cast(QWidget, None))
+        self._showing = None
         self.hide()
 
     def _needs_transport(self) -> bool:
@@ -121,7 +125,11 @@ class Slide(QWidget):
         if not is_lesson:
             room = self._place_words(room, 0)
         if not subjects and len(self.pair.sides) == 1:
-            self.pair.setGeometry(self._place_words(room, room.height() * BANNER_HEIGHT, across=True))
+            rest = self._place_words(room, room.height() * BANNER_HEIGHT, across=True)
+            if self.pair.is_race:  # its controls share the footer's line
+                rest.setBottom(room.bottom())
+                self.footer.resize(round(room.width() * NOTE_WIDTH), self.footer.height())
+            self.pair.setGeometry(rest)
         elif len(subjects) == 2 and not tables:
             main = next((key for key in NEEDS_HEIGHT if key in subjects), subjects[0])
             side, room = _cut_left(room, room.width() * (1 - MAIN_WIDTH.get(main, USUAL_MAIN_WIDTH)), 0)
