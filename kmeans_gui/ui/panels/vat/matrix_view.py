@@ -7,7 +7,8 @@ from PySide6.QtGui import QFontMetrics, QKeyEvent, QMouseEvent, QPainter, QPen, 
 
 from kmeans_gui.model.session.state import Rectangle
 from kmeans_gui.model.tables.names import point_name
-from kmeans_gui.ui.canvas.drawing.overlays import MOST_NUMBERED_ROWS, draw_caption
+from kmeans_gui.ui.canvas.drawing.lettering import FEW_POINTS
+from kmeans_gui.ui.canvas.drawing.overlays import draw_caption
 from kmeans_gui.ui.canvas.gestures import Tool
 from kmeans_gui.ui.canvas.plot import ARROWS, Plot
 from kmeans_gui.ui.core.store import Store
@@ -85,7 +86,7 @@ class MatrixView(Plot):
         """The name at each place, and the room that they take beside and above; none if they cannot be read."""
         theme, matrix, nothing = self.store.theme, self.matrix, QSize(0, 0)
         cell = self._side(nothing) / self.n
-        numbered = self.store.scene.display.row_labels or self.n <= MOST_NUMBERED_ROWS
+        numbered = self.store.scene.display.row_labels or self.n <= FEW_POINTS
         if matrix is None or self.marks.concealed or not numbered or cell < SMALLEST_NAMED_CELL:
             return [], nothing
         names, metrics = [self._name(matrix, place) for place in range(self.n)], QFontMetrics(name_font(cell, theme))
