@@ -131,7 +131,7 @@ def test_a_lesson_keeps_what_any_page_shows(tmp_path):
     session = pages.add_page(session.with_scene(GESTURES["untick"](session.scene, Work(results))))
     copy = load_session(shared(tmp_path, session, results))[0]
     assert [column.name for column in copy.scene.setup.table.columns] == ["x", "y", "salary", "remark"]
-    assert copy.scene.run.request.start == session.scene.run.request.start
+    assert copy.index == 0 and copy.pages[1].scene.run.request.start == session.scene.run.request.start
 
 
 def test_the_scene_beside_a_page_gives_nothing_away_either(tmp_path):

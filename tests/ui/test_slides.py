@@ -196,3 +196,12 @@ def test_a_copy_to_share_asks_about_drafts_and_opens_on_page_one_with_no_hints(l
     assert page.scene.run.request.k == centroids and not pages.has_draft(page)
     lab.open(path)
     assert lab.store.session.index == 0 and not lesson.note.toPlainText() and not lesson.authoring.isVisible()
+
+
+def test_results_are_presented_beside_their_map_and_come_back(lab):
+    lab.press("Ctrl+2")
+    usual = docks_in_sight(lab)
+    slide = present(lab)
+    assert slide.panels["segments"].isVisible() and lab.canvas.isVisible() and not docks_in_sight(lab)
+    lab.press("Esc")
+    assert docks_in_sight(lab) == usual and lab.canvas.isVisible() and lab.panels["segments"].isVisible()

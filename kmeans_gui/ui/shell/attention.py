@@ -1,7 +1,8 @@
 """Which subjects the user is working with: those that F11 shows, and that Add page takes."""
 
-from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QWidget
 
 from kmeans_gui.model.session.state import CANVAS, Scene
 from kmeans_gui.ui.core.store import Store
@@ -16,18 +17,13 @@ def _natural_subjects(scene: Scene) -> tuple[str, ...]:
 
 
 class Attention(QObject):
-    """A panel is in use once it has been asked for, focused or used for an edit. Until then, the page says."""
+    """A panel is in use once it has been asked for or clicked in. Until then, the page says."""
 
     def __init__(self, parent: QObject, store: Store) -> None:
         super().__init__(parent)
         self._store = store
         self._regions: dict[str, list[QWidget]] = {}
         self._used: tuple[object, str] | None = None  # the occasion, and the subject
-        self._edited: object = None
-        app = QApplication.instance()
-        assert isinstance(app, QApplication)
-        app.focusChanged.connect(self._focused)
-        store.changed.connect(self._follow)
         store.replaced.connect(self.forget)
 
     @property
@@ -48,7 +44,7 @@ class Attention(QObject):
         return natural
 
     def mind(self, key: str, *regions: QWidget) -> None:
-        """Count the panel as used when the user acts in one of these widgets."""
+        """Count the panel as used when the user clicks in one of these widgets."""
         self._regions[key] = list(regions)
 
     def use(self, key: str) -> None:
@@ -58,16 +54,11 @@ class Attention(QObject):
     def forget(self) -> None:
         self._used = None
 
-    def _focused(self, old: QWidget | None, new: QWidget | None) -> None:
-        for key, regions in self._regions.items():
-            if new and any(region.isAncestorOf(new) for region in regions):
-                self.use(key)
-
-    def _follow(self) -> None:
-        """Buttons and charts take no focus, so what they change is put down to the panel under the mouse."""
-        store = self._store
-        if self._edited != (edited := (store.history.revision, store.scene.view.selection)):
-            self._edited = edited
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """For the window's handle, which sees every click. Buttons and charts take no focus to go by."""
+        if event.type() == QEvent.Type.MouseButtonPress and isinstance(event, QMouseEvent):
+            at = event.globalPosition().toPoint()
             for key, regions in self._regions.items():
-                if any(region.isVisible() and region.underMouse() for region in regions):
+                if any(one.isVisible() and one.rect().contains(one.mapFromGlobal(at)) for one in regions):
                     self.use(key)
+        return False

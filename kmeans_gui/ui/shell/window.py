@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QIcon
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QIcon, QShowEvent
 from PySide6.QtWidgets import QLayout, QMenu, QWidget
 
 from kmeans_gui.ui.core.start_up import start_up
@@ -72,6 +72,9 @@ class Window(Workspace):
         """What can wait until the window is up."""
         start_up(self.store)
         self.autosave.offer_recovery()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.windowHandle().installEventFilter(self.docks.attention)
 
     def createPopupMenu(self) -> QMenu:
         return QMenu(self)
