@@ -17,7 +17,7 @@ from kmeans_gui.ui.documents.documents import Documents
 from kmeans_gui.ui.documents.exporting import Exporter
 from kmeans_gui.ui.documents.sources import Sources
 from kmeans_gui.ui.look.theme import apply_theme, retint
-from kmeans_gui.ui.panels.panel import Services
+from kmeans_gui.ui.panels.panel import Panel, Services
 from kmeans_gui.ui.playback.player import Player
 from kmeans_gui.ui.shell.docks import Docks
 from kmeans_gui.ui.shell.pager import Pager
@@ -85,6 +85,11 @@ class Workspace(QMainWindow):
     def playback(self) -> "Player | Pair":
         """What the playback commands act on."""
         return self.slide.pair if self.slide and self.store.session.page.beside else self.player
+
+    def panel(self, key: str) -> Panel:
+        """The panel as the user sees it: a slide has panels of its own."""
+        on_slide = self.slide.panels.get(key) if self.slide and self.presenting else None
+        return on_slide.panel if on_slide else self.docks.panels[key]
 
     def toggle_presenting(self) -> None:
         self.store.presenting = not self.presenting

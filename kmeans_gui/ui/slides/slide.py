@@ -18,9 +18,9 @@ from kmeans_gui.ui.slides.pair import Pair
 from kmeans_gui.ui.slides.script import Script
 from kmeans_gui.ui.slides.subject import PLAYED, PanelSubject
 
-# Of two subjects, the one that comes first here gets the full height, and the other goes under the note.
-NEEDS_HEIGHT = "vat", "picture", "working", "elbow", "segments", CANVAS
-NEEDS_WIDTH = "runs", "clusters", "outliers", "table"  # a table goes under the other subject instead
+TABLES = "runs", "clusters", "outliers", "table"  # beside a note, one of these goes under the other subject
+# Otherwise, of two subjects the one that comes first here gets the full height, and the other goes under the note.
+NEEDS_HEIGHT = "vat", "picture", "working", "elbow", "segments", *TABLES, CANVAS
 # Shares of the slide's width or height.
 NOTE_WIDTH = 0.31  # beside one subject, or two that are stacked
 NOTE_HEIGHT = 0.43  # at most, above a subject
@@ -121,7 +121,7 @@ class Slide(QWidget):
             self.pair.setGeometry(room)
             return
         is_lesson = self._store.session.is_lesson
-        tables = [key for key in subjects if key in NEEDS_WIDTH]
+        tables = [key for key in subjects if key in TABLES and is_lesson]
         if not is_lesson:
             room = self._place_words(room, 0)
         if not subjects and len(self.pair.sides) == 1:
