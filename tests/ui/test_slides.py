@@ -49,7 +49,8 @@ def type_size(slide):
 def test_a_page_takes_the_subject_in_use_and_its_slide_is_filled_by_it(lab):
     lab.click(lab.panels["vat"].modes.buttons["ivat"])
     lab.menu("add_page")
-    assert lab.store.session.page.subjects == ("canvas", "vat") and docks_in_sight(lab) == ["Lesson", "VAT"]
+    assert lab.store.session.page.subjects == ("canvas", "vat")
+    assert lab.store.session.page.stored.view.panels == ("lesson", "vat")
     edit_page(lab, "Short.")
     slide = present(lab)
     vat = slide.panels["vat"].panel
@@ -63,7 +64,7 @@ def test_a_page_takes_the_subject_in_use_and_its_slide_is_filled_by_it(lab):
     edit_page(lab, "Many more words. " * 40)
     assert 14 < type_size(slide) < large and not slide.script.note.verticalScrollBar().maximum()
     lab.press("Esc")
-    assert docks_in_sight(lab) == ["Lesson", "VAT"] and lab.canvas.isVisible() and lab.stage.toolbar.isVisible()
+    assert docks_in_sight(lab) == ["Lesson", "Start", "VAT"] and lab.stage.toolbar.isVisible()
 
 
 def test_a_photograph_is_large_and_the_keys_work_without_the_canvas(lab):

@@ -46,16 +46,22 @@ def _with_panels(scene: Scene, subjects: Sequence[str]) -> Scene:
     return with_view(scene, panels=("lesson", *(subject for subject in subjects if subject != CANVAS)))
 
 
+def _as_draft(scene: Scene, subjects: Sequence[str]) -> Scene:
+    """The author keeps the Start panel, which makes the next page's run."""
+    controls = ["start"] if "start" in scene.view.panels and "start" not in subjects else []
+    return _with_panels(scene, [*controls, *subjects])
+
+
 def turn_to(session: Session, index: int) -> Session:
     return replace(session, index=min(max(index, 0), len(session.pages) - 1))
 
 
 def add_page(session: Session, subjects: tuple[str, ...] = (CANVAS,)) -> Session:
     """Keep what is on screen as a page: the first of an ordinary session, or a new one after the current."""
-    scene = _with_panels(session.scene, subjects)
+    scene, title = session.scene, f"Page {len(session.pages) + session.is_lesson}"
+    page = Page(_as_draft(scene, subjects), title, stored=_with_panels(scene, subjects), subjects=subjects)
     if not session.is_lesson:
-        return session.with_page(Page(scene, "Page 1", stored=scene, subjects=subjects))
-    page = Page(scene, f"Page {len(session.pages) + 1}", stored=scene, subjects=subjects)
+        return session.with_page(page)
     pages, at = reset_page(session).pages, session.index + 1
     return Session((*pages[:at], page, *pages[at:]), at)
 
@@ -76,7 +82,7 @@ def compose_page(session: Session, subjects: tuple[str, ...], beside: Scene | No
     """Choose what the page's slide shows."""
     page = session.page
     if page.stored and subjects != page.subjects:
-        page = replace(page, scene=_with_panels(page.scene, subjects), stored=_with_panels(page.stored, subjects))
+        page = replace(page, scene=_as_draft(page.scene, subjects), stored=_with_panels(page.stored, subjects))
     beside = beside and replace(beside, new_data=None)
     crossed = crossed and beside is not None and len(subjects) == 2
     return session.with_page(replace(page, subjects=subjects, beside=beside, crossed=crossed))
