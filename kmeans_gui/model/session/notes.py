@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
 EM = 40  # the units of a formula's drawing to one em
+FORMULA_SCALE = 1.15  # brings the small letters of the formulas' font up to those of Inter
 LONGEST_FORMULA = 2000  # letters
 LARGEST_FORMULA = 100  # em, either way
 MACROS = re.compile(r"\\(def|let|(re)?new(command|environment))(?![a-zA-Z])")  # a few lines can expand without end

@@ -18,6 +18,7 @@ from kmeans_gui.model.session.requests.results import Work
 from kmeans_gui.model.session.state import Scene
 from kmeans_gui.model.words import listed
 from kmeans_gui.ui.dialogs.choosers import Kinds, file_to_write
+from kmeans_gui.ui.dialogs.drafts import without_drafts
 from kmeans_gui.ui.dialogs.messages import Button, ask
 from kmeans_gui.ui.documents.documents import SESSIONS, Documents
 from kmeans_gui.ui.documents.figures import begin_image, begin_svg, figure_image, png_bytes
@@ -27,6 +28,7 @@ from kmeans_gui.ui.playback.player import Player
 ODD_ROWS = 20  # in a report that lists them
 TABLES = {"CSV": [".csv"], "Excel workbook": [".xlsx"], "Tab-separated": [".tsv"]}
 FIGURES = {"PNG picture": [".png"], "SVG drawing": [".svg"]}
+WEB_PAGES = {"Web page": [".html"]}
 PICTURES = {"PNG picture": [".png"], "JPEG picture": [".jpg", ".jpeg"]}
 
 
@@ -76,7 +78,17 @@ class Exporter:
         from kmeans_gui.model.session.export.report_page import export_report
 
         write = partial(export_report, odd_rows=ODD_ROWS * odd_rows)
-        self._export("Export the report", " report", {"Web page": [".html"]}, write)
+        self._export("Export the report", " report", WEB_PAGES, write)
+
+    def web_page(self) -> None:
+        from kmeans_gui.ui.documents.web_page import export_web_page  # it draws panels, which import this module
+
+        window, store = self._documents.window, self._store
+        self._player.pause()
+        if (session := without_drafts(window, store)) and (path := self._choose("Export as web page", "", WEB_PAGES)):
+            self._write(
+                path, partial(export_web_page, path, store.name.removesuffix(".kmeans"), session, window, store)
+            )
 
     def animation(self) -> None:
         theme = self._store.theme
@@ -89,7 +101,9 @@ class Exporter:
         self._export("Save the picture", f" in {current_run(self._store.scene).request.k} colours", PICTURES, write)
 
     def shared_copy(self) -> None:
-        session, title = self._store.session, "Save a copy to share"
+        session, title = without_drafts(self._documents.window, self._store), "Save a copy to share"
+        if session is None:
+            return
         is_filtered = any(scene.setup.conditions or scene.setup.exclusions for scene in session.scenes())
         text = (
             f"The copy holds only these columns:\n\n{listed(shared_columns(session), 40)}\n\n"

@@ -18,12 +18,11 @@ from PySide6.QtGui import (
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QTextBrowser
 
-from kmeans_gui.model.session.notes import Formula, note_html, typeset
+from kmeans_gui.model.session.notes import FORMULA_SCALE, Formula, note_html, typeset
 from kmeans_gui.ui.look.theme import LIGHT, Theme
 from kmeans_gui.ui.widgets.sheet import LONGEST_SIDE, NARROWEST, Block
 
 TEXT_SIZE = 14
-FORMULA_SCALE = 1.15  # brings the small letters of the formulas' font up to those of Inter
 PATIENCE_MS = 20  # for formulas, before the note is shown without them
 MONOSPACE = "'Cascadia Mono', Consolas, Menlo, 'DejaVu Sans Mono', monospace"
 
