@@ -70,6 +70,40 @@ def test_a_mixture_exports_probabilities_and_the_top_rows_are_flagged(run):
     assert min(float(row["probability"]) for row in rows) > 0.99 and sum(row["outlier"] == "1" for row in rows) == 4
 
 
+@pytest.mark.parametrize("rows", [(1, 4, 7), (7, 1, 4)])
+def test_a_run_from_chosen_rows_is_plain_lloyd_numbered_in_their_order(run, rows):
+    found = run("in.csv", "--scale", "none", "--start-rows", ",".join(map(str, rows)), "--save", "s.kmeans")
+    start = VALUES[np.subtract(rows, 1)]
+    oracle = KMeans(3, init=start, n_init=1, tol=0).fit(VALUES)
+    assert found["history"][0] == start.tolist() and np.allclose(found["history"][-1], oracle.cluster_centers_)
+    costs = [((VALUES[:, None] - step) ** 2).sum(axis=2).min(axis=1).sum() for step in np.array(found["history"])]
+    assert np.allclose(found["costs"], costs) and run("s.kmeans") == found
+
+
+@pytest.mark.parametrize("options", [["--where", "id>2"], ["--method", "mixture"], ["--metric", "manhattan", "-k", 2]])
+def test_start_rows_count_in_the_file_and_history_is_in_its_units(run, options):
+    assert np.allclose(run("in.csv", "--start-rows", "6, 4", *options)["history"][0], VALUES[[5, 3]])
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        *(([rows], "such as 1,4,7") for rows in ("", "0,1", "1,,2", "a", "1.5", "1-3", "9" * 5000)),
+        (["1,91"], "has 90 rows"),
+        (["2,2"], "twice"),
+        (["1,5", "--where", "id>2"], "Row 1 is left out"),
+        (["1,2", "-k", "3"], "gives 2 rows"),
+        (["1,2", "--seed", "0"], "--seed"),
+        (["1,2", "--method", "linkage"], "takes no start"),
+        (["1,2", "--method", "auto"], "takes no start"),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_a_bad_start_is_refused(table, capsys, options, words):
+    assert kmeans_cli(["in.csv", "--start-rows", *options]) == 2
+    assert words in capsys.readouterr().err
+
+
 def test_columns_and_scaling_are_chosen(run):
     found = run("in.csv", "-k", 1, "--columns", '"Y, far"', "--scale", "none")
     assert found["features"] == ["y, far"] and found["sse"] == pytest.approx(VALUES[:, 1].var() * 90)

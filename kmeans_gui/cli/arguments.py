@@ -12,10 +12,12 @@ from kmeans_gui.model.basics import KMeansError, Metric, Scaling
 from kmeans_gui.model.files.atomic import check_writable, same_file
 from kmeans_gui.model.files.writing import check_writable_suffix
 from kmeans_gui.model.limits import LARGEST_COUNT, MAX_K
+from kmeans_gui.model.methods.catalogue import method_for
 from kmeans_gui.model.methods.run import MethodName
 from kmeans_gui.model.session.file.document import SUFFIX
 from kmeans_gui.model.session.opening import is_session
 from kmeans_gui.model.tables.feature import Transform
+from kmeans_gui.model.words import counted
 from kmeans_gui.terminal import Parser
 
 PROGRAM = "kmeans-cli"
@@ -44,6 +46,14 @@ def _count_or_share(text: str) -> float:
     return float(text[:-1]) / 100
 
 
+def _rows(text: str) -> list[int]:
+    """Counted from 1 as typed, and from 0 as returned."""
+    words = [word.strip() for word in text.split(",")]
+    if not all(re.fullmatch(r"0*[1-9][0-9]{0,17}", word) for word in words):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a list of rows such as 1,4,7, counted from 1")
+    return [int(word) - 1 for word in words]
+
+
 def _setting(text: str) -> tuple[str, str]:
     column, found, value = text.partition("=")
     if not found:
@@ -66,6 +76,7 @@ def _parser() -> _Parser:
     add("--metric", choices=get_args(Metric), help="manhattan gives k-medians")
     add("--method", choices=[*get_args(MethodName), "auto"], help="default: kmeans, or a session's own")
     add("--seed", type=_whole(0), metavar="N", help="of the search for the best fit (default: 0)")
+    add("--start-rows", type=_rows, metavar="1,4,7", help="run from a centroid on each of these rows, with no search")
     add("--fill-missing", action="store_true", default=None, help="fill gaps with the median; keep their rows")
     add("--keep-markers", action="store_true", help="take missing-value codes such as -999 as real numbers")
     add("--names", metavar="A,B", help="names for the clusters, in order")
@@ -109,7 +120,18 @@ def _check_outputs(args: argparse.Namespace) -> None:
             raise KMeansError(f"A session's name ends in {SUFFIX}. Try {session.stem}{SUFFIX}.")
 
 
+def _check_start(args: argparse.Namespace) -> None:
+    if args.k not in (None, count := len(args.start_rows)):
+        raise KMeansError(f"-k is {args.k}, but --start-rows gives {counted(count, 'row')}. Leave -k out.")
+    if args.seed is not None:
+        raise KMeansError("A run from --start-rows leaves nothing to chance. Leave --seed out.")
+    if args.method == "auto" or (args.method and not method_for("euclidean", args.method).takes_start):
+        raise KMeansError(f"--method {args.method} takes no start. Leave it or --start-rows out.")
+
+
 def parse_arguments(arguments: Sequence[str]) -> argparse.Namespace:
     args = _parser().parse_args(arguments)
+    if args.start_rows:
+        _check_start(args)
     _check_outputs(args)
     return args

@@ -18,7 +18,7 @@ from kmeans_gui.model.basics import KMeansError
 from kmeans_gui.model.files.atomic import check_unchanged, describe, fingerprint, same_file
 from kmeans_gui.model.files.options import ReadOptions
 from kmeans_gui.model.session import edits
-from kmeans_gui.model.session.export.report import report, report_text
+from kmeans_gui.model.session.export.report import report, report_text, steps
 from kmeans_gui.model.session.export.report_page import export_report
 from kmeans_gui.model.session.export.tables import current_run, export_rows, export_summary, tags_of
 from kmeans_gui.model.session.file.document import save_session
@@ -109,7 +109,10 @@ def _wanted_run(opened: Scene, scene: Scene, args: argparse.Namespace, work: Wor
 def _clustered(opened: Scene, args: argparse.Namespace, work: Work) -> Scene:
     scene = _with_settings(opened, args)
     same_method = args.method in (None, scene.controls.method_name)
-    if args.k or args.seed is not None or scene.run is None or not same_method:
+    if args.start_rows:
+        scene = edits.with_controls(scene, method_name=args.method or scene.controls.method_name)
+        scene = edits.start_from_rows(scene, work.get(FeaturesRequest(scene.setup)), args.start_rows, None)
+    elif args.k or args.seed is not None or scene.run is None or not same_method:
         before = TaggedCentroids()
         if opened.run and is_session(args.file):
             features, record = work.get(FeaturesRequest(opened.setup)), work.get(opened.run.request)
@@ -157,7 +160,7 @@ def _carry_out(args: argparse.Namespace) -> str:
         scene = replace(scene, new_data=new_data) if new_data else scene
         session = session.with_scene(scene)
         if args.json:
-            text = json.dumps(report(scene, work, outliers=args.outliers))
+            text = json.dumps(report(scene, work, outliers=args.outliers) | steps(scene, work))
         else:
             text = report_text(scene, work, outliers=args.outliers)
     with _stage("Writing") as progress:

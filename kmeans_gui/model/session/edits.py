@@ -8,15 +8,16 @@ from kmeans_gui.model.basics import Floats, KMeansError
 from kmeans_gui.model.limits import MAX_K, MAX_WEIGHT
 from kmeans_gui.model.methods.catalogue import method_for
 from kmeans_gui.model.methods.run import MethodName
-from kmeans_gui.model.session.legend import Tag, TaggedCentroids, Tags
+from kmeans_gui.model.session.legend import Tag, TaggedCentroids, Tags, plain_tags
 from kmeans_gui.model.session.requests.runs import ManyStartsRequest, Origin, RunRequest
 from kmeans_gui.model.session.state import KeptRun, Scene
 from kmeans_gui.model.tables.categories import is_category
 from kmeans_gui.model.tables.feature import Treatment
-from kmeans_gui.model.tables.features import Setup
+from kmeans_gui.model.tables.features import Features, Setup
 from kmeans_gui.model.tables.filters import Condition, Exclusion
 from kmeans_gui.model.tables.rowsets import RowSet, union
 from kmeans_gui.model.tables.table import Column, Table
+from kmeans_gui.model.words import counted, listed
 
 UNNAMED_RUNS_KEPT = 50
 # Painting copies the table for each undo step, so it is for tables small enough to draw.
@@ -76,7 +77,7 @@ def _start(
 
 def _showing(scene: Scene, kept: KeptRun, step: int | None) -> Scene:
     scene = with_controls(replace(scene, current=kept.id), k=kept.request.k, method_name=kept.request.method_name)
-    return with_view(scene, step=step, walk=None, placing=False)
+    return with_view(scene, step=step, picks=None, walk=None, placing=False)
 
 
 def takes_start(scene: Scene) -> bool:
@@ -106,6 +107,26 @@ def place(scene: Scene, tagged: TaggedCentroids, step: int | None = 0, how: str 
     return with_view(_with_kept_run(scene, scene.current, how=how, inherited=inherited), placing=step == 0)
 
 
+def start_from_rows(scene: Scene, features: Features, rows: Sequence[int], step: int | None = 0) -> Scene:
+    """Start with a centroid on each of the table's `rows`, counted from 0. Clusters are numbered in this order."""
+    table = scene.setup.table
+    if len(rows) > MAX_K:
+        raise KMeansError(f"A start has at most {MAX_K} centroids, and {len(rows):,} rows are chosen. Choose fewer.")
+    points = []
+    for row in rows:
+        if not 0 <= row < table.n_rows:
+            raise KMeansError(f"There is no row {row + 1}: {table.name} has {counted(table.n_rows, 'row')}.")
+        if (point := features.point_of(row)) is None:
+            raise KMeansError(f"Row {row + 1} is left out, or has a missing value. Start from another.")
+        if point in points:
+            raise KMeansError(f"Row {row + 1} is chosen twice. Each centroid needs a row of its own.")
+        points.append(point)
+    tagged = TaggedCentroids.at(features.points[points], features, plain_tags(len(points)))
+    # By their numbers, since the names may be in a column that a shared copy leaves out.
+    how = f"From row{'s' * (len(rows) > 1)} {listed([str(row + 1) for row in rows], 6)}"
+    return _with_kept_run(started := place(scene, tagged, step, how), started.current, inherited="nothing")
+
+
 def show_run(scene: Scene, tagged: TaggedCentroids, request: RunRequest, step: int | None = None) -> Scene:
     """Make `request` the current run, with colours that follow the clusters on screen."""
     same = next((kept for kept in scene.runs if kept.request == request), None)
@@ -122,7 +143,7 @@ def show_run(scene: Scene, tagged: TaggedCentroids, request: RunRequest, step: i
 def new_start(scene: Scene, tagged: TaggedCentroids) -> Scene:
     """Start with the seed in the controls, and move that seed on so that the next start differs."""
     started = show_run(scene, tagged, _seeded_request(scene, scene.controls.seeding), 0)
-    return with_controls(started, seed=scene.controls.seed + 1)
+    return with_view(with_controls(started, seed=scene.controls.seed + 1), picks=1)
 
 
 def best_fit_request(scene: Scene, k: int) -> RunRequest:

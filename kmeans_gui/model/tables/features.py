@@ -84,6 +84,11 @@ class Features:
     def _deviations(self) -> Floats:
         return np.array([feature.deviation for feature in self.each])
 
+    def point_of(self, row: int) -> int | None:
+        """The point that a row of the table became, or None if it is left out."""
+        point = int(np.searchsorted(self.rows, row))
+        return point if point < len(self.rows) and self.rows[point] == row else None
+
     @property
     def dominant(self) -> str | None:
         """A column that decides nearly everything."""

@@ -6,14 +6,14 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF
 
 from kmeans_gui.model.tables.feature import Centroid
-from kmeans_gui.ui.canvas.drawing.overlays import centroid_radius
+from kmeans_gui.ui.canvas.drawing.lettering import centroid_radius
 from kmeans_gui.ui.canvas.frame import Frame
 from kmeans_gui.ui.canvas.plot import Plot
 from kmeans_gui.ui.core.store import Store
 from kmeans_gui.ui.core.watch import Watch
 
 POINT_REACH = 8  # pixels from a point's centre
-CENTROID_REACH = 4  # pixels from a centroid's edge
+CENTROID_REACH = 1  # pixels from a centroid's edge
 
 
 @dataclass(frozen=True)
@@ -35,14 +35,17 @@ class Picker:
         return [self.plot.mapping.point(*at) for at in plane.project(features.from_centroids(tagged.centroids))]
 
     def centroid_at(self, at: QPointF) -> int | None:
-        apart = [QLineF(at, place).length() for place in self.centroid_places()]
-        reach = centroid_radius(len(apart), self.store.theme) + CENTROID_REACH
-        return min((index for index, gap in enumerate(apart) if gap <= reach), key=apart.__getitem__, default=None)
+        """By its cross or by its number."""
+        places, frame = self.centroid_places(), self.frames.last
+        numbers = zip(places, frame.lettering.numbers if frame else (), strict=False)
+        spots = [*enumerate(places), *enumerate(place + aside for place, aside in numbers)]
+        gap, index = min(((QLineF(at, spot).length(), index) for index, spot in spots), default=(np.inf, 0))
+        return index if gap <= centroid_radius(len(places), self.store.theme) + CENTROID_REACH else None
 
     def point_at(self, at: QPointF) -> int | None:
         if self.frames.last is None:
             return None
         plane, mapping = self.frames.last.plane, self.plot.mapping
-        (x, y), reach = mapping.to_plane(at.x(), at.y()), POINT_REACH / mapping.unit
-        near = plane.within(x - reach, x + reach, y - reach, y + reach)
-        return int(near[np.hypot(plane.x[near] - x, plane.y[near] - y).argmin()]) if len(near) else None
+        near = plane.within(*mapping.around(at.x(), at.x(), at.y(), at.y(), POINT_REACH))
+        across, down = mapping.to_pixels(plane.x[near], plane.y[near])
+        return int(near[np.hypot(across - at.x(), down - at.y()).argmin()]) if len(near) else None

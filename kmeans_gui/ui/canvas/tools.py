@@ -182,12 +182,11 @@ class EraseTool(Brush):
     _erased = b""
 
     def dab(self, places: Floats, frame: Frame) -> None:
-        plane, reach = frame.plane, BRUSH_RADIUS / self.plot.mapping.unit
-        xs, ys = self.plot.mapping.to_plane(*places.T)
-        near = plane.within(xs.min() - reach, xs.max() + reach, ys.min() - reach, ys.max() + reach)
-        near_x, near_y, hit = plane.x[near], plane.y[near], np.zeros(len(near), bool)
+        plane, mapping, (xs, ys) = frame.plane, self.plot.mapping, places.T
+        near = plane.within(*mapping.around(xs.min(), xs.max(), ys.min(), ys.max(), BRUSH_RADIUS))
+        (near_x, near_y), hit = mapping.to_pixels(plane.x[near], plane.y[near]), np.zeros(len(near), bool)
         for x, y in zip(xs, ys, strict=True):
-            hit |= (near_x - x) ** 2 + (near_y - y) ** 2 <= reach**2
+            hit |= (near_x - x) ** 2 + (near_y - y) ** 2 <= BRUSH_RADIUS**2
         if hit.any():
             self._erased = rowsets.union(self._erased, rowsets.pack(frame.features.rows[near[hit]]))
             self.store.draft(edits.erase, self.tagged, self._erased)

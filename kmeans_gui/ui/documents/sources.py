@@ -13,7 +13,7 @@ from kmeans_gui.model.files.pictures import PICTURE_SUFFIXES
 from kmeans_gui.model.files.reading import SUFFIXES, parse_table
 from kmeans_gui.model.samples.generators import blank
 from kmeans_gui.model.samples.shipped import load_sample
-from kmeans_gui.model.session import edits
+from kmeans_gui.model.session import edits, pages
 from kmeans_gui.model.session.file.document import SUFFIX
 from kmeans_gui.model.session.opening import for_second_file, is_session, read_data
 from kmeans_gui.model.session.requests.results import Results
@@ -50,7 +50,7 @@ class Sources:
             self._as_document(table, source)
             return
         store.inputs |= {source} if source else set()
-        store.edit("Change the page's data", lambda old: edits.with_view(new_scene(table), panels=old.view.panels))
+        store.edit("Change the page's data", pages.in_place_of, new_scene(table, is_users=table in self._options))
 
     def _as_new_data(self, table: Table, source: Path | None) -> None:
         self._store.inputs |= {source} if source else set()

@@ -11,6 +11,7 @@ from kmeans_gui.model.tables.features import Features, Setup
 from kmeans_gui.model.tables.summaries import Summary
 from kmeans_gui.model.tables.table import Column, Table
 from kmeans_gui.ui.core.store import Store
+from kmeans_gui.ui.look.keys import with_key_names
 from kmeans_gui.ui.look.texts import tip
 from kmeans_gui.ui.look.theme import Theme, faded
 from kmeans_gui.ui.widgets.grid import LEFT, RIGHT, Index
@@ -136,7 +137,7 @@ class ColumnList(QListWidget):
         for column in () if same else table.columns:
             item = QListWidgetItem(column.name, self)
             item.setFlags(Qt.ItemFlag.ItemIsEnabled)
-            item.setToolTip(tip(f"{_help(column)}\nRight-click or F2 for its settings"))
+            item.setToolTip(tip(f"{_help(column)}\nRight-click or {with_key_names('F2')} for its settings"))
         self.doItemsLayout()
 
     def show_setup(self, setup: Setup, features: Features | None) -> None:

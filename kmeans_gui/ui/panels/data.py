@@ -25,7 +25,7 @@ from kmeans_gui.ui.widgets.sheet import Block, Text
 
 class DataPanel(Panel):
     key, title = "data", "Data"
-    place = Place("left", 20, lambda session: not session.is_lesson, presented=False)
+    place = Place("left", 20, lambda session: not session.is_lesson)
 
     def build(self, store: Store, services: Services) -> QLayout:
         self._summaries: Watch[tuple[Summary, ...]] = self.watch(compiled=False)

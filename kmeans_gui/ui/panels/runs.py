@@ -1,7 +1,7 @@
 """The runs panel: every kept run, how it compares with the best, and the ends of many starts."""
 
 import numpy as np
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize
 from PySide6.QtGui import QColor, QImage, QKeyEvent
 from PySide6.QtWidgets import QLayout, QListView
 
@@ -21,6 +21,7 @@ from kmeans_gui.ui.canvas.thumbnails import scatter_thumbnail, shown_points
 from kmeans_gui.ui.core.store import Store
 from kmeans_gui.ui.core.watch import Watch
 from kmeans_gui.ui.look.colours import cluster_colours
+from kmeans_gui.ui.look.keys import DELETE_KEYS
 from kmeans_gui.ui.look.texts import number
 from kmeans_gui.ui.look.theme import Theme
 from kmeans_gui.ui.panels.panel import Panel, Place, Services, exploring
@@ -90,7 +91,7 @@ class RunsPanel(Panel):
         return column(self.grid, self._starts, self.difference, spacing=2)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Delete and self.store.scene.current is not None:
+        if event.key() in DELETE_KEYS and self.store.scene.current is not None:
             self.store.edit("Delete run", edits.delete_run, self.store.scene.current)
         else:
             event.ignore()

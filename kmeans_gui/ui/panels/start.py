@@ -24,7 +24,7 @@ class _Epsilon(QDoubleSpinBox):
 
 class StartPanel(Panel):
     key, title, exportable = "start", "Start", False
-    place = Place("left", 30, exploring, presented=False)
+    place = Place("left", 30, exploring)
 
     def build(self, store: Store, services: Services) -> QLayout:
         self.k = spin("Number of clusters for the next start", 1, MAX_K, lambda k: self._set("Change k", k=k))

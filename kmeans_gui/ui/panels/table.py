@@ -22,7 +22,7 @@ ROW, CLUSTER, FIRST_COLUMN = range(3)
 
 class TablePanel(Panel):
     key, title = "table", "Table"
-    place = Place("tab", 100, on_request, presented=False)
+    place = Place("tab", 100, on_request)
 
     def build(self, store: Store, services: Services) -> QLayout:
         self._listing: Watch[Ints] = self.watch(compiled=False)

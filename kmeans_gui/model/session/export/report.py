@@ -119,6 +119,14 @@ def report(scene: Scene, work: Work, *, outliers: int = 0) -> dict[str, Any]:
     return found
 
 
+def steps(scene: Scene, work: Work) -> dict[str, Any]:
+    """The centroids in the file's units, and the cost, at the start and after each move."""
+    features, record = work.get(FeaturesRequest(scene.setup)), work.get(current_run(scene).request)
+    centroids = features.values(np.concatenate(record.history))
+    history = [centroids[first : first + record.k] for first in range(0, len(centroids), record.k)]
+    return {"history": history, "costs": record.costs.tolist()}
+
+
 def _plain(value: float | str) -> str:
     if isinstance(value, str):
         return value
