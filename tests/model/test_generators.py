@@ -7,7 +7,8 @@ from sklearn.cluster import AgglomerativeClustering, KMeans
 from sklearn.metrics import adjusted_rand_score
 
 from kmeans_gui.model.basics import KMeansError
-from kmeans_gui.model.samples.generators import GENERATORS, blank, generate
+from kmeans_gui.model.samples.generators import GENERATORS, generate
+from kmeans_gui.model.tables.table import empty_sheet
 
 
 def points(table):
@@ -95,5 +96,5 @@ def test_refusals_name_the_cause(key, controls, cause):
 
 
 def test_a_blank_sheet_takes_points():
-    assert blank().n_rows == 0 and blank().scaling == "none"
-    assert points(blank().with_rows_added({"x": np.array([1.0]), "y": np.array([2.0])})).tolist() == [[1, 2]]
+    assert empty_sheet().n_rows == 0 and empty_sheet().scaling == "none"
+    assert points(empty_sheet().with_rows_added({"x": np.array([1.0]), "y": np.array([2.0])})).tolist() == [[1, 2]]

@@ -256,8 +256,3 @@ def generate(key: str, *, seed: int = 0, **controls: float) -> Table:
     if groups is not None:
         columns.append(Column("group", groups[order] + 1.0, reason="the true groups", is_label=True))
     return Table(f"{generator.title} (synthetic)", columns, scaling="none")
-
-
-def blank() -> Table:
-    """An empty sheet to paint on."""
-    return Table("Drawing", [Column("x", np.empty(0)), Column("y", np.empty(0))], scaling="none")

@@ -20,8 +20,8 @@ from kmeans_gui.model.tables.table import Column, Table
 from kmeans_gui.model.words import counted, listed
 
 UNNAMED_RUNS_KEPT = 50
-# Painting copies the table for each undo step, so it is for tables small enough to draw.
-MOST_CELLS_TO_PAINT_ON = 400_000
+# Painting and typing copy the table for each undo step, so they are for tables small enough to draw.
+MOST_CELLS_TO_CHANGE = 400_000
 
 
 def with_view(scene: Scene, **changes: Any) -> Scene:
@@ -299,29 +299,31 @@ def choose_labels(scene: Scene, tagged: TaggedCentroids, name: str | None) -> Sc
     return with_display(change_setup(scene, tagged, columns=others or scene.setup.columns), known_labels=name)
 
 
-def _change_rows(scene: Scene, tagged: TaggedCentroids, **changes: Any) -> Scene:
+def change_rows(scene: Scene, tagged: TaggedCentroids, **changes: Any) -> Scene:
     """With other rows, only named runs are worth keeping."""
     scene = change_setup(scene, tagged, **changes)
     return _with_runs(scene, tuple(e for e in scene.runs if e.name or e.request.setup == scene.setup))
+
+
+def can_change_rows(table: Table) -> bool:
+    return not (table.picture or table.tile) and table.n_rows * len(table.columns) <= MOST_CELLS_TO_CHANGE
 
 
 def paint(scene: Scene, tagged: TaggedCentroids, points: Mapping[str, Floats]) -> Scene:
     table = scene.setup.table
     if any(is_category(table.column(name), scene.setup.treatment(name)) for name in points):
         raise KMeansError("Points can be painted only in columns of numbers. Untick the categories first.")
-    if table.picture or table.tile or table.n_rows * len(table.columns) > MOST_CELLS_TO_PAINT_ON:
-        raise KMeansError(
-            f"Points can be painted on tables of up to {MOST_CELLS_TO_PAINT_ON:,} cells, not on pictures."
-        )
-    return _change_rows(scene, tagged, table=table.with_rows_added(points))
+    if not can_change_rows(table):
+        raise KMeansError(f"Points can be painted on tables of up to {MOST_CELLS_TO_CHANGE:,} cells, not on pictures.")
+    return change_rows(scene, tagged, table=table.with_rows_added(points))
 
 
 def erase(scene: Scene, tagged: TaggedCentroids, rows: RowSet) -> Scene:
-    return _change_rows(scene, tagged, erased=union(scene.setup.erased, rows))
+    return change_rows(scene, tagged, erased=union(scene.setup.erased, rows))
 
 
 def restore_erased(scene: Scene, tagged: TaggedCentroids) -> Scene:
-    return _change_rows(scene, tagged, erased=b"")
+    return change_rows(scene, tagged, erased=b"")
 
 
 def _with_rows_kept(scene: Scene) -> Scene:

@@ -173,7 +173,7 @@ def fit_features(setup: Setup, progress: Progress = silent) -> tuple[tuple[Featu
     for column in compress(columns, categories):
         refuse_free_text(column)
     used = _used_rows(setup, chosen, columns, categories)
-    if chosen.any() and not used.any():
+    if chosen.any() and not used.any() and not setup.table.is_sheet:  # whose first row may be half typed
         raise KMeansError("Every row has a missing value. Leave out the emptiest columns, or fill the gaps.")
     if (setup.conditions or setup.exclusions) and not chosen.any():
         raise KMeansError("The filters leave no row. Remove one.")

@@ -20,6 +20,7 @@ Decimal = Literal[".", ","]
 
 # Reasons why a column starts unticked.
 IDENTIFIER, COUNTER, DATES, RESULT = "an identifier", "a counter", "dates or times", "an earlier result"
+POINT_NAMES = "names of the points"
 # Only the words that no category is called. A column of numbers knows many more.
 _NO_CATEGORY = ["", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null"]
 
@@ -78,6 +79,17 @@ class Column:
     def picked(self, rows: slice | Ints) -> Column:
         values = None if self.values is None else self.values[rows]
         return replace(self, values=values, cells=None if self.cells is None else self.cells[rows])
+
+    def with_cells(self, rows: Sequence[int], texts: Sequence[str], numbers: Floats, decimal: Decimal) -> Column:
+        """With `numbers` in `rows` or, if it is a column of text, `texts`."""
+        values, cells = self.numbers, self.cells
+        if values is not None:
+            values = values.copy()
+            values[list(rows)] = numbers
+            texts = ["" if np.isnan(one) else _number_text(one).replace(".", decimal) for one in numbers]
+        if cells is not None:
+            cells = cells.clone().scatter(rows, type(cells)([text or None for text in texts], dtype=cells.dtype))
+        return replace(self, values=values, cells=cells)
 
     def text(self, row: int) -> str:
         """One cell as the user would type it."""
@@ -138,6 +150,11 @@ class Table:
     def n_rows(self) -> int:
         return len(self.columns[0]) if self.columns else 0
 
+    @property
+    def is_sheet(self) -> bool:
+        """Whether it began as an `empty_sheet`, and so holds points that the user typed or painted."""
+        return bool(self.columns) and self.columns[0].reason == POINT_NAMES
+
     @cached_property
     def _by_name(self) -> dict[str, Column]:
         return {column.name: column for column in self.columns}
@@ -170,3 +187,11 @@ class Table:
             return replace(column, values=values, cells=cells)
 
         return replace(self.with_columns(map(grown, self.columns)), read_with=None)
+
+
+def empty_sheet(coordinates: Sequence[str] = ("x", "y")) -> Table:
+    """A table to type or paint points in: a column for their names, and one for each coordinate. It is unscaled."""
+    import polars as pl
+
+    names = Column("name", None, pl.Series(dtype=pl.String), POINT_NAMES)
+    return Table("Points", [names, *(Column(name, np.empty(0)) for name in coordinates)], scaling="none")

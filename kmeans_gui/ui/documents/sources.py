@@ -7,18 +7,19 @@ from weakref import WeakKeyDictionary
 
 from PySide6.QtGui import QGuiApplication
 
-from kmeans_gui.model.basics import Progress
+from kmeans_gui.model.basics import KMeansError, Progress
 from kmeans_gui.model.files.options import AmbiguousTable, ReadOptions
 from kmeans_gui.model.files.pictures import PICTURE_SUFFIXES
 from kmeans_gui.model.files.reading import SUFFIXES, parse_table
-from kmeans_gui.model.samples.generators import blank
 from kmeans_gui.model.samples.shipped import load_sample
-from kmeans_gui.model.session import edits, pages
+from kmeans_gui.model.session import cell_edits, edits, pages
 from kmeans_gui.model.session.file.document import SUFFIX
+from kmeans_gui.model.session.legend import TaggedCentroids
 from kmeans_gui.model.session.opening import for_second_file, is_session, read_data
 from kmeans_gui.model.session.requests.results import Results
-from kmeans_gui.model.session.state import new_scene, new_session
-from kmeans_gui.model.tables.table import Table
+from kmeans_gui.model.session.state import Page, Scene, Session, new_scene, new_session
+from kmeans_gui.model.tables.table import Table, empty_sheet
+from kmeans_gui.model.tables.typed_text import textbook_points
 from kmeans_gui.ui.core.jobs import explain
 from kmeans_gui.ui.dialogs.choosers import file_to_open
 from kmeans_gui.ui.dialogs.gallery import GalleryDialog
@@ -28,6 +29,7 @@ from kmeans_gui.ui.documents.documents import DATA, SESSIONS, Documents
 
 Source = Path | str  # a file, or pasted text
 Receiver = Callable[[Table, Path | None], None]
+SHEET_PANELS = "data", "start", "elbow", "vat", "table"
 
 
 class Sources:
@@ -83,7 +85,27 @@ class Sources:
             self._read(source, dialog.options, receive)
 
     def new(self) -> None:
-        self._as_document(blank())
+        self._as_sheet(new_scene(empty_sheet()))
+
+    def _as_sheet(self, scene: Scene) -> None:
+        scene = edits.with_view(scene, panels=SHEET_PANELS)
+        self._documents.take(Session((Page(scene),)), Results(), scene.setup.table.name)
+
+    def _paste_points(self, text: str) -> None:
+        """They are added to a sheet. In place of any other table, they begin a new one."""
+        store, table = self._store, self._store.scene.setup.table
+        if table.is_sheet:
+            store.edit("Paste points", cell_edits.paste, store.shown_centroids, table.n_rows, 0, text)
+            return
+        try:
+            scene = cell_edits.paste(new_scene(empty_sheet()), TaggedCentroids(), 0, 0, text)
+        except KMeansError as error:
+            store.refuse(str(error))
+            return
+        if store.session.is_lesson:
+            store.edit("Change the page's data", pages.in_place_of, scene)
+        else:
+            self._as_sheet(scene)
 
     def open(self, path: Path | None = None) -> None:
         everything = {"All that K-Means Lab opens": [SUFFIX, *SUFFIXES, *PICTURE_SUFFIXES]}
@@ -101,7 +123,10 @@ class Sources:
             self._ask_how(path, ReadOptions(), self._as_data)
 
     def paste(self) -> None:
-        if text := QGuiApplication.clipboard().text():
+        text = QGuiApplication.clipboard().text()
+        if len(text) <= cell_edits.MOST_PASTED and textbook_points(text):
+            self._paste_points(text)
+        elif text:
             self._read(text, ReadOptions(), self._as_data)
         else:
             self._store.refuse("The clipboard holds no text. Copy some cells from a spreadsheet first.")

@@ -4,14 +4,18 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+import numpy as np
+
 from kmeans_gui.model.basics import Labels
 from kmeans_gui.model.session import edits
-from kmeans_gui.model.session.requests.data import BlockCentresRequest, Blocks, BlocksRequest
+from kmeans_gui.model.session.requests.data import BlockCentresRequest, Blocks, BlocksRequest, FeaturesRequest
 from kmeans_gui.model.session.requests.runs import LabelsRequest, SweepRecord
 from kmeans_gui.model.session.state import Scene
 from kmeans_gui.model.tables import rowsets
+from kmeans_gui.model.tables.features import Features
 from kmeans_gui.model.tables.filters import Exclusion
 from kmeans_gui.model.words import counted
+from kmeans_gui.ui.dialogs.centroids import CentroidsDialog
 from kmeans_gui.ui.shell.workspace import Workspace
 
 
@@ -63,8 +67,27 @@ def look_inside(cluster: int, w: Workspace) -> None:
 
 
 def search(w: Workspace) -> None:
-    w.docks.reveal("table")
-    w.docks.panels["table"].setFocus()
+    w.panel("table").setFocus()
+
+
+def start_from_selection(w: Workspace) -> None:
+    """Clusters are numbered in the order of the table's rows."""
+    scene = w.store.scene
+    rows = np.flatnonzero(rowsets.as_mask(scene.view.selection, scene.setup.table.n_rows)).tolist()
+
+    def start(features: Features) -> None:
+        edit_centroids(
+            "Start from rows",
+            lambda now, _: edits.with_view(edits.start_from_rows(now, features, rows), selection=b""),
+            w,
+        )
+
+    w.awaiting.when(FeaturesRequest(scene.setup), "Finding the rows…", start)
+
+
+def type_centroids(w: Workspace) -> None:
+    if CentroidsDialog(w, w.store).ask():
+        w.stage.canvas.setFocus()
 
 
 def check_new_data(w: Workspace) -> None:
