@@ -27,12 +27,13 @@ def test_iris_reaches_the_best_known_sse(seed):
 
 
 @pytest.mark.parametrize("metric", METRICS)
-def test_a_tiny_table_reaches_the_best_of_all_partitions(metric):
-    points = dataset("uniform", 7, 2)
+@pytest.mark.parametrize("copies", [1, [1, 9, 2, 30, 1, 4, 12]])
+def test_a_tiny_table_reaches_the_best_of_all_partitions(metric, copies):
+    points = np.repeat(dataset("uniform", 7, 2), copies, axis=0)
     centre, power = (np.mean, 2) if metric == "euclidean" else (np.median, 1)
 
     def cost(labels):
-        groups = (points[np.equal(labels, j)] for j in set(labels))
+        groups = (points[np.repeat(labels, copies) == j] for j in set(labels))
         return sum((np.abs(group - centre(group, axis=0)) ** power).sum() for group in groups)
 
     assert best_fit(points, 3, metric=metric).sse == pytest.approx(min(map(cost, product(range(3), repeat=7))))
@@ -87,8 +88,9 @@ def test_the_same_groups_get_the_same_numbers_for_any_seed_and_row_order():
         assert np.array_equal(best_fit(points[order], 5, seed=seed).labels, labels[order])
 
 
-def test_the_result_does_not_depend_on_the_cores(monkeypatch):
-    points = dataset("uniform", 150_000, 3)
+@pytest.mark.parametrize("rows", [300, 150_000])
+def test_the_result_does_not_depend_on_the_cores(rows, monkeypatch):
+    points = dataset("uniform", rows, 3)
     run = best_fit(points, 7, seed=3)
     monkeypatch.setattr(parallel, "CORES", 1)
     assert np.array_equal(best_fit(points, 7, seed=3).history, run.history)

@@ -8,10 +8,13 @@ import pytest
 from sklearn.cluster import KMeans
 
 from kmeans_gui.model import KMeansError, lloyd
-from kmeans_gui.model.basics import Cancelled
+from kmeans_gui.model.basics import Cancelled, silent
 from kmeans_gui.model.engine import parallel
 from kmeans_gui.model.geometry.assignment import assign, centres_of, distances_to
+from kmeans_gui.model.geometry.dataset import Dataset
 from kmeans_gui.model.geometry.points import as_points, count_distinct
+from kmeans_gui.model.methods.descent import Until
+from kmeans_gui.model.methods.lloyd import descend
 from kmeans_gui.model.methods.run import Refill
 from tests.benchmarks.harness import dataset
 
@@ -117,12 +120,35 @@ def test_an_empty_cluster_takes_the_farthest_point_that_can_be_spared(metric):
     assert run.sizes.all()
 
 
-def test_digits_are_kept_far_from_the_origin_and_from_the_start():
+@pytest.mark.parametrize("seed", range(20))
+def test_medians_stay_exact_among_equal_values_and_after_refills(seed):
+    rng = np.random.default_rng(seed)
+    points = rng.integers(0, 2 + seed, (40 + 30 * seed, 3)).astype(float)
+    run = lloyd(points, rng.uniform(-seed, 2 + 2 * seed, (6, 3)), metric="manhattan")
+    refilled = {refill.step for refill in run.refills}
+    for step, centroids in enumerate(run.history):
+        apart = costs_to(points, centroids, "manhattan")
+        assert run.costs[step] == pytest.approx(apart.min(axis=1).sum(), rel=1e-12)
+        if step + 1 not in refilled:
+            medians = [np.median(points[apart.argmin(axis=1) == j], axis=0) for j in range(6)]
+            assert np.array_equal(run.history[min(step + 1, run.iterations)], medians)
+
+
+@pytest.mark.parametrize("metric", METRICS)
+def test_a_weight_counts_as_so_many_copies(metric):
+    points, copies = dataset("overlapping", 400, 5), np.random.default_rng(0).integers(1, 9, 400)
+    history, _, costs = textbook(np.repeat(points, copies, axis=0), points[:5], metric)
+    run = descend(Dataset(points, metric, copies.astype(float)), points[:5], Until(), silent).run
+    assert run.history == pytest.approx(history) and run.costs == pytest.approx(costs)
+
+
+@pytest.mark.parametrize("metric", METRICS)
+def test_digits_are_kept_far_from_the_origin_and_from_the_start(metric):
     points = np.round(dataset("overlapping", 3000, 2) * 1024) / 1024
     points[1500:] += 1.7e9
     for start in points[[0, 1, 2, -1, -2]], [[-1e12, 0], [1e12, 0]]:
-        _, labels, costs = textbook(points, start)
-        run = lloyd(points, start)
+        _, labels, costs = textbook(points, start, metric)
+        run = lloyd(points, start, metric=metric)
         assert np.array_equal(run.labels, labels[-1])
         assert run.costs == pytest.approx(costs, rel=1e-9)
 

@@ -8,7 +8,6 @@ import numpy as np
 from kmeans_gui.model.basics import Floats, KMeansError, Labels, Metric, Progress, silent
 from kmeans_gui.model.engine.parallel import spans, spread_reporting
 from kmeans_gui.model.geometry.dataset import Dataset
-from kmeans_gui.model.geometry.sampling import cluster_sizes
 from kmeans_gui.model.limits import MAX_K
 
 Result = TypeVar("Result")
@@ -79,11 +78,8 @@ def centres(data: Dataset, labels: Labels, k: int, progress: Progress = silent) 
     """`centres_of` a dataset, whose weights count."""
     from kmeans_gui.model.geometry import centre_kernels
 
-    checked = _checked(data, labels, k)
-    if not data.manhattan:
-        return centre_kernels.means(data, checked, k, progress)
-    sizes = np.bincount(checked, data.weights, k) if data.weighted else cluster_sizes(checked, k)
-    return centre_kernels.medians(data, checked.copy(), sizes.astype(np.float64), progress)
+    find = centre_kernels.medians if data.manhattan else centre_kernels.means
+    return find(data, _checked(data, labels, k), k, progress)
 
 
 def cluster_totals(data: Dataset, labels: Labels, costs: Floats, k: int) -> tuple[Floats, Floats]:

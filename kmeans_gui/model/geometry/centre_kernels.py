@@ -17,6 +17,7 @@ from kmeans_gui.model.engine.vector_kernels import (
     store_some,
 )
 from kmeans_gui.model.geometry.dataset import Dataset
+from kmeans_gui.model.geometry.sampling import cluster_sizes
 
 _CELLS_AT_ONCE = 1 << 16
 _APART = 8  # spare cells, so that two threads do not count in one cache line
@@ -56,12 +57,13 @@ def _add_up(points: Floats, weights: Floats, labels: Labels, anchors: Floats, su
         sizes[label] += weight
 
 
-def medians(data: Dataset, labels: Labels, sizes: Floats, progress: Progress) -> Floats:
-    """(k, columns), for clusters whose rows weigh `sizes` (k,)."""
-    order, found = data.order(progress), np.full((len(sizes), data.columns), np.nan)
+def medians(data: Dataset, labels: Labels, k: int, progress: Progress) -> Floats:
+    sizes = (np.bincount(labels, data.weights, k) if data.weighted else cluster_sizes(labels, k)).astype(np.float64)
+    order, found = data.order(progress), np.full((k, data.columns), np.nan)
+    labels = labels.copy()  # writable, as the search's are, so that the kernel is compiled once
 
     def find(span: tuple[int, int]) -> None:
-        left = np.empty(len(sizes) + _APART, np.int64)
+        left = np.empty(k + _APART, np.int64)
         fill_medians(data.points, data.weights, order, labels, sizes, *span, found, left)
 
     spread_reporting(find, spans(data.columns, max(2 * _CELLS_AT_ONCE // max(data.rows, 1), 1)), progress)

@@ -50,6 +50,12 @@ def tile_workspace(columns: int) -> tuple[Floats, Ints]:
 
 
 @inner_kernel
+def weight_of(weights: Floats, row: int) -> float:
+    """Empty `weights` count each row once."""
+    return cell(weights, row) if weights.shape[0] else 1.0
+
+
+@inner_kernel
 def fill_tile(points: Floats, starts: Ints, first: int, tile: Floats) -> None:
     """Transposes the rows listed from `first` on into the tile, and prefetches those of the next tile."""
     rows, columns = points.shape
@@ -131,7 +137,7 @@ def label_rows(
 ) -> bool:
     """Fills `labels`, and says whether any row was equally near two centroids.
 
-    Each row's weight and cost are added to its cluster's in `totals`, (2, k). Empty `weights` count each row once.
+    Each row's weight and cost are added to its cluster's in `totals`, (2, k).
     """
     (rows, columns), k = points.shape, centroids.shape[0]
     margin = splat(np.inf)
@@ -145,7 +151,7 @@ def label_rows(
             for lane in range(smaller(WIDTH, count - first)):
                 keep_rolled(lane)
                 row, label = begin + first + lane, np.int64(cell(tile, LABEL + lane))
-                weight = cell(weights, row) if weights.shape[0] else 1.0
+                weight = weight_of(weights, row)
                 set_cell(labels, row, label)
                 add_to_cell(totals, label, weight)
                 add_to_cell(totals, k + label, weight * cell(tile, BEST + lane))

@@ -1,4 +1,5 @@
 """One step of k-means at a time: `assign` and `move`. They give the textbook's results and skip most rows.
+k-medians shares `assign`, and has its own move and tallies: see `median_kernels.py`.
 
 **Hamerly's bounds** (Hamerly, 2010) spare the distances. A row's distance to its own centroid is an upper bound, and
 its distance to the second nearest is a lower bound for all the others. When the centroids move, the upper bound grows
@@ -12,7 +13,7 @@ near them. That gives its mean and its SSE, and changes only when a row comes or
 The rows are cut into fixed pieces, which threads can take in any order. The arrays, by name:
 
     labels, slack            (rows,)
-    measured                 (rows,): step % memory
+    measured                 (rows,): the row's place in `drift`, flat: at that step % memory, and its cluster
     recent                   (memory, k, columns): the centroids of a step, at step % memory
     drift                    (memory, k): from that step to this one
     anchors                  (k, columns)
@@ -28,6 +29,7 @@ from kmeans_gui.model.basics import Floats, Ints, Labels
 from kmeans_gui.model.engine.compiled import inner_kernel, lean_kernel
 from kmeans_gui.model.engine.vector_kernels import (
     WIDTH,
+    add_absolute,
     add_square,
     add_to_cell,
     aligned_zeros,
@@ -47,11 +49,22 @@ from kmeans_gui.model.engine.vector_kernels import (
     store,
     store_some,
     total,
+    where_less,
 )
-from kmeans_gui.model.geometry.distance_kernels import BEST, BLOCK, LABEL, SECOND, distance, nearest, tile_cells
+from kmeans_gui.model.geometry.distance_kernels import (
+    BEST,
+    BLOCK,
+    LABEL,
+    SECOND,
+    distance,
+    nearest,
+    tile_cells,
+    weight_of,
+)
 
 # The cells of a tally: its size, whether a row came or went, then sums of squared offsets, then sums of offsets.
-SIZE, TOUCHED, SQUARES, SUMS = 0, 1, WIDTH, 2 * WIDTH
+SIZE, TOUCHED, COST, SUMS = 0, 1, WIDTH, 2 * WIDTH
+STALE = 1e-5  # a tally whose cost has fallen to this share of its peak has lost its digits
 _GROUP = 64  # rows whose marks fit in one integer
 _ROUNDING = 1e-11  # more than any distance's relative error
 # Slack is float32. These keep it in range and round it down, so that it never promises too much.
@@ -71,13 +84,14 @@ def workspace(columns: int, pieces: int) -> tuple[Floats, Ints]:
 
 
 @lean_kernel
-def measure_drift(centroids: Floats, step: int, recent: Floats, drift: Floats) -> None:
+def measure_drift(centroids: Floats, step: int, manhattan: bool, recent: Floats, drift: Floats) -> None:
     """Fills `drift` for the remembered steps, and remembers this one."""
     memory, k = drift.shape
     for age in range(1, smaller(step + 1, memory)):
         then, longest, runner_up = (step - age) % memory, 0.0, 0.0
         for j in range(k):
-            drift[then, j] = length = math.sqrt(distance(centroids, j, recent[then], j, False))
+            cost = distance(centroids, j, recent[then], j, manhattan)
+            drift[then, j] = length = cost if manhattan else math.sqrt(cost)
             shorter = length if length < longest else longest
             runner_up = shorter if shorter > runner_up else runner_up
             longest = length if length > longest else longest
@@ -99,11 +113,12 @@ def assign(
     end_piece: int,
     centroids: Floats,
     step: int,
+    manhattan: bool,
     points: Floats,
     weights: Floats,
     labels: Labels,
     slack: NDArray[np.float32],
-    measured: NDArray[np.uint8],
+    measured: NDArray[np.uint16],
     drift: Floats,
     anchors: Floats,
     tallies: Floats,
@@ -122,7 +137,7 @@ def assign(
             for first in range(block, smaller(block + BLOCK, end), _GROUP):
                 marks = 0
                 for row in range(first, smaller(first + _GROUP, end)):
-                    met = cell(slack, row) <= cell(drift, cell(measured, row) * k + cell(labels, row))
+                    met = cell(slack, row) <= cell(drift, cell(measured, row))
                     marks |= met << (row - first)
                 while marks:
                     set_cell(due, count, first + lowest_bit(marks))
@@ -134,23 +149,26 @@ def assign(
 
             # Measure them, a tile at a time, and move those that changed cluster from one tally to the other.
             for first in range(0, count, WIDTH):
-                nearest(points, starts, first, centroids, False, tile)
-                gap = root(load(tile, SECOND)) * splat(1 - _ROUNDING) - root(load(tile, BEST))
+                nearest(points, starts, first, centroids, manhattan, tile)
+                best, second = load(tile, BEST), load(tile, SECOND)
+                if not manhattan:
+                    best, second = root(best), root(second)
+                gap = second * splat(1 - _ROUNDING) - best
                 ties += least(gap) <= 1e-150  # the square of anything less loses its digits
                 store(tile, BEST, lesser(gap * splat(_ROUND_DOWN) - splat(_LEAST_SLACK), splat(_MOST_SLACK)))
                 marks = 0
                 for lane in range(smaller(WIDTH, count - first)):
                     keep_rolled(lane)
-                    row = cell(due, first + lane)
-                    marks |= ((np.int64(cell(tile, LABEL + lane)) != cell(labels, row)) | (step == 0)) << lane
+                    row, new = cell(due, first + lane), np.int64(cell(tile, LABEL + lane))
+                    marks |= ((new != cell(labels, row)) | (step == 0)) << lane
                     set_cell(slack, row, cell(tile, BEST + lane))
-                    set_cell(measured, row, now)
+                    set_cell(measured, row, now * k + new)
                 while marks:
                     row, new = cell(due, first + lowest_bit(marks)), np.int64(cell(tile, LABEL + lowest_bit(marks)))
-                    weight = cell(weights, row) if weights.shape[0] else 1.0
+                    weight = weight_of(weights, row)
                     if step:
-                        _tally(points, row, -weight, anchors, cell(labels, row), changes)
-                    _tally(points, row, weight, anchors, new, changes)
+                        tally_row(points, row, -weight, anchors, cell(labels, row), changes, manhattan)
+                    tally_row(points, row, weight, anchors, new, changes, manhattan)
                     set_cell(labels, row, new)
                     all_changed, marks = all_changed + 1, marks & (marks - 1)
     return all_due, all_changed, ties
@@ -175,15 +193,9 @@ def move(
     (k, columns), pieces, cells = centroids.shape, tallies.shape[0] - 1, tallies.shape[2]
     zero, cost, squared_shift, empty, moving, any_stale = splat(0.0), 0.0, 0.0, False, False, False
     for j in range(k):
+        add_changes(tallies, j)
         tally = tallies[pieces, j]
-        for piece in range(pieces):
-            changes = tallies[piece, j]
-            for at in range(0, cells if cell(changes, TOUCHED) else 0, WIDTH):
-                keep_rolled(at)
-                store(tally, at, load(tally, at) + load(changes, at))
-                store(changes, at, zero)
-
-        size, squares = cell(tally, SIZE), total(load(tally, SQUARES))
+        size, squares = cell(tally, SIZE), total(load(tally, COST))
         count, from_anchor, from_centroid, stored_move = splat(size), zero, zero, zero
         for column in range(0, columns, WIDTH):
             keep_rolled(column)
@@ -205,7 +217,7 @@ def move(
         empty |= size == 0
 
         peaks[j] = peak = squares if squares > peaks[j] else peaks[j]
-        stale[j] = lost_digits = size > 0 and scatter < 1e-5 * peak and peak > 1e-290
+        stale[j] = lost_digits = size > 0 and scatter < STALE * peak and peak > 1e-290
         any_stale |= lost_digits
         for column in range(columns if lost_digits else 0):
             keep_rolled(column)
@@ -225,30 +237,48 @@ def recount(
     """Adds every row of the stale clusters to their emptied tallies."""
     for row in range(points.shape[0]):
         if stale[labels[row]]:
-            _tally(points, row, cell(weights, row) if weights.shape[0] else 1.0, anchors, cell(labels, row), tallies[0])
+            weight = weight_of(weights, row)
+            tally_row(points, row, weight, anchors, cell(labels, row), tallies[0], False)
 
 
 @inner_kernel
-def _tally(points: Floats, row: int, weight: float, anchors: Floats, cluster: int, tallies: Floats) -> None:
+def add_changes(tallies: Floats, cluster: int) -> None:
+    """Empties each piece's changes to a cluster into its total."""
+    pieces, _, cells = tallies.shape
+    tally = tallies[pieces - 1, cluster]
+    for piece in range(pieces - 1):
+        changes = tallies[piece, cluster]
+        for at in range(0, cells if cell(changes, TOUCHED) else 0, WIDTH):
+            keep_rolled(at)
+            store(tally, at, load(tally, at) + load(changes, at))
+            store(changes, at, splat(0.0))
+
+
+@inner_kernel
+def tally_row(
+    points: Floats, row: int, weight: float, anchors: Floats, cluster: int, tallies: Floats, manhattan: bool
+) -> None:
     """Adds a row to a cluster's tally. A negative weight takes it out."""
     columns, at = points.shape[1], cluster * tallies.shape[1]
     add_to_cell(tallies, at + SIZE, weight)
     add_to_cell(tallies, at + TOUCHED, 1.0)
-    if columns <= 3:  # too few columns to be worth a vector
+    if columns <= 3 and not manhattan:  # too few columns to be worth a vector
         square = 0.0
         for column in range(3):
             if column < columns:
                 offset = cell(points, row * columns + column) - cell(anchors, cluster * columns + column)
                 add_to_cell(tallies, at + SUMS + column, weight * offset)
                 square += offset * offset
-        add_to_cell(tallies, at + SQUARES, weight * square)
+        add_to_cell(tallies, at + COST, weight * square)
         return
-    weights, squares = splat(weight), load(tallies, at + SQUARES)
+    weights, costs, zero = splat(weight), load(tallies, at + COST), splat(0.0)
     for column in range(0, columns, WIDTH):
         keep_rolled(column)
         left = columns - column
         off = load_some(points, row * columns + column, left) - load_some(anchors, cluster * columns + column, left)
-        weighted = off * weights
-        store(tallies, at + SUMS + column, load(tallies, at + SUMS + column) + weighted)
-        squares = multiply_add(weighted, off, squares)
-    store(tallies, at + SQUARES, squares)
+        if manhattan:
+            added, costs = where_less(off, zero, weights, zero), multiply_add(weights, add_absolute(zero, off), costs)
+        else:
+            added, costs = off * weights, multiply_add(off * weights, off, costs)
+        store(tallies, at + SUMS + column, load(tallies, at + SUMS + column) + added)
+    store(tallies, at + COST, costs)

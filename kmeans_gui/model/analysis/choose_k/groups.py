@@ -61,13 +61,13 @@ def _count_shapes(probe: Probe, most: int) -> int:
     joins = np.sort(spanning_tree(probe.smooth, probe.metric, probe.progress).joins)[::-1]
     widths, closed = {1: NARROW}, 0
     for k in range(2, min(most, len(probe.rows) // (LEAST_ROWS // 2)) + 1):
-        fit = probe.fit("linkage", k)
-        if not fit or probe.graph.cut_share(fit.assignment) > _HOPELESS:
+        labels = probe.linked(k)
+        if labels is None or probe.graph.cut_share(labels) > _HOPELESS:
             break
-        widths[k] = probe.graph.width(fit.assignment)
+        widths[k] = probe.graph.width(labels)
         # The rows of a sparse curve have neighbours in other groups for lack of nearer ones, but none close by.
-        is_clear = min(probe.graph.gap(fit.assignment), joins[k - 2]) > _CLEAR * joins[k - 1]
-        if widths[k] < CLOSED or (is_clear and fit.sizes.min() >= LEAST_ROWS // 2):
+        is_clear = min(probe.graph.gap(labels), joins[k - 2]) > _CLEAR * joins[k - 1]
+        if widths[k] < CLOSED or (is_clear and np.bincount(labels).min() >= LEAST_ROWS // 2):
             closed = k
     return closed or min(widths, key=widths.__getitem__)
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from kmeans_gui.model.analysis.choose_k.bottlenecks import Graph
 from kmeans_gui.model.analysis.choose_k.discrete import without_steps
-from kmeans_gui.model.basics import Floats, Progress
+from kmeans_gui.model.basics import Floats, Labels, Progress
 from kmeans_gui.model.geometry.components import leading_components
 from kmeans_gui.model.geometry.points import count_distinct
 from kmeans_gui.model.geometry.sampling import rows_of_every_cluster
@@ -42,12 +42,19 @@ class Probe:
     def fit(self, name: MethodName, k: int) -> Run | None:
         """The best fit of the mixture or of linkage to the sample, or None where that method has nothing to offer."""
         if (name, k) not in self._fits and count_distinct(self.points, k) == k:
-            if name == "linkage" and self.leading.shape[1] > 1 and k <= self._genie.most_clusters:
+            if name == "linkage" and self._can_link(k):
                 self._fits[name, k] = self._genie.run(k, self.progress)
             elif name == "mixture" and len(self.rows) >= _ROWS_PER_COLUMN * self.points.shape[1] * k:
                 method = method_for(self.metric, name)
                 self._fits[name, k] = method.best_fit(self.points, k, seed=self.seed, progress=self.progress)
         return self._fits.get((name, k))
+
+    def linked(self, k: int) -> Labels | None:
+        """The clusters of `fit("linkage", k)`, without the work of a run that can be played."""
+        return self._genie.labels(k, self.progress) if self._can_link(k) else None
+
+    def _can_link(self, k: int) -> bool:
+        return self.leading.shape[1] > 1 and k <= self._genie.most_clusters
 
     @cached_property
     def _genie(self) -> Genie:

@@ -41,7 +41,8 @@ def silhouette_values(
     points: Floats, labellings: Sequence[Ints | Labels], metric: Metric, progress: Progress
 ) -> Floats:
     """(rows, labellings), from one pass over the pairs. It is 0 for a row alone, and where there is one cluster."""
-    from kmeans_gui.model.geometry.pair_kernels import WIDTH, padded, sum_by_group, tiled
+    from kmeans_gui.model.engine.vector_kernels import WIDTH, aligned_zeros, padded
+    from kmeans_gui.model.geometry.pair_kernels import sum_by_group, tiled
 
     points, groups = frozen(points), np.column_stack(labellings).astype(np.int64)
     counts = groups.max(axis=0) + 1
@@ -51,7 +52,7 @@ def silhouette_values(
 
     def measure(span: tuple[int, int]) -> Floats:
         own, tiles = groups[slice(*span)], tiled(points[slice(*span)])
-        by_tile = np.zeros((len(tiles), len(sizes), WIDTH))
+        by_tile = aligned_zeros(len(tiles) * len(sizes) * WIDTH).reshape(len(tiles), -1, WIDTH)
         sum_by_group(points, groups, tiles, is_manhattan(metric), by_tile)
         sums = by_tile.transpose(0, 2, 1).reshape(-1, len(sizes))[: len(own)]
         with np.errstate(divide="ignore", invalid="ignore"):

@@ -147,12 +147,3 @@ def vat(points: ArrayLike, *, seed: int = 0, metric: Metric = "euclidean", progr
     (order, joins, parents), other, diameter = walk_from_farthest(shown, metric, progress)
     farthest = int(chosen[order[0]]), int(chosen[other])
     return Vat(table, Ordering(chosen[order], joins, parents, farthest, diameter, sampled, metric))
-
-
-def walk_sentence(ordering: Ordering, rows: Ints, position: int) -> str:
-    """What Prim's walk did at `position`. `rows` gives each point's row in the table, from 0."""
-    if position == 0:
-        first, other = (rows[point] + 1 for point in ordering.farthest)
-        return f"Rows {first} and {other} are farthest apart: start at {first}"
-    row, parent = (rows[ordering.order[at]] + 1 for at in (position, ordering.parents[position]))
-    return f"Row {row} is nearest: {ordering.joins[position]:.3g} from row {parent}"

@@ -47,7 +47,19 @@ class Genie:
         self.most_clusters = min(int(np.count_nonzero(tree.joins)) + 1, MAX_K)
 
     def run(self, k: int, progress: Progress = silent) -> Run:
-        """The run to k clusters at the threshold that cuts the fewest edges between neighbours."""
+        """The run to k clusters."""
+        return _played(self._points, self._fitted, self._best(k, progress), k, self._metric, progress)
+
+    def labels(self, k: int, progress: Progress = silent) -> Labels:
+        """The clusters of `run`, numbered in any order. Quicker than it, where all the rows were fitted."""
+        if len(self._fitted) < len(self._points):
+            return self.run(k, progress).assignment
+        hierarchy, labels = self._best(k, progress), np.empty(len(self._points), np.uint8)
+        labels[hierarchy.tree.order] = hierarchy.cut(k)[0]
+        return labels
+
+    def _best(self, k: int, progress: Progress) -> Hierarchy:
+        """That of the threshold whose k clusters cut the fewest edges between neighbours."""
         if k > self.most_clusters:
             raise too_close(k)
 
@@ -56,7 +68,7 @@ class Genie:
             shares = cut_shares(self._neighbours, hierarchy.cut(k)[0][self._judged])
             return float(shares.sum()) + (k - len(shares))  # a cluster too small to be in the graph counts as all cut
 
-        return _played(self._points, self._fitted, min(self._hierarchies, key=cut), k, self._metric, progress)
+        return min(self._hierarchies, key=cut)
 
 
 def run_from_groups(points: Floats, fitted: Ints, groups: list[Ints], metric: Metric, progress: Progress) -> Run:

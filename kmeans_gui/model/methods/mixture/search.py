@@ -5,11 +5,14 @@ from dataclasses import replace
 import numpy as np
 
 from kmeans_gui.model.basics import Floats, Progress, part
+from kmeans_gui.model.geometry.assignment import centres_of
 from kmeans_gui.model.geometry.dataset import Dataset
-from kmeans_gui.model.geometry.pairs import pairwise
+from kmeans_gui.model.geometry.pairs import distances_from
 from kmeans_gui.model.geometry.points import count_distinct
+from kmeans_gui.model.geometry.sampling import sample_rows
+from kmeans_gui.model.methods.descent import Until
 from kmeans_gui.model.methods.linkage.fitting import Genie
-from kmeans_gui.model.methods.lloyd import lloyd
+from kmeans_gui.model.methods.lloyd import descend
 from kmeans_gui.model.methods.mixture.em import affordable, em, gaussians_at, on_all_rows, weighted_sample
 from kmeans_gui.model.methods.mixture.gaussians import (
     expect,
@@ -19,7 +22,7 @@ from kmeans_gui.model.methods.mixture.gaussians import (
     variance_floor,
 )
 from kmeans_gui.model.methods.run import Run, canonical_order, renumbered
-from kmeans_gui.model.methods.search.best_fit import best_fit
+from kmeans_gui.model.methods.search.best_fit import rough_fit
 from kmeans_gui.model.methods.search.greedy import GreedySeeder
 
 # Gains in mean log-likelihood at which EM stops. The rough one is scikit-learn's default.
@@ -27,13 +30,14 @@ _ROUGH, _FINE = 1e-3, 1e-4
 _SEARCH_ROWS = 4000  # on a table of over twice as many rows, the starts are tried on a sample of this size
 _STARTS = 10
 _SEARCH_WORK = 7_000_000  # cycles, for one step from every start
-_LLOYD_STEPS = 20
+_BRIEFLY = Until(max_iter=20)
+_LINKED_ROWS = 1500
 
 
 def likeliest(data: Dataset, k: int, seed: int, progress: Progress) -> Run:
     """The likeliest mixture that EM finds from the best k-means fit and from a few quick ones, numbered canonically."""
-    k_means = best_fit(data.points, k, seed=seed, progress=part(progress, 0, 0.3))
     rng, floor = np.random.default_rng([seed, k]), variance_floor(data.points)
+    k_means = rough_fit(Dataset(data.points, "euclidean"), k, rng, part(progress, 0, 0.3))
     rows, searching = affordable(data, k_means.centroids, part(progress, 0.3, 0.3)), part(progress, 0.3, 0.9)
     if _affordable_starts(min(rows.rows, _SEARCH_ROWS), k, data.columns) < 2:
         run = _rough_run(rows, k_means.centroids, floor, searching)
@@ -81,17 +85,28 @@ def _other_starts(
     """The centroids of `count` quick k-means runs, without repeats, and two starts where k-means goes wrong."""
     if count < 1 or k_means.k == 1 or count_distinct(sample.points, k_means.k + 1) <= k_means.k:
         return []
-    seeder = GreedySeeder(Dataset(sample.points, "euclidean"), rng)
-    runs = (lloyd(sample.points, seeder.start(k_means.k, progress), max_iter=_LLOYD_STEPS) for _ in range(count))
+    plain, k = Dataset(sample.points, "euclidean"), k_means.k
+    seeder = GreedySeeder(plain, rng)
+    runs = (descend(plain, seeder.start(k, progress), _BRIEFLY, progress).run for _ in range(count))
     by_sizes = {tuple(np.sort(run.sizes)): run.centroids for run in runs}
     by_sizes.pop(tuple(np.sort(k_means.sizes)), None)
-    # k-means would rather split a crowd than part small groups, so one start takes the rows farthest from the crowd.
-    apart = k_means.centroids[[k_means.sizes.argmax()]]
-    while len(apart) < k_means.k:
-        apart = np.vstack([apart, sample.points[pairwise(sample.points, apart, "euclidean").min(axis=1).argmax()]])
-    # It also cuts across long groups that lie side by side, which linkage follows.
-    linked = Genie(sample.points, "euclidean", 0, progress).run(k_means.k, progress).centroids
-    return [*by_sizes.values(), apart, linked]
+    return [*by_sizes.values(), _far_apart(plain.points, k_means), *_linked(plain.points, k, rng, progress)]
+
+
+def _far_apart(points: Floats, k_means: Run) -> Floats:
+    """The largest cluster's centroid, then each time the farthest row. k-means would rather split a crowd."""
+    chosen, distances = [k_means.centroids[k_means.sizes.argmax()]], np.full(len(points), np.inf)
+    while len(chosen) < k_means.k:
+        np.minimum(distances, distances_from(chosen[-1], points, "euclidean"), out=distances)
+        chosen.append(points[distances.argmax()])
+    return np.array(chosen)
+
+
+def _linked(points: Floats, k: int, rng: np.random.Generator, progress: Progress) -> list[Floats]:
+    """The centres of linkage's clusters, if it has k. k-means cuts across long groups that lie side by side."""
+    some = points[sample_rows(len(points), _LINKED_ROWS, rng)]
+    genie = Genie(some, "euclidean", 0, progress)
+    return [centres_of(some, genie.labels(k, progress), k)] if k <= genie.most_clusters else []
 
 
 def _rough_run(data: Dataset, centroids: Floats, floor: Floats, progress: Progress) -> Run:

@@ -49,6 +49,12 @@ def best_fits(
         yield (before := run)
 
 
+def rough_fit(data: Dataset, k: int, rng: np.random.Generator, progress: Progress) -> Run:
+    """Nearly the best fit, in any numbering, as a start for another method. A large table is judged by its coreset."""
+    found = explore(data, k, rng, part(progress, 0, 0.8), finals=False)
+    return descend(data, found.centroids, _QUICK, part(progress, 0.8, 1)).run
+
+
 def quick_costs(
     points: ArrayLike, k_max: int, *, seed: int = 0, metric: Metric = "euclidean", progress: Progress = silent
 ) -> Floats:

@@ -27,8 +27,8 @@ _TRIALS_WORK = 2_000_000_000
 _FINALS_WORK = 35_000_000
 
 
-def explore(data: Dataset, k: int, rng: np.random.Generator, progress: Progress) -> Trial:
-    """Searches the smallest coreset, and lets each larger one choose among the best trials of the one before."""
+def explore(data: Dataset, k: int, rng: np.random.Generator, progress: Progress, *, finals: bool = True) -> Trial:
+    """Searches the smallest coreset. With `finals`, each larger one chooses among the best trials of the one before."""
     if k == 1:
         return Trial(data.points[:1], data.points[:1])
     *larger, searched = _coresets(data, k, rng, part(progress, 0, 0.1))
@@ -39,7 +39,8 @@ def explore(data: Dataset, k: int, rng: np.random.Generator, progress: Progress)
     trials = [
         trial for report in _stages(part(progress, 0.1, 0.7), rounds) for trial in search.run([], patience, report)
     ]
-    for judge, report in zip(reversed(larger), _stages(part(progress, 0.7, 1), len(larger)), strict=True):
+    judges = larger[::-1] if finals else []
+    for judge, report in zip(judges, _stages(part(progress, 0.7, 1), len(judges)), strict=True):
         affordable = _FINALS_WORK // judge.step_work(k)
         starts = _finalists(trials, searched, min(affordable, _MOST_FINALISTS))
         if len(starts) == 1 and judge is data:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import cycle, permutations
+from itertools import cycle
 from math import inf
 from typing import Literal
 
@@ -10,8 +10,9 @@ import numpy as np
 
 from kmeans_gui.model.basics import Floats, Progress, part
 from kmeans_gui.model.engine.parallel import spans
-from kmeans_gui.model.geometry.assignment import assign, distances_to, row_costs
+from kmeans_gui.model.geometry.assignment import row_costs
 from kmeans_gui.model.geometry.dataset import WORK_BETWEEN_REPORTS, Dataset
+from kmeans_gui.model.geometry.pairs import pairwise
 from kmeans_gui.model.geometry.points import count_distinct
 from kmeans_gui.model.limits import MAX_K
 from kmeans_gui.model.methods.descent import Descent, Until
@@ -51,8 +52,8 @@ class Trial:
     def resembles(self, other: "Trial", data: Dataset) -> bool:
         """Whether each centroid has a twin in `other`, much nearer to it than points are to their centroids."""
         usual = self.cost / (data.weights.sum() if data.weighted else data.rows)
-        apart = max(_apart(a, b, data).max() for a, b in permutations((self.centroids, other.centroids)))
-        return bool(apart <= 0.2 * usual ** (1 / data.power))
+        apart = pairwise(self.centroids, other.centroids, data.metric)
+        return bool(max(apart.min(axis=0).max(), apart.min(axis=1).max()) <= 0.2 * usual ** (1 / data.power))
 
 
 class Trials:
@@ -115,7 +116,8 @@ class Trials:
             case "cross":
                 extra = other.run.centroids
                 if self._room < self._k:  # no room for them all, so those least like ours
-                    extra = extra[np.argsort(-_apart(extra, run.centroids, data))[: max(self._room, depth)]]
+                    apart = pairwise(extra, run.centroids, data.metric).min(axis=1)
+                    extra = extra[np.argsort(-apart)[: max(self._room, depth)]]
             case "split":
                 extra = (run.centroids + self._noise(best) / 100)[np.argsort(-best.errors)[:depth]]
             case "draw":
@@ -178,8 +180,3 @@ def polish(data: Dataset, descent: Descent, progress: Progress) -> Descent:
         polished=True,
     )
     return Descent(polished, after.errors, descent.tied or after.tied)
-
-
-def _apart(centroids: Floats, others: Floats, data: Dataset) -> Floats:
-    """Each centroid's distance to the nearest of the others."""
-    return distances_to(centroids, others, assign(centroids, others, data.metric), data.metric)
