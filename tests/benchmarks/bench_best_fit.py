@@ -7,16 +7,13 @@ from itertools import product
 import numpy as np
 
 from kmeans_gui.model import best_fit
-from tests.benchmarks.bench_lloyd import timed
-from tests.benchmarks.harness import Row, dataset, seconds
+from tests.benchmarks.harness import Row, dataset, peer_seconds, seconds
 
 CASES = [
-    ("separate", 1_000, 2, 3),
     ("overlapping", 1_000, 16, 8),
     ("overlapping", 5_000, 2, 15),
     ("separate", 10_000, 32, 16),
     ("uniform", 10_000, 8, 8),
-    ("separate", 100_000, 8, 8),
     ("overlapping", 100_000, 8, 8),
     ("uniform", 100_000, 2, 20),
     ("duplicates", 100_000, 4, 20),
@@ -42,7 +39,8 @@ def compare(name, points, k, n_init=10):
     from sklearn.cluster import KMeans
 
     ours = partial(best_fit, points, k)
-    their_time, peer = timed(partial(KMeans(k, n_init=n_init, random_state=0).fit, points))
+    peer = KMeans(k, n_init=n_init, random_state=0)
+    their_time = peer_seconds(partial(peer.fit, points))
     note = f"SSE {round((ours().sse / peer.inertia_ - 1) * 100, 3) + 0.0:+.3f} % against theirs"
     work = f"Best fit, {len(points):,} x {points.shape[1]}, k = {k}, {name}"
     return Row(

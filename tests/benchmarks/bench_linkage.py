@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from kmeans_gui.model.methods.catalogue import final_model, method_for
-from tests.benchmarks.harness import Row, dataset, seconds
+from tests.benchmarks.harness import Row, dataset, peer_seconds, seconds
 
 K = 8
 best_fit = partial(method_for("euclidean", "linkage").best_fit, k=K)
@@ -20,7 +20,7 @@ def beside_genieclust():
 
     for kind in "separate", "uniform":
         points = dataset(kind, 1_000_000, 2)
-        ours, theirs = seconds(partial(best_fit, points), 2), seconds(partial(peer, points), 2)
+        ours, theirs = seconds(partial(best_fit, points), 2), peer_seconds(partial(peer, points))
         yield Row("Linkage, 1,000,000 x 2", ours, "genieclust", theirs, 2, kind)
 
 

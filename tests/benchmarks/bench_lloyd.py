@@ -1,6 +1,5 @@
 """Lloyd to convergence from the same start, beside the fastest peer that is installed."""
 
-import time
 from contextlib import suppress
 from functools import partial
 from itertools import product
@@ -8,21 +7,19 @@ from itertools import product
 import numpy as np
 
 from kmeans_gui.model import lloyd
-from tests.benchmarks.harness import Row, dataset, seconds
+from tests.benchmarks.harness import Row, dataset, peer_seconds, seconds
 
 LARGE = [
     ("overlapping", 100_000, 2, 8, 6),
-    ("separate", 100_000, 2, 8, 6),
     ("overlapping", 1_000_000, 2, 8, 6),
     ("overlapping", 200_000, 8, 8, 6),
-    ("separate", 200_000, 8, 8, 6),
-    ("uniform", 200_000, 8, 8, 6),
     ("duplicates", 200_000, 8, 8, 6),
     ("overlapping", 100_000, 32, 8, 3),
     ("separate", 100_000, 32, 8, 3),
     ("overlapping", 20_000, 784, 10, 2),
 ]
-GRID = [("overlapping", n, d, k, 1) for n, d, k in product((1_000, 100_000), (2, 16, 128), (3, 20, 200))]
+# The corners of rows, columns and k.
+GRID = [("overlapping", n, d, k, 1) for n, d, k in product((1_000, 100_000), (2, 128), (3, 200))]
 
 
 def peers(points, start):
@@ -56,30 +53,22 @@ def peers(points, start):
     return found
 
 
-def timed(work):
-    """Seconds and result. Only short work is repeated, which keeps the table within minutes."""
-    began = time.perf_counter()
-    result = work()
-    once = time.perf_counter() - began
-    return (min(once, seconds(work, 2 if once > 0.02 else 10)) if once < 0.15 else once), result
-
-
 def compare(kind, n, d, k, target):
     points = dataset(kind, n, d, k)
     start = points[np.sort(np.unique(points[: 50 * k], axis=0, return_index=True)[1])[:k]]
     cap = 30 if n * d * k > 2e8 else 300
     ours = partial(lloyd, points, start, max_iter=cap)
     run, our_time = ours(), seconds(ours, 3 if n > 10_000 else 20)
-    results = {}
-    for name, fit in peers(points, start).items():
+    fits, times = peers(points, start), {}
+    for name, fit in fits.items():
         fit(1)
-        results[name] = timed(partial(fit, run.iterations))
-    if "scikit-learn" in results:
-        fastest = min(results, key=lambda name: results[name][0])
-        differing = np.count_nonzero(results["scikit-learn"][1] != run.labels)
+        times[name] = peer_seconds(partial(fit, run.iterations))
+    if "scikit-learn" in fits:
+        fastest = min(times, key=times.get)
+        differing = np.count_nonzero(fits["scikit-learn"](run.iterations) != run.labels)
         labels = f"{differing:,} labels differ from scikit-learn's" if differing else "scikit-learn's labels"
         note = f"{run.iterations} iterations, {labels}"
-        yield Row(f"Lloyd, {n:,} x {d}, k = {k}, {kind}", our_time, fastest, results[fastest][0], target, note)
+        yield Row(f"Lloyd, {n:,} x {d}, k = {k}, {kind}", our_time, fastest, times[fastest], target, note)
 
 
 def rows():

@@ -4,7 +4,7 @@ from contextlib import suppress
 from functools import partial
 
 from kmeans_gui.model import best_fit, outliers
-from tests.benchmarks.harness import Row, dataset, seconds
+from tests.benchmarks.harness import Row, dataset, peer_seconds, seconds
 
 CASES = [(100_000, 2), (100_000, 8), (100_000, 32), (1_000_000, 8)]
 
@@ -20,5 +20,5 @@ def rows():
             points = dataset("overlapping", n, d)
             ours = seconds(partial(outliers, points, best_fit(points, 8)))
             yield Row(
-                f"Outlier scores, {n:,} x {d}", ours, "Isolation Forest", seconds(partial(forest, points), 1), 5, ""
+                f"Outlier scores, {n:,} x {d}", ours, "Isolation Forest", peer_seconds(partial(forest, points)), 5, ""
             )

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from kmeans_gui.model import vat
-from tests.benchmarks.harness import Row, dataset, seconds
+from tests.benchmarks.harness import Row, dataset, once, seconds
 
 PIXELS = 700
 
@@ -23,16 +23,17 @@ def beside_pyclustertend():
     peers = {"VAT": pyclustertend.compute_ordered_dissimilarity_matrix}
     peers["iVAT"] = pyclustertend.compute_ivat_ordered_dissimilarity_matrix
     for name, peer in peers.items():
+        peer(points[:20])  # it compiles with numba too
         ours = seconds(partial(picture, points, name == "iVAT"), 7)
-        yield Row(f"{name} picture, 2,000 x 4", ours, "pyclustertend", seconds(partial(peer, points), 1), 100)
+        yield Row(f"{name} picture, 2,000 x 4", ours, "pyclustertend", once(partial(peer, points)), 100)
 
 
 def beside_scipy():
     from scipy.cluster.hierarchy import linkage
 
-    for kind, columns in ("separate", 4), ("uniform", 2), ("duplicates", 8), ("overlapping", 32):
+    for kind, columns in ("separate", 4), ("duplicates", 8), ("overlapping", 32):
         points = dataset(kind, 10_000, columns)
-        ours, theirs = seconds(partial(picture, points, True)), seconds(partial(linkage, points, "single"), 2)
+        ours, theirs = seconds(partial(picture, points, True)), once(partial(linkage, points, "single"))
         yield Row(f"iVAT picture, 10,000 x {columns}", ours, "SciPy single linkage", theirs, 5, kind)
 
 

@@ -26,15 +26,30 @@ class Row:
     unit: str = "s"
 
 
-def seconds(work, repeats=3):
-    """The best of `repeats` calls, after one that warms the caches."""
+def once(work):
+    began = time.perf_counter()
     work()
-    times = []
-    for _ in range(repeats):
-        began = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - began)
+    return time.perf_counter() - began
+
+
+def seconds(work, repeats=3):
+    """The best of `repeats` calls after one that warms the caches. Slow work is called fewer times, but twice."""
+    times = [once(work), once(work)]
+    while len(times) <= repeats and sum(times) < 2:
+        times.append(once(work))
     return min(times)
+
+
+def peer_seconds(work):
+    """As `seconds`, but a slow peer is called once. A quick one is also tried on one thread, which can be faster."""
+    from threadpoolctl import threadpool_limits
+
+    if (first := once(work)) > 2:
+        return first
+    repeats = min(int(0.2 / first), 10)
+    with threadpool_limits(1):
+        alone = min(once(work) for _ in range(repeats + 1))
+    return min(first, alone, *(once(work) for _ in range(repeats + (first < 0.5))))
 
 
 def dataset(kind, n, d, k=8, seed=0):
