@@ -31,6 +31,8 @@ from kmeans_gui.ui.widgets.sheet import Sheet
 
 Value = TypeVar("Value")
 SIZE = QSize(600, 460)  # of a picture: its text can still be read when that is the width of a phone
+TALLEST_TABLE = 600  # pixels; a taller one would not fit on its printed page
+WORKING = "working", "pseudocode"
 TEXT_SCALE = 1.15
 PAGE_BYTES = 4_200_000  # shared among the playbacks; with the last picture of each and the notes, that is under 5 MB
 STILL_WEIGHT = 0.1  # a still's share of them, against a playback's
@@ -50,7 +52,7 @@ def run_page(scene: Scene) -> Page:
 def _is_played(scene: Scene, subject: str) -> bool:
     """The matrix only changes its coloured strips along a run, which is not worth a playback."""
     if scene.view.walk is not None:
-        return subject in (CANVAS, "vat", "working", "pseudocode")
+        return subject in (CANVAS, "vat", *WORKING)
     return scene.run is not None and subject in PLAYED and subject != "vat"
 
 
@@ -60,7 +62,14 @@ def _weight(page: Page) -> float:
     return sum(1 if _is_played(scene, subject) else STILL_WEIGHT for scene in scenes for subject in page.subjects)
 
 
-def _letterings(drawing: bytes) -> Iterator[Lettering]:
+def _figure(subject: Subject) -> QWidget:
+    """A table is shown whole if it is short. Otherwise, and for the working, the picture is that of the slide."""
+    figure = subject.figure
+    as_on_slide = subject.key in WORKING or figure.height() > TALLEST_TABLE
+    return subject.view if isinstance(figure, Sheet) and as_on_slide else figure
+
+
+def _letterings(drawing: bytes, scale: float) -> Iterator[Lettering]:
     """The text of an SVG that Qt wrote, where each group states its whole transform."""
     for group in ElementTree.fromstring(drawing.translate(None, CONTROLS)).iter():
         for text in group.findall("{*}text"):
@@ -68,7 +77,7 @@ def _letterings(drawing: bytes) -> Iterator[Lettering]:
                 x, y, height = (round(float(text.attrib[name]), 1) for name in ("x", "y", "font-size"))
                 font = LIGHT.font(height, bold=int(text.attrib["font-weight"]) > 500)
                 width = round(QFontMetricsF(font).horizontalAdvance(words), 1)
-                yield Lettering(words, group.get("transform", ""), x, y, height, width)
+                yield Lettering(words, f"scale({scale:.3g}) {group.get('transform', '')}", x, y, height, width)
 
 
 def _stop(line: Timeline) -> Stop:
@@ -95,6 +104,8 @@ class _Recorder:
         subject = Subject(self._window, scene, key, self._work.results, self._jobs, self._theme, concealed=concealed)
         self._subjects.append(subject)
         dress(subject, self._theme)
+        for child in subject.findChildren(QWidget):  # under a style sheet, they would take the program's palette
+            child.setPalette(subject.palette())
         subject.show_off_screen(SIZE)
 
     def _close(self) -> None:
@@ -114,17 +125,20 @@ class _Recorder:
 
     def _shoot(self, subject: Subject, film: Film | None, position: int) -> Film:
         def begin() -> tuple[str, QSize, Callable[[], QImage], bytes]:
-            # A panel that scrolls shows what it does on the slide, and not its whole content.
-            figure = subject.view if isinstance(figure := subject.figure, Sheet) else figure
+            figure = _figure(subject)
             return figure.accessibleName(), figure.size(), begin_image(figure, self._theme), bare_svg(figure)
 
         name, size, finish, drawing = self._gui(begin)
-        film = film or Film(self.album, name or subject.key, size.width(), size.height())
+        room = size.expandedTo(QSize(SIZE.width(), SIZE.height() if subject.key in PLAYED else 0))
+        film = film or Film(self.album, name or subject.key, room.width(), room.height())
+        shrink = min(film.width / size.width(), film.height / size.height(), 1)  # a table may grow as the run goes on
         image = blank_image(film.width, film.height, SHARPNESS, QImage.Format.Format_RGBX8888)
         image.fill(QColor(self._theme.surface))
         with QPainter(image) as painter:
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+            painter.scale(shrink, shrink)
             painter.drawImage(0, 0, finish())
-        film.add(position, pixels_of(image)[..., None].view(np.uint8), list(_letterings(drawing)))
+        film.add(position, pixels_of(image)[..., None].view(np.uint8), list(_letterings(drawing, shrink)))
         return film
 
     def _play(self, recording: Recording, played: Sequence[int], opening: Timeline, budget: float) -> None:

@@ -20,7 +20,7 @@ class Lettering(NamedTuple):
     """A piece of a picture's text. The page lays it unseen over the picture, to be selected, found and read out."""
 
     text: str
-    transform: str  # an SVG matrix
+    transform: str  # as SVG writes it
     x: float
     y: float  # of the baseline
     size: float
