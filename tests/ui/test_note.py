@@ -29,8 +29,9 @@ def ink(note, text, theme):
 
 
 @pytest.mark.parametrize("theme", [replace(LIGHT, scale=3), replace(DARK, scale=5)])
-def test_a_formula_stands_on_the_baseline_in_the_colour_of_the_text(note, theme):
-    inked = ink(note, "L $\\mathrm{L}$ $\\frac{a}{b}$", theme)
+@pytest.mark.parametrize("text", ["L $\\mathrm{z}$", "L $\\mathrm{L}$ $\\frac{a}{b}$", "|L $\\mathrm{z}$|\n|-|"])
+def test_a_formula_stands_on_the_baseline_in_the_colour_of_the_text(note, theme, text):
+    inked = ink(note, text, theme)
     columns = np.flatnonzero(inked.any(axis=0))
     word, formula = np.split(columns, np.flatnonzero(np.diff(columns) > theme.px(3)) + 1)[:2]
     feet = [np.flatnonzero(inked[:, letter].any(axis=1))[-1] for letter in (word, formula)]

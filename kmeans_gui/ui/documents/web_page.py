@@ -104,8 +104,6 @@ class _Recorder:
         subject = Subject(self._window, scene, key, self._work.results, self._jobs, self._theme, concealed=concealed)
         self._subjects.append(subject)
         dress(subject, self._theme)
-        for child in subject.findChildren(QWidget):  # under a style sheet, they would take the program's palette
-            child.setPalette(subject.palette())
         subject.show_off_screen(SIZE)
 
     def _close(self) -> None:

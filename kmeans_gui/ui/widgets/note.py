@@ -53,8 +53,11 @@ class _FormulaPainter(QPyTextObject):
         return QSizeF(formula.width * em, 2 * max(formula.ascent * em - middle, formula.descent * em + middle))
 
     def drawObject(self, painter: QPainter, box: Any, document: QTextDocument, at: int, form: QTextFormat) -> None:
-        formula, em, middle = self._measure(document, form)
-        top = box.center().y() + middle - formula.ascent * em
+        formula, em, _ = self._measure(document, form)
+        # Qt makes room for the box as `_measure` says, but then centres it on the line, off the baseline.
+        block = document.findBlock(at)
+        line = block.layout().lineForTextPosition(at - block.position())
+        top = document.documentLayout().blockBoundingRect(block).top() + line.y() + line.ascent() - formula.ascent * em
         drawing = QSvgRenderer(QByteArray(formula.svg.replace("currentColor", self.theme.text).encode()))
         drawing.render(painter, QRectF(box.left(), top, formula.width * em, (formula.ascent + formula.descent) * em))
 
