@@ -3,6 +3,7 @@
 import gc
 import time
 from contextlib import contextmanager
+from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QCoreApplication, QEvent, QPoint, QPointF, Qt, QTimer
@@ -292,7 +293,7 @@ def described(lab):
     setup, swept = scene.setup, lab.panels["elbow"].sweep.value
     return {
         "cells": [[column.text(row) for row in range(min(len(column), 700))] for column in setup.table.columns[:12]],
-        "setup": (setup.columns, setup.scaling, setup.metric, setup.fill_missing, setup.erased),
+        "setup": replace(setup, table=None),
         "settings": (scene.controls, scene.display, scene.view, scene.current, scene.compared),
         "runs": [
             (entry.id, entry.name, entry.request.origin, entry.request.k, entry.request.start) for entry in scene.runs
@@ -304,6 +305,6 @@ def described(lab):
         "verdict": swept and swept.verdict,
         "starts": scene.many_starts and scene.many_starts.first.seed,
         "new data": scene.new_data and scene.new_data.n_rows,
-        "pages": [(page.title, page.note) for page in store.session.pages],
+        "pages": [(page.title, page.note, page.answer, page.subjects) for page in store.session.pages],
         "page": store.session.index,
     }

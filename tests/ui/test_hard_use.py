@@ -9,53 +9,35 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 from PySide6.QtCore import QPoint, QPointF
 
-from kmeans_gui.model.tables.features import build_features
-from kmeans_gui.model.tables.rowsets import as_mask
+from kmeans_gui.model.session import edits
+from kmeans_gui.model.session.file.document import load_session
+from kmeans_gui.ui.shell import handlers
 from kmeans_gui.ui.shell.docks import TABBED
-from tests.ui.lab import RIGHT, Lab, nearest
+from tests.ui.agreement import check_the_window
+from tests.ui.lab import RIGHT, Lab, choose_file
 
 places = st.tuples(st.floats(0.05, 0.95), st.floats(0.3, 0.95))
 paths = st.lists(places, min_size=2, max_size=4)
-KEYS = [
-    "Right",
-    "Left",
-    "Home",
-    "End",
-    "Space",
-    "N",
-    "B",
-    "K",
-    "M",
-    "V",
-    "U",
-    "L",
-    "Del",
-    "+",
-    "-",
-    "F",
-    "Esc",
-    "PgUp",
-    "PgDown",
-]
+KEYS = [*"NBKMVULF+-", "Right", "Left", "Home", "End", "Space", "Del", "Esc", "PgUp", "PgDown"]
 COMMANDS = [
-    "clear",
-    "start_from_blocks",
-    "delete_run",
-    "unerase",
-    "add_page",
-    "reset_page",
-    "delete_page",
-    "tick_all",
-    "rings",
+    *("clear", "start_from_blocks", "take_blocks", "delete_run", "unerase", "leave_out", "rings"),
+    *("add_page", "update_page", "reset_page", "delete_page", "tick_all", "tick_usual", "dark", "light"),
 ]
+EXPORTS = {"export_report": "html", "export_rows": "xlsx", "export_summary": "csv", "export_working": "csv"}
+columns = st.integers(1, 4)  # a, b, c and plan, by their places, as they may be renamed
 
 
 def write_table(path, seed):
     rng = np.random.default_rng(seed)
     values = (rng.normal(size=(40, 3)) + rng.integers(3, size=(40, 1)) * 5).round(1)
     values[rng.integers(40), 1] = np.nan
-    np.savetxt(path, values, "%.1f", ",", header="a,b,c", comments="")
+    lines = (f"P{at},{a},{b},{c},{rng.choice(['free', 'pro', 'team'])}\n" for at, (a, b, c) in enumerate(values))
+    path.write_text("name,a,b,c,plan\n" + "".join(lines))
     return path
+
+
+def agree(box):
+    box.defaultButton().click()
 
 
 class HardUse(RuleBasedStateMachine):
@@ -77,6 +59,10 @@ class HardUse(RuleBasedStateMachine):
             self.lab.canvas, QPointF(area.width() * place[0], area.height() * place[1]) + area.topLeft()
         )
 
+    def on_canvas(self, at):
+        canvas = self.lab.canvas
+        return self.lab.within(canvas, canvas.mapping.kept_inside(at) + canvas.area.topLeft())
+
     @rule(place=places, waits=st.booleans())
     def click(self, place, waits):
         self.lab.store.set_tool("centroids")
@@ -88,9 +74,7 @@ class HardUse(RuleBasedStateMachine):
     def drag_or_remove_a_centroid(self, index, path, remove, waits):
         lab, centroids = self.lab, self.lab.canvas.picker.centroid_places()
         lab.store.set_tool("centroids")
-        at = lab.within(
-            lab.canvas, lab.canvas.mapping.kept_inside(centroids[index % len(centroids)]) + lab.canvas.area.topLeft()
-        )
+        at = self.on_canvas(centroids[index % len(centroids)])
         lab.click(at, RIGHT) if remove else lab.drag(at, *map(self.at, path), settle=waits)
 
     @rule(tool=st.sampled_from("PEOS"), path=paths, waits=st.booleans())
@@ -108,10 +92,8 @@ class HardUse(RuleBasedStateMachine):
     def press_in_mid_drag(self, tool, path, key):
         lab = self.lab
         lab.store.set_tool(tool)
-        held = [
-            lab.canvas.mapping.kept_inside(at) + lab.canvas.area.topLeft() for at in lab.canvas.picker.centroid_places()
-        ]
-        lab.down(lab.within(lab.canvas, held[0]) if held else self.at(path[0]))
+        held = lab.canvas.picker.centroid_places()
+        lab.down(self.on_canvas(held[0]) if held else self.at(path[0]))
         lab.move(self.at(path[1]))
         lab.press(key, key)
         lab.move(self.at(path[0]))
@@ -126,16 +108,94 @@ class HardUse(RuleBasedStateMachine):
         scrubber = self.lab.stage.transport.scrubber
         self.lab.click(self.lab.within(scrubber, QPoint(int((scrubber.width() - 1) * share), 20)))
 
-    @rule(name=st.sampled_from("abc"))
-    def change_columns(self, name):
+    def name_of(self, column):
+        return self.lab.scene.setup.table.columns[column].name
+
+    def fill_in(self, command, fill):
+        """Opens a command's dialog, fills it in and accepts it. What it refuses is cancelled."""
+
+        def respond(dialog):
+            fill(dialog)
+            dialog.ok.click()
+            if dialog.isVisible():
+                assert dialog.problem.text
+                dialog.reject()
+
+        with self.lab.answering(respond):
+            self.lab.menu(command)
+
+    @rule(column=columns)
+    def change_columns(self, column):
         self.lab.window.docks.reveal("data")
         self.lab.settle()
-        self.lab.tick(name)
+        self.lab.tick(self.name_of(column))
+
+    @rule(column=columns, transform=st.integers(0, 4), weight=st.sampled_from([0.5, 1, 3]), rename=st.booleans())
+    def treat_a_column(self, column, transform, weight, rename):
+        def fill(dialog):
+            self.lab.choose(dialog.column, self.name_of(column))
+            self.lab.choose(dialog.transform, dialog.transform.itemText(transform % dialog.transform.count()))
+            dialog.weight.setValue(weight)
+            dialog.name.setText(dialog.name.text() + " <b>" * rename)
+
+        self.fill_in("column", fill)
+
+    @rule(column=columns, value=st.sampled_from(["-50", "3", "8.5", "pro", ""]))
+    def filter_rows(self, column, value):
+        def fill(dialog):
+            self.lab.choose(dialog.column, self.name_of(column))
+            dialog.value.setEditText(value)
+
+        self.fill_in("filter", fill)
+
+    @precondition(lambda self: self.lab.scene.setup.conditions or self.lab.scene.setup.exclusions)
+    @rule()
+    def remove_a_filter(self):
+        store, setup = self.lab.store, self.lab.scene.setup
+        store.edit("Remove", edits.remove_filter, store.shown_centroids, (*setup.conditions, *setup.exclusions)[0])
+
+    @precondition(lambda self: self.lab.store.ended_run)
+    @rule(index=st.integers(0, 9))
+    def look_inside(self, index):
+        handlers.look_inside(index % self.lab.record.k, self.lab.window)
+
+    @rule(text=st.sampled_from(["P1", "pro", "nowhere", ""]))
+    def search(self, text):
+        self.lab.press("Ctrl+F")
+        self.lab.enter(self.lab.panels["table"].search, text)
+
+    @rule(place=places)
+    def point_at(self, place):
+        picker = self.lab.canvas.picker
+        for at in self.at(place), *(self.on_canvas(one) for one in picker.centroid_places()[:1]):
+            self.lab.move(at)
+            self.lab.canvas.repaint()
+
+    @rule(command=st.sampled_from(sorted(EXPORTS)))
+    def export(self, command):
+        if self.lab.window.commands.actions[command].isEnabled():
+            self.lab.write(command, self.folder / f"out.{EXPORTS[command]}").unlink()
+
+    @rule()
+    def share(self):
+        with self.lab.answering(agree, choose_file(path := self.folder / "shared.kmeans")):
+            self.lab.menu("share")
+        shared, _ = load_session(path)
+        assert len(shared.pages) == len(self.lab.store.session.pages)
+
+    @rule(keys=st.lists(st.sampled_from([key for key in KEYS if key != "Esc"]), max_size=4))
+    def present(self, keys):
+        self.lab.canvas.setFocus()
+        self.lab.press("F11", *keys, settle=False)
+        self.lab.player.pause()
+        self.lab.settle()
+        self.lab.window.repaint()
+        self.lab.press("F11")
 
     @rule(
         change=st.sampled_from(
             [
-                *(("scaling", name) for name in ("None", "0 to 1")),
+                *(("scaling", name) for name in ("None", "0 to 1", "Automatic")),
                 *(("distance", name) for name in ("Manhattan", "Euclidean")),
                 *(("method", name) for name in ("Linkage", "Gaussian mixture")),
             ]
@@ -144,7 +204,8 @@ class HardUse(RuleBasedStateMachine):
     def change_the_space(self, change):
         key = "data" if change[0] == "scaling" else "start"
         self.lab.window.docks.reveal(key)
-        self.lab.choose(getattr(self.lab.panels[key], change[0]), change[1])
+        if (choice := getattr(self.lab.panels[key], change[0])).findText(change[1]) >= 0:
+            self.lab.choose(choice, change[1])
 
     @rule(key=st.sampled_from(TABBED))
     def look_at(self, key):
@@ -166,23 +227,22 @@ class HardUse(RuleBasedStateMachine):
         self.lab = Lab(self.folder / "first.csv")
         self.lab.explore()
 
-    @rule(place=places, name=st.sampled_from("abc"), keys=st.lists(st.sampled_from(KEYS[:-2]), max_size=3))
-    def visit_results(self, place, name, keys):
+    @rule(place=places, column=columns, keys=st.lists(st.sampled_from(KEYS[:-2]), max_size=3))
+    def visit_results(self, place, column, keys):
         lab = self.lab
         lab.press("Ctrl+2", *keys, settle=False)
         lab.settle()
         lab.click(self.at(place))
-        self.change_columns(name)
+        self.change_columns(column)
         if not lab.panels["segments"].is_empty:
             assert len(lab.panels["segments"].cards.cards) == lab.record.k
         lab.explore()
 
     @rule()
     def save_and_reopen(self):
-        if notice := next(
-            (panel.notice for panel in self.lab.panels.values() if panel.notice.text == "Cancelled."), None
-        ):
-            notice.buttons[0].click()
+        for panel in self.lab.panels.values():
+            if panel.isVisible() and panel.notice.text == "Cancelled.":
+                panel.notice.buttons[0].click()
         self.lab.store.record.resume()
         self.lab.settle()
         self.lab.reopen(self.folder / "work.kmeans")
@@ -202,57 +262,7 @@ class HardUse(RuleBasedStateMachine):
         lab.player.pause()
         lab.settle()
         lab.explore()  # undo and a turn of the page can lead back to Results
-        store, scene, frame, panels = lab.store, lab.scene, lab.canvas.frame, lab.panels
-        assert not store.drafting and lab.window.isWindowModified() == store.modified
-        if store.features.error:
-            assert frame is None and lab.notices.problem.isVisible()
-            return
-        features = build_features(scene.setup)
-        assert frame.setup == scene.setup and np.array_equal(frame.features.points, features.points)
-        self.check_the_data_panels(features)
-        if panels["runs"].isVisible() and not scene.many_starts:
-            assert panels["runs"].grid.rows == len(scene.runs)
-        if store.run_request is None or lab.player.walking:
-            assert frame.labels is None
-        elif lab.record and lab.record.method == "kmeans":
-            self.check_the_run_panels(features)
-
-    def check_the_data_panels(self, features):
-        scene, elbow, vat = self.lab.scene, self.lab.panels["elbow"], self.lab.panels["vat"]
-        if not elbow.is_empty and scene.setup.metric == "euclidean":
-            assert np.isclose(elbow.chart.costs[0], ((features.points - features.points.mean(axis=0)) ** 2).sum())
-        if not vat.is_empty:
-            assert not vat.view.dimmed and sorted(vat.view.matrix.rows) == list(features.rows)
-            selected = as_mask(scene.view.selection, scene.setup.table.n_rows)[vat.view.matrix.rows]
-            assert (
-                np.array_equal(vat.view.marks.selected, selected)
-                if scene.view.selection
-                else vat.view.marks.selected is None
-            )
-
-    def check_the_run_panels(self, features):
-        lab, store, panels = self.lab, self.lab.store, self.lab.panels
-        frame, moment, metric = lab.canvas.frame, store.moment, lab.scene.setup.metric
-        assert np.allclose(frame.centroids, lab.record.history[moment.centroid_step]) and frame.tags == store.tags
-        assert np.allclose(features.to_units(frame.centroids), lab.centroids)
-        centroids = lab.record.history[moment.label_step]
-        expected = centroids[nearest(features.points, centroids, metric)]
-        # By distance and not by label: rounding may break an exact tie either way.
-        order = 2 if metric == "euclidean" else 1
-        assert np.allclose(
-            *(np.linalg.norm(features.points - at, order, axis=1) for at in (expected, centroids[frame.labels]))
-        )
-        if not panels["vat"].is_empty:
-            assert np.array_equal(panels["vat"].view.marks.labels, frame.labels)
-        if panels["table"].isVisible():
-            grid = panels["table"].grid
-            shown = {int(grid.text(row, 0).replace(",", "")) - 1: grid.text(row, 1) for row in range(grid.rows)}
-            assert [shown[row] for row in features.rows] == [store.tags[label].title for label in frame.labels]
-        if panels["clusters"].isVisible() and moment.at_end:
-            sizes = [int(panels["clusters"].grid.text(row, 1).split()[0]) for row in range(lab.record.k)]
-            assert sizes == np.bincount(frame.labels, minlength=lab.record.k).tolist()
-        if panels["outliers"].isVisible() and moment.at_end:
-            assert np.array_equal(panels["outliers"].scores.value.labels, frame.labels)
+        check_the_window(lab)
 
 
 TestHardUse = HardUse.TestCase
