@@ -25,7 +25,7 @@ def choose(lab, title, text):
 
 class CountPanel(Panel):
     key, title = "count", "Count"
-    place = Place("right", 65, on_request, presented=False)
+    place = Place("right", 65, on_request)
 
     def build(self, store, services):
         self.count = label()

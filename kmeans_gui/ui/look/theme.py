@@ -164,8 +164,8 @@ def _style_sheet(theme: Theme) -> str:
 def dress(widget: QWidget, theme: Theme) -> None:
     """Give one widget and its children a look apart from the program's."""
     widget.setFont(theme.font())
-    widget.setPalette(_palette(theme))
-    widget.setStyleSheet(_style_sheet(theme))
+    # Under a style sheet, a widget's palette does not reach its children.
+    widget.setStyleSheet(f"QWidget {{ color: {theme.text}; background-color: {theme.surface}; }}{_style_sheet(theme)}")
 
 
 def apply_theme(theme: Theme, *, style_sheet: bool = True) -> None:

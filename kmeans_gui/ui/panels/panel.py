@@ -29,7 +29,6 @@ class Place:
     area: Literal["left", "right", "tab", "centre"]  # the centre is that of the Results arrangement
     order: int  # among all panels, lowest first
     usual: Callable[[Session], object] = lambda session: True  # in sight until the user chooses otherwise
-    presented: bool = True  # stays in sight while presenting
     pinned: bool = False  # in sight exactly when it is usual, whatever the user chooses
     wide: bool = False  # its side of the window gets more room
 
