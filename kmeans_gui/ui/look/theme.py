@@ -184,5 +184,6 @@ def apply_theme(theme: Theme, *, style_sheet: bool = True) -> None:
         return
     app.setStyleSheet("")  # replacing one sheet by another restyles each widget once for each of its ancestors
     app.setStyleSheet(_style_sheet(theme))
-    if app.font("QMenu") != app.font():  # a first style sheet brings back the platform's fonts for menus and tables
+    # A first style sheet brings back the platform's fonts for menus and tables.
+    if app.font("QMenu") != app.font():  # type: ignore[call-overload]
         app.setFont(theme.font())

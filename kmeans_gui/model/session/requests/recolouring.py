@@ -1,6 +1,9 @@
 """A picture in its clusters' colours."""
 
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 
 from kmeans_gui.model.basics import Ints, KMeansError, Labels
 from kmeans_gui.model.engine.parallel import spans
@@ -35,7 +38,7 @@ def recoloured(run: RunRequest, step: int | None, work: Work, *, stride: int = 1
     return paint_picture(table.picture, labels, colours.clip(0, 255).round().astype(np.uint8), rows=rows, step=stride)
 
 
-def _beyond_the_sample(run: RunRequest, step: int, pixels: Ints, work: Work) -> tuple[Ints | None, Labels]:
+def _beyond_the_sample(run: RunRequest, step: int, pixels: NDArray[Any], work: Work) -> tuple[Ints | None, Labels]:
     """Those of `pixels` that show (None for the whole table), and their clusters.
 
     A pixel is hidden if the sampled one of its stretch has been erased or filtered out.
