@@ -25,7 +25,7 @@ from kmeans_gui.ui.core.watch import Watch
 from kmeans_gui.ui.playback.player import Player
 
 CAPTION_HEIGHT = 20  # pixels above the plot, where a hint hides no point
-OVERDUE_MS = 25  # how long a repaint waits for a frame that is on its way
+OVERDUE_MS = 35  # how long a repaint waits for a frame that is on its way
 QUICK_CELLS = 50_000  # a run on so few cells is over before a frame without it would be seen
 CROSSHAIR_STEP, PAN_STEP = 14, 40  # pixels for each press of an arrow key
 MOST_ZOOM_IN, MOST_ZOOM_OUT = 1e9, 50  # from the fitted view
@@ -51,6 +51,7 @@ class Canvas(ScatterPlot):
         self.setAccessibleName("Scatter canvas")
         self.setAccessibleDescription("Shift and the arrow keys move a crosshair, and Enter clicks there.")
         self.setMinimumSize(320, 200)
+        self.image.setCompositionMode(QPainter.CompositionMode.CompositionMode_Source)  # a frame is opaque: no blending
         store.changed.connect(self.refresh)
         store.interrupted.connect(self.gestures.abandon)
         store.replaced.connect(self._forget)

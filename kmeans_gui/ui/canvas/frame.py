@@ -1,11 +1,14 @@
 """One picture of the scene. It is made off the GUI thread, so its parts always belong together."""
 
 from dataclasses import dataclass, field, replace
+from functools import partial
+from operator import call
 
 import numpy as np
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from kmeans_gui.model.basics import Floats, Ints, Labels
+from kmeans_gui.model.engine.parallel import spread
 from kmeans_gui.model.methods.method import Model
 from kmeans_gui.model.methods.run import Moment, moment_of
 from kmeans_gui.model.session.export.tables import tags_of
@@ -159,7 +162,9 @@ class FrameRequest(Request[Frame]):
 
     def compute(self, work: Work) -> Frame:
         frame = self.lay_out(work)
-        with QPainter(image := self._ground(frame)) as painter:
+        # Stamping leaves the GIL free, so the ground is made meanwhile on another core.
+        parts = [partial(work.get, frame.points), partial(self._ground, frame)]
+        with QPainter(image := spread(call, parts)[1]) as painter:
             self._draw_marks(painter, frame, work, afresh=False)
         image.convertTo(QImage.Format.Format_RGBX8888)  # the byte order that `ImageItem` shows without a copy
         return replace(frame, pixels=pixels_of(image)[..., None].view(np.uint8).copy())

@@ -46,6 +46,8 @@ class Plot(pg.GraphicsView):
         self.setViewportUpdateMode(self.ViewportUpdateMode.NoViewportUpdate)
         self.setCacheMode(self.CacheModeFlag.CacheNone)
         self.setAcceptDrops(False)
+        self.viewport().setAutoFillBackground(False)  # the view fills its own
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.viewport().grabGesture(Qt.GestureType.PinchGesture)
 
     def refresh(self) -> None:

@@ -30,11 +30,16 @@ class Scrubber(QAbstractSlider):
         self._store = store
         self._curve: Floats | None = None
         self._start = 0
+        self._shown: object = None
         self.setOrientation(Qt.Orientation.Horizontal)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self.setMinimumSize(80, 34)
 
     def show_position(self, line: Timeline) -> None:
+        shown = line.position, line.last, line.curve is not None and line.curve.tobytes(), self._store.theme
+        if shown == self._shown:
+            return
+        self._shown = shown
         with QSignalBlocker(self):
             self.setRange(0, line.last)
             self.setValue(line.position)
@@ -96,8 +101,9 @@ class Sentence(QLabel):
         self._fitted_to: object = None
 
     def setText(self, text: str) -> None:
-        super().setText(text)
-        self._fit()
+        if text != self.text():
+            super().setText(text)
+            self._fit()
 
     def event(self, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.Show, QEvent.Type.Resize, QEvent.Type.FontChange):

@@ -21,6 +21,15 @@ class Request(Generic[Value]):
 
     def __init_subclass__(cls) -> None:
         dataclass(frozen=True)(cls)
+        of_fields = cls.__hash__
+
+        def remembered(self: Request[Any]) -> int:
+            """Requests hold requests, and one frame looks up dozens of them."""
+            if "_hash" not in self.__dict__:
+                self.__dict__["_hash"] = of_fields(self)
+            return int(self.__dict__["_hash"])
+
+        cls.__hash__ = remembered  # type: ignore[method-assign]
 
     def compute(self, work: Work) -> Value:
         raise NotImplementedError

@@ -42,7 +42,7 @@ ORIGIN_NAMES: dict[Origin, str] = {
     "sweep": "From the elbow",
     "blocks": "The VAT blocks",
 }
-SAMPLE_CELLS = 60_000
+SAMPLE_CELLS = 20_000
 SAME_END = 1e-4  # the excess cost within which two runs that stop short of one optimum lie
 SAME_GROUP = 0.7  # the Jaccard index from which a name still fits
 
@@ -143,7 +143,7 @@ class RunRequest(Request[RunRecord]):
         return self.run_from(start, points, work)
 
     def scaled_start(self, work: Work) -> Floats:
-        return scaled_centroids(self.start, work.get(FeaturesRequest(self.setup)), self.method.metric)
+        return work.get(StartRequest(self))
 
     def run_from(self, start: Floats, points: Floats, work: Work) -> RunRecord:
         progress = work.progress
@@ -156,6 +156,15 @@ class RunRequest(Request[RunRecord]):
             return self.method.start_model(points, self.scaled_start(work))
         record = work.get(self)
         return self.method.model(points, record, record.iterations if step == -1 else step)
+
+
+class StartRequest(Request[Floats]):
+    """A placed start, (k, d), in the scaled space."""
+
+    run: RunRequest
+
+    def compute(self, work: Work) -> Floats:
+        return scaled_centroids(self.run.start, work.get(FeaturesRequest(self.run.setup)), self.run.setup.metric)
 
 
 class PicksRequest(Request[tuple[Pick, ...]]):

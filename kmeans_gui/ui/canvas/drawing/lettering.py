@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import combinations
 from math import cos, radians, sin
 
 import numpy as np
@@ -90,9 +91,8 @@ class Room:
         self._centres[(down[seen] // CELL).astype(int), (across[seen] // CELL).astype(int)] = True
 
     def _cells(self, box: QRectF, reach: float = 0) -> tuple[slice, slice]:
-        ends = (box.top(), box.bottom()), (box.left(), box.right())
-        down, across = (slice(max(round((a - reach) / CELL), 0), max(round((b + reach) / CELL), 0)) for a, b in ends)
-        return down, across
+        left, top, right, bottom = box.adjusted(-reach, -reach, reach, reach).intersected(self._area).getCoords()
+        return slice(round(top / CELL), round(bottom / CELL)), slice(round(left / CELL), round(right / CELL))
 
     def take(self, box: QRectF) -> None:
         self._boxes[self._cells(box)] = True
@@ -131,20 +131,30 @@ class LetteringRequest(Request[Lettering]):
         count, places = len(plane.x), [viewport.point(*at) for _, at in self.centroids]
         radius = point_radius(count) * theme.scale * (LIKELIEST_SIZE if self.chances else 1)
         reach = centroid_radius(len(places), theme)
-        # Among many points every side hides some, and a number that changed sides at each step would distract.
+        sides = list(beside(QSizeF(2 * reach, 2 * reach), [reach + CELL], NUMBER_SIDES))
+        named = count <= FEW_POINTS or self.row_labels is not None
+        numbers_only = not named and not any(tag.name for tag, _ in self.centroids)
+        if numbers_only and self._are_clear(places, sides[0]):
+            return Lettering((sides[0].center(),) * len(places))
         room = Room(viewport, radius)
+        # Among many points every side hides some, and a number that changed sides at each step would distract.
         if count <= FEW_POINTS:
             room.add_points(plane.x, plane.y)
         for at in places:
             room.take(square(at, reach * 0.7))
-        sides = list(beside(QSizeF(2 * reach, 2 * reach), [reach + CELL], NUMBER_SIDES))
         numbers = tuple((room.find(at, sides, may_hide=True) or sides[0]).center() for at in places)
-        named = count <= FEW_POINTS or self.row_labels is not None
-        if not named and not any(tag.name for tag, _ in self.centroids):
+        if numbers_only:
             return Lettering(numbers)
         room.add_points(plane.x[plane.sample], plane.y[plane.sample])
         names = tuple(self._names(room, max(radius, reach * 0.7) + 2 * CELL, work)) if named else ()
         return Lettering(numbers, names, tuple(self._titles(room, places, reach)))
+
+    @staticmethod
+    def _are_clear(places: list[QPointF], disc: QRectF) -> bool:
+        """Whether each centroid has room for its number at `disc`. That is the usual case, and needs no search."""
+        marks = [disc.united(square(QPointF(), disc.width() / 2)).translated(at) for at in places]
+        inside = all(mark.top() >= 0 or mark.bottom() < 0 for mark in marks)
+        return inside and not any(one.intersects(other) for one, other in combinations(marks, 2))
 
     def _names(self, room: Room, gap: float, work: Work) -> Iterator[Name]:
         """As many as have room. While the start is picked, each of a few points also tells its chance."""

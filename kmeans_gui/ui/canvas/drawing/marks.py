@@ -1,6 +1,6 @@
 """Drawing points: few of them as shapes, and many by stamping small pictures of those shapes."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from math import ceil, cos, pi, sin
@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPolygonF
+from PySide6.QtGui import QColor, QImage, QPaintEngine, QPainter, QPainterPath, QPen, QPolygonF
 
 from kmeans_gui.model.basics import Floats, Ints
 from kmeans_gui.model.geometry.points import frozen
@@ -81,6 +81,36 @@ def blank_image(width: float, height: float, ratio: float, kind: QImage.Format =
     image.setDevicePixelRatio(ratio)
     image.fill(0)
     return image
+
+
+@lru_cache(maxsize=1024)
+def _picture(draw: Callable[..., None], looks: tuple[Hashable, ...], reach: int, ratio: float) -> QImage:
+    image = blank_image(2 * reach, 2 * reach, ratio)
+    with QPainter(image) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.translate(reach, reach)
+        draw(painter, *looks)
+    return image
+
+
+def draw_symbol(
+    painter: QPainter, places: Iterable[QPointF], reach: float, draw: Callable[..., None], *looks: Hashable
+) -> None:
+    """At each of `places`, what `draw(painter, *looks)` draws within `reach` pixels of the origin.
+
+    Qt is slow at smooth strokes, so on screen a picture of it is kept and copied. An export gets the strokes.
+    """
+    on_pixels = painter.paintEngine().type() == QPaintEngine.Type.Raster and not painter.worldTransform().isScaling()
+    if on_pixels:
+        corner = QPointF(side := ceil(reach), side)
+        picture = _picture(draw, looks, side, painter.device().devicePixelRatioF())
+        for at in places:
+            painter.drawImage(at - corner, picture)
+        return
+    for at in places:
+        painter.translate(at)
+        draw(painter, *looks)
+        painter.translate(-at)
 
 
 @lru_cache(maxsize=32)

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 
 from kmeans_gui.model.analysis.vat.matrix import Ordering
 from kmeans_gui.model.basics import Floats
 from kmeans_gui.model.geometry.sampling import sample_rows
 from kmeans_gui.model.session.legend import Tag
-from kmeans_gui.ui.canvas.drawing.lettering import FEW_POINTS, centroid_radius, name_font, square, title_font
-from kmeans_gui.ui.canvas.drawing.marks import shape_path
+from kmeans_gui.ui.canvas.drawing.lettering import centroid_radius, name_font, square, title_font
+from kmeans_gui.ui.canvas.drawing.marks import draw_symbol, shape_path
 from kmeans_gui.ui.canvas.drawing.points import point_radius
 from kmeans_gui.ui.canvas.drawing.strokes import bounded_point, round_pen
 from kmeans_gui.ui.canvas.frame import Frame
@@ -19,31 +19,42 @@ from kmeans_gui.ui.canvas.viewport import Viewport
 from kmeans_gui.ui.look.theme import Theme, faded, ink_on
 
 NEAR_NAME = 18  # pixels; a name any farther from its point is tied to it by a line
-MOST_NUMBERED_ROWS = FEW_POINTS
 MOST_EDGES = 2500
 NO_BRUSH = Qt.BrushStyle.NoBrush
 CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip
 
 
-def draw_centroid(painter: QPainter, at: QPointF, tag: Tag, colour: QColor, radius: float, theme: Theme) -> None:
-    """The disc with a centroid's number."""
+def _disc(painter: QPainter, tag: Tag, rgb: int, radius: float, theme: Theme) -> None:
     painter.setPen(round_pen(theme.surface, 1.5))
-    painter.setBrush(colour)
-    painter.drawEllipse(at, radius, radius)
+    painter.setBrush(QColor(rgb))
+    painter.drawEllipse(QPointF(), radius, radius)
     if theme.shapes:
         painter.setPen(round_pen(theme.text, 1))
-        painter.drawPath(shape_path(tag.colour, radius * 0.4).translated(at + QPointF(radius, -radius)))
-    painter.setPen(ink_on(colour))
+        painter.drawPath(shape_path(tag.colour, radius * 0.4).translated(radius, -radius))
+    painter.setPen(ink_on(QColor(rgb)))
     painter.setFont(theme.font(radius / theme.scale * (1.5 - 0.2 * len(str(tag.number))), bold=True))
-    painter.drawText(square(at, 2 * radius), CENTRED, str(tag.number))
+    painter.drawText(square(QPointF(), 2 * radius), CENTRED, str(tag.number))
 
 
-def _draw_cross(painter: QPainter, at: QPointF, colour: QColor, radius: float, theme: Theme) -> None:
+def _cross(painter: QPainter, rgb: int, radius: float, theme: Theme) -> None:
     """The place of a centroid. A point or a small cluster under it shows between its arms."""
-    arms = [QLineF(at - arm * radius * 0.64, at + arm * radius * 0.64) for arm in (QPointF(1, 1), QPointF(1, -1))]
-    for ink, width in (theme.surface, 0.6), (theme.text, 0.44), (colour, 0.22):
+    arms = [QLineF(-arm * radius, arm * radius) for arm in (QPointF(0.64, 0.64), QPointF(0.64, -0.64))]
+    for ink, width in (theme.surface, 0.6), (theme.text, 0.44), (QColor(rgb).name(), 0.22):
         painter.setPen(round_pen(ink, width * radius))
         painter.drawLines(arms)
+
+
+def _ghost(painter: QPainter, rgb: int, radius: float, theme: Theme) -> None:
+    """Hollow, as a centroid often ends on a point, and a filled ghost would seem to recolour it."""
+    painter.setBrush(NO_BRUSH)
+    for pen in round_pen(theme.surface, 6), round_pen(QColor(rgb), 2.2, Qt.PenStyle.DashLine):
+        painter.setPen(pen)
+        painter.drawEllipse(QPointF(), radius, radius)
+
+
+def draw_centroid(painter: QPainter, at: QPointF, tag: Tag, colour: QColor, radius: float, theme: Theme) -> None:
+    """The disc with a centroid's number."""
+    draw_symbol(painter, [at], 2 * radius, _disc, tag, colour.rgb(), radius, theme)
 
 
 def _draw_leader(painter: QPainter, at: QPointF, box: QRectF, colour: QColor) -> None:
@@ -61,8 +72,8 @@ def draw_centroids(
     radius, places = centroid_radius(len(frame.tags), theme), [bounded_point(viewport, at) for at in frame.trails[-1]]
     if held and held[0] < len(places):
         places[held[0]] = held[1]
-    painter.setFont(title_font(theme))
     for title in frame.lettering.titles:
+        painter.setFont(title_font(theme))
         box, colour = title.box.translated(places[title.owner]), frame.colours[title.owner]
         _draw_leader(painter, places[title.owner], box, faded(theme.text, 0.6))
         painter.setPen(round_pen(colour, 1.4))
@@ -71,7 +82,7 @@ def draw_centroids(
         painter.setPen(QColor(theme.text))
         painter.drawText(box, CENTRED, title.text)
     for at, colour in zip(places, frame.colours, strict=True):
-        _draw_cross(painter, at, colour, radius, theme)
+        draw_symbol(painter, [at], radius + 1, _cross, colour.rgb(), radius, theme)
     for at, aside, tag, colour in zip(places, frame.lettering.numbers, frame.tags, frame.colours, strict=True):
         draw_centroid(painter, at + aside, tag, colour, radius, theme)
 
@@ -79,18 +90,15 @@ def draw_centroids(
 def draw_ghosts(
     painter: QPainter, starts: Floats, ends: Floats, colours: Sequence[QColor], viewport: Viewport, theme: Theme
 ) -> None:
-    """Hollow rings at `ends`. A centroid often ends on a point, and a filled ghost would seem to recolour it."""
+    """Rings at `ends`, with dotted lines from `starts`. Both are (k, 2), on the plane."""
     radius = centroid_radius(len(ends), theme) * 1.2
-    painter.setBrush(NO_BRUSH)
     for start, end, colour in zip(starts, ends, colours, strict=True):
         way = QLineF(bounded_point(viewport, start), centre := bounded_point(viewport, end))
         if way.length() > radius:
             way.setLength(way.length() - radius)
-            painter.setPen(round_pen(faded(colour, 0.8), 1.3, Qt.PenStyle.DotLine))
+            painter.setPen(QPen(faded(colour, 0.8), 1.3, Qt.PenStyle.DotLine))
             painter.drawLine(way)
-        for pen in round_pen(theme.surface, 6), round_pen(colour, 2.2, Qt.PenStyle.DashLine):
-            painter.setPen(pen)
-            painter.drawEllipse(centre, radius, radius)
+        draw_symbol(painter, [centre], radius + 4, _ghost, colour.rgb(), radius, theme)
 
 
 def draw_frame_overlays(painter: QPainter, frame: Frame, viewport: Viewport, theme: Theme) -> None:

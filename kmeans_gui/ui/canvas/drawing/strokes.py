@@ -23,7 +23,7 @@ def round_pen(colour: QColor | str, width: float, style: Qt.PenStyle = Qt.PenSty
     return QPen(QColor(colour), width, style, Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin)
 
 
-def bounded_point(viewport: Viewport, at: Floats) -> QPointF:
+def bounded_point(viewport: Viewport, at: Floats | Sequence[float]) -> QPointF:
     """A place on screen, pulled in from far outside: Qt is slow at dashing a line a million pixels long."""
     point = viewport.point(*at)
     reach = max(abs(point.x()), abs(point.y()))
@@ -47,14 +47,14 @@ def draw_lines(
 
 
 def draw_trails(painter: QPainter, trails: Floats, colours: Sequence[QColor], viewport: Viewport, theme: Theme) -> None:
+    """`trails` are (steps, k, 2), on the plane."""
     moves = np.diff(trails, axis=0, prepend=trails[:1]) * [viewport.unit, viewport.unit_up]
     travelled = np.linalg.norm(moves, axis=2).cumsum(axis=0)
-    for cluster, colour in enumerate(colours):
-        if travelled[-1, cluster] < 1:
-            continue
-        spaced = np.unique(travelled[:, cluster] // (STOP_SPACING * theme.scale), return_index=True)[1]
-        stops = [bounded_point(viewport, at) for at in trails[[*spaced, -1], cluster]]
-        ink = colour.lighter(125) if theme.dark else colour.darker(125)
+    spaced = np.diff(travelled // (STOP_SPACING * theme.scale), axis=0, prepend=-1) > 0
+    spaced[-1] = True
+    for cluster in np.flatnonzero(travelled[-1] >= 1):
+        stops = [bounded_point(viewport, at) for at in trails[spaced[:, cluster], cluster].tolist()]
+        ink = colours[cluster].lighter(125) if theme.dark else colours[cluster].darker(125)
         for pen in round_pen(faded(theme.surface, 0.8), 4.5 * theme.scale), round_pen(ink, 2 * theme.scale):
             painter.setPen(pen)
             painter.drawPolyline(QPolygonF(stops))
