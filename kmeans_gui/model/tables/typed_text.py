@@ -15,7 +15,7 @@ _NUMBER = r"[-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?"
 _NUMBER_OR_FRACTION = re.compile(rf"({_NUMBER})(?:\s*/\s*(0*[1-9]\d*))?")
 _MINUS_SIGNS = str.maketrans("\u2212\u2013", "--")
 _MAY_BE_THOUSANDS = r"[-+]?[1-9]\d{0,2}[.,]\d{3}"
-_POINT = re.compile(r"(?:(?!and\b)(\w[\w']{0,40}) *[=:]? *)?[(\[]([^()\[\]]*)[)\]]")
+_POINT = re.compile(r"(?:\b(?!and\b)(\w[\w']{0,40}) *[=:]? *)?[(\[]([^()\[\]]*)[)\]]")
 # In order of precedence. A bare comma comes last, as beside any other separator it is a decimal mark.
 _SEPARATORS = r"[;|]", r",\s|\s,", r"\s+", ","
 

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF
+from PySide6.QtCore import QLineF, QPointF, Qt
+from PySide6.QtGui import QGuiApplication
 
 from kmeans_gui.model.tables.feature import Centroid
 from kmeans_gui.ui.canvas.drawing.lettering import centroid_radius
@@ -13,6 +14,7 @@ from kmeans_gui.ui.core.store import Store
 from kmeans_gui.ui.core.watch import Watch
 
 POINT_REACH = 8  # pixels from a point's centre
+MOST_TO_SNAP_TO = 60  # points in view; among more, a centroid would jump from one to the next
 CENTROID_REACH = 1  # pixels from a centroid's edge
 
 
@@ -22,7 +24,23 @@ class Picker:
     plot: Plot
     frames: Watch[Frame]
 
+    def snap(self, at: QPointF) -> tuple[QPointF, Centroid] | None:
+        """The place and the coordinates of the point that a centroid at `at` snaps to. With Shift, there is none."""
+        frame, mapping = self.frames.last, self.plot.mapping
+        if frame is None or frame.setup != self.store.scene.setup:
+            return None
+        if QGuiApplication.keyboardModifiers() & Qt.KeyboardModifier.ShiftModifier:
+            return None
+        plane, features = frame.plane, frame.features
+        in_view = len(plane.x) if self.store.scene.view.zoom is None else len(plane.within(*mapping.bounds))
+        if in_view > MOST_TO_SNAP_TO or (point := self.point_at(at)) is None:
+            return None
+        return mapping.point(plane.x[point], plane.y[point]), features.to_centroids(features.points[[point]])[0]
+
     def in_units(self, at: QPointF) -> Centroid | None:
+        """The centroid that belongs at `at`."""
+        if snapped := self.snap(at):
+            return snapped[1]
         plane, features = self.store.plane.value, self.store.features.value
         if plane is None or features is None:
             return None

@@ -47,7 +47,7 @@ class CentroidTool(CanvasTool):
 
     def drag(self, at: QPointF) -> None:
         if self.held and (centroid := self.picker.in_units(to := self.plot.mapping.kept_inside(at + self._grip))):
-            self.held = self.held[0], to
+            self.held = self.held[0], snapped[0] if (snapped := self.picker.snap(to)) else to
             self.store.draft(edits.place, self.tagged.moved(self.held[0], centroid))
 
     def end(self) -> None:

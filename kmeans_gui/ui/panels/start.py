@@ -55,6 +55,7 @@ class StartPanel(Panel):
         seed.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.new_start = action_button(services.actions["new_start"], "New start")
         self.best_fit = action_button(services.actions["best_fit"], "Best fit", "primary")
+        self.extras.addWidget(tool_button(services.actions["type_centroids"], text=True))
         self.extras.addWidget(tool_button(services.actions["clear"], text=True))
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         fields = form(

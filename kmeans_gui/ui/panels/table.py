@@ -1,23 +1,31 @@
-"""The table panel: every row as typed, with its cluster."""
+"""The table panel: every row as typed, with its cluster. Small tables can be edited in it."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAction, QColor
 from PySide6.QtWidgets import QAbstractItemView, QLayout, QLineEdit
 
-from kmeans_gui.model.basics import Ints, Labels
+from kmeans_gui.model.basics import Ints, KMeansError, Labels
+from kmeans_gui.model.session import cell_edits, edits
 from kmeans_gui.model.session.requests.listing import ListingRequest
+from kmeans_gui.model.session.state import Scene
 from kmeans_gui.model.tables import rowsets
 from kmeans_gui.model.tables.features import Features
+from kmeans_gui.model.tables.names import point_name
 from kmeans_gui.ui.core.store import Store
 from kmeans_gui.ui.core.watch import Watch
 from kmeans_gui.ui.look.texts import cell_text
 from kmeans_gui.ui.panels.panel import Panel, Place, Services, on_request
-from kmeans_gui.ui.widgets.controls import check, tool_button
-from kmeans_gui.ui.widgets.grid import Cell, Grid, Heading
+from kmeans_gui.ui.widgets.controls import Notice, check, tool_button
+from kmeans_gui.ui.widgets.editable_grid import EditableGrid
+from kmeans_gui.ui.widgets.grid import Cell, Heading
 from kmeans_gui.ui.widgets.layouts import column, label
 
 ROW, CLUSTER, FIRST_COLUMN = range(3)
+NEW_ROW = {ROW: "+", FIRST_COLUMN: "Type or paste points"}  # the words only while there are no others
 
 
 class TablePanel(Panel):
@@ -28,7 +36,17 @@ class TablePanel(Panel):
         self._listing: Watch[Ints] = self.watch(compiled=False)
         self._labels: Watch[Labels | Ints] = self.watch(preview=True)
         self._picked = b""
-        self.grid = Grid("All rows")
+        self._rows: Ints = np.empty(0, np.int64)  # those listed
+        self._wants_editing: bool | None = None  # None until the user chooses: a sheet is edited, other tables are not
+        self._open_as_table = {"Open it as a table": services.actions["paste"].trigger}
+        self.problem = Notice()
+        self.grid = EditableGrid("All rows", FIRST_COLUMN, self._text_of, self._type)
+        self.grid.pasted.connect(self._paste)
+        self.grid.removed.connect(self._remove)
+        self.grid.cancelled.connect(lambda: self.problem.say(""))
+        self.edit = check("Edit", self._set_editing)
+        self.edit.setToolTip("Type, paste and delete rows. This changes the session, and never the file it came from")
+        self.start = tool_button(services.actions["start_from_rows"], text=True)
         self.grid.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         self.grid.picked.connect(self._select)
         self.grid.allow_sorting(self.follow)
@@ -45,21 +63,86 @@ class TablePanel(Panel):
         export.setProperty("icon_name", "export")
         export.triggered.connect(lambda: services.exporter.rows(self._request()))
         self.export = tool_button(export, text=True)
-        for control in self.count, self.search, self.only, self.export:
+        for control in self.count, self.start, self.search, self.only, self.edit, self.export:
             self.extras.addWidget(control)
-        return column(self.grid)
+        return column(self.problem, self.grid, grow=self.grid)
 
     def forget(self) -> None:
+        self._wants_editing = None
         self.search.clear()
         super().forget()
+        self.grid.stop_typing()
+
+    def _set_editing(self, editing: bool) -> None:
+        self._wants_editing = editing
+        self.search.clear()
+        self.follow()
+        if editing:
+            self.grid.setFocus()
+
+    def _row_at(self, at: int) -> int:
+        """The table's row for one of the grid, whose empty last row stands for a new one."""
+        return int(self._rows[at]) if at < len(self._rows) else self.store.scene.setup.table.n_rows
+
+    def _text_of(self, at: int, column: int) -> str:
+        columns = self.store.scene.setup.table.columns
+        return columns[column - FIRST_COLUMN].text(self._row_at(at)) if at < len(self._rows) else ""
+
+    def _change(
+        self, label: str, change: Callable[..., Scene], *args: Any, remedies: Mapping[str, Any] | None = None
+    ) -> bool:
+        """Make the edit, or say above the rows why it is refused."""
+        try:
+            changed = change(self.store.scene, self.store.shown_centroids, *args)
+        except KMeansError as error:
+            self.problem.say(str(error), remedies)
+            return False
+        if self.store.tool == "paint":  # as on an empty sheet; after typing, the next click is for a centroid
+            self.store.set_tool("centroids")
+        self.store.edit(label, lambda _: changed)
+        return True
+
+    def _type(self, at: int, column: int, text: str) -> bool:
+        return self._change("Type in a cell", cell_edits.type_cell, self._row_at(at), column - FIRST_COLUMN, text)
+
+    def _paste(self, at: int, column: int, text: str) -> None:
+        place = self._row_at(at), column - FIRST_COLUMN
+        self._change("Paste cells", cell_edits.paste, *place, text, remedies=self._open_as_table)
+
+    def _remove(self) -> None:
+        if selection := self.store.scene.view.selection:
+            self._change("Delete rows", cell_edits.remove_rows, selection)
+
+    def _follow_mode(self) -> bool:
+        """Show the controls for editing or those for looking rows up, and return whether it is editing."""
+        store, table = self.store, self.store.scene.setup.table
+        possible = edits.can_change_rows(table)
+        wanted = table.is_sheet if self._wants_editing is None else self._wants_editing
+        editing = possible and wanted and not self.search.text()
+        if self.differs("mode", editing):
+            self.grid.set_editing(editing)
+        if self.differs("table", table, editing):
+            self.grid.stop_typing()
+            self.problem.say("")
+            if editing and not table.n_rows:
+                QTimer.singleShot(0, self.grid, self.grid.setFocus)
+        self.edit.setChecked(editing)
+        shown = {self.edit: possible, self.count: not editing, self.only: not editing}
+        for control, visible in (shown | {self.start: editing and bool(store.scene.view.selection)}).items():
+            if control.parentWidget():
+                control.setVisible(visible)
+        return editing
 
     def _select(self, spans: list[range]) -> None:
-        if (rows := self._listing.value) is not None and not self.only.isChecked():
+        if self.grid.editing or (self._listing.value is not None and not self.only.isChecked()):
+            rows = self._rows
             self._picked = rowsets.pack(np.concatenate([rows[:0], *(rows[span.start : span.stop] for span in spans)]))
             self.store.look(selection=self._picked)
 
     def _request(self) -> ListingRequest:
         scene, header = self.store.scene, self.grid.horizontalHeader()
+        if self.grid.editing:
+            return ListingRequest(scene.setup)
         section, columns = header.sortIndicatorSection(), scene.setup.table.columns
         by = columns[section - FIRST_COLUMN].name if 0 <= section - FIRST_COLUMN < len(columns) else None
         return ListingRequest(
@@ -73,11 +156,19 @@ class TablePanel(Panel):
     def refresh(self) -> str | None:
         store, scene = self.store, self.store.scene
         selection, features = scene.view.selection, store.features.value
-        rows, labels = self._listing.want(self._request()), self._labels.want(store.labels_at_playhead)
+        editing = self._follow_mode()
+        rows, labels = (
+            self._listing.want(None if editing else self._request()),
+            self._labels.want(store.labels_at_playhead),
+        )
+        if editing:  # at once, since the next key may be for the row that has just been added
+            rows = np.flatnonzero(~rowsets.as_mask(scene.setup.erased, scene.setup.table.n_rows))
+            rows = self._rows if np.array_equal(rows, self._rows) else rows
         self.export.defaultAction().setEnabled(bool(store.finished_request and rows is not None and len(rows)))
         if rows is None:
             return None if self.grid.rows else "Listing the rows…"
-        if self.differs("rows", rows, labels, features, store.tags, selection):
+        if self.differs("rows", rows, labels, features, store.tags, selection, scene.setup.table, editing):
+            self._rows = rows
             selected = rowsets.as_mask(selection, scene.setup.table.n_rows)
             self.count.setText(f"{np.count_nonzero(selected):,} selected" if selection else "")
             self._list(rows, labels, features, selected)
@@ -87,10 +178,16 @@ class TablePanel(Panel):
                 self.grid.mark(None)
                 if selection and len(rows):
                     self.grid.scroll_to(int(selected[rows].argmax()))
+        if editing:
+            return None
         if not len(rows) and self.search.text().strip():
             return "No row holds that text."
         if not len(rows):
-            return "Select some points to list them." if self.only.isChecked() else "Paint some points or open a file."
+            return (
+                "Select some points to list them."
+                if self.only.isChecked()
+                else "Tick Edit to type some points, or open a file."
+            )
         return None
 
     def _list(self, rows: Ints, labels: Labels | Ints | None, features: Features | None, selected: np.ndarray) -> None:
@@ -99,24 +196,29 @@ class TablePanel(Panel):
         lit, muted = QColor(theme.accent_soft), QColor(theme.muted)
 
         def cell(at: int, column: int) -> Cell:
+            if at == len(rows):
+                return Cell(NEW_ROW.get(column, "") if not at or column == ROW else "", ink=muted)
             row = int(rows[at])
             fill = lit if selected[row] else None
             if column == ROW:
                 return Cell(f"{row + 1:,}", fill=fill, ink=muted)
-            point = int(np.searchsorted(features.rows, row)) if features else 0
-            used = features is not None and point < len(features.rows) and features.rows[point] == row
+            point = features.point_of(row) if features else None
             if column == CLUSTER:
-                if used and labels is not None and labels[point] < len(tags):
+                if point is not None and labels is not None and labels[point] < len(tags):
                     return Cell(tags[labels[point]].title, colours[labels[point]], fill)
-                return Cell("" if used or not features else "left out", fill=fill, ink=muted)
+                return Cell("" if point is not None or not features else "left out", fill=fill, ink=muted)
             shown = columns[column - FIRST_COLUMN]
-            if features and used and features.filled is not None and shown.name in clustered:
+            if features and point is not None and features.filled is not None and shown.name in clustered:
                 feature = clustered[shown.name]
                 if features.filled[point, feature] and not features.each[feature].levels:
                     words = f"({features.each[feature].fill:.6g})"
                     return Cell(words, fill=QColor(theme.warning_soft), help="Missing: filled with the median")
+            if setup.table.is_sheet and column == FIRST_COLUMN and not shown.text(row):
+                return Cell(point_name(setup.table, None, row), fill=fill, ink=muted)
             return Cell(cell_text(shown, row), fill=fill)
 
         row_width = self.grid.fontMetrics().horizontalAdvance(f"{max(setup.table.n_rows, 1000):,}") + 28
         headings = [Heading("Row", True, width=row_width), Heading("Cluster", width=theme.px(110))]
-        self.grid.fill([*headings, *(Heading(one.name, one.values is not None) for one in columns)], len(rows), cell)
+        width = theme.px(130) if setup.table.is_sheet else 0
+        headings += [Heading(one.name, one.values is not None, width=width) for one in columns]
+        self.grid.fill(headings, len(rows) + self.grid.editing, cell)
