@@ -47,9 +47,17 @@ def test_the_whole_exercise(lab, table):
         lab.click(lab.cell(table.grid, row), modifiers=CTRL)
     lab.click(table.start)
     assert lab.centroids.tolist() == START and lab.record.costs[0] == 67
-    lab.press("Right", "Right")
+    sheet = lab.tab("working").table
+    lab.canvas.setFocus()
+    lab.press("Right")
+    assert list(sheet.working.fields[0].cells) == [f"A{number}" for number in range(1, 9)]
+    least = sum(np.where(field.marked, field.cells, 0) for field in sheet.working.fields if field.marked is not None)
+    assert least**2 == pytest.approx([0, 10, 25, 0, 13, 17, 0, 2]) and sheet.working.total.value == 67
+    lab.press("Right")
     assert lab.centroids.tolist() == [[2, 10], [6, 6], [1.5, 3.5]]
+    assert sheet.working.total.value == pytest.approx(37)
     lab.press("End")
+    lab.tab("table")
     assert np.allclose(lab.centroids, [(11 / 3, 9), (7, 13 / 3), (1.5, 3.5)])
     assert lab.record.cost == pytest.approx(43 / 3)
     assert [table.grid.text(row, 1)[-1] for row in range(8)] == list("13212231")
