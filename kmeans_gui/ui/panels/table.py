@@ -121,7 +121,7 @@ class TablePanel(Panel):
         editing = possible and wanted and not self.search.text()
         if self.differs("mode", editing):
             self.grid.set_editing(editing)
-        if self.differs("table", table, editing):
+        if self.differs("table", table, store.scene.setup.erased, editing):
             self.grid.stop_typing()
             self.problem.say("")
             if editing and not table.n_rows:

@@ -3,7 +3,16 @@
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QEvent, QItemSelectionModel, QObject, Qt, Signal
-from PySide6.QtGui import QFocusEvent, QGuiApplication, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import (
+    QFocusEvent,
+    QGuiApplication,
+    QKeyEvent,
+    QKeySequence,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QResizeEvent,
+)
 from PySide6.QtWidgets import QLineEdit
 
 from kmeans_gui.ui.look.keys import DELETE_KEYS
@@ -35,7 +44,8 @@ class EditableGrid(Grid):
         self.editing, self._first, self._text_of, self._take = False, first, text_of, take
         self._typing_at: tuple[int, int] | None = None
         self._home: int | None = None  # the column where a run of Tabs began, to which Enter returns
-        self.editor = QLineEdit(self.viewport(), visible=False, maxLength=1_000_000)
+        self.editor = QLineEdit(self.viewport(), maxLength=1_000_000)
+        self.editor.hide()
         self.editor.setAccessibleName("Cell")
         self.editor.installEventFilter(self)
         self.doubleClicked.connect(lambda: self._begin())
@@ -123,6 +133,7 @@ class EditableGrid(Grid):
             self.stop_typing()
             self.cancelled.emit()
         elif key in (*ENTER_KEYS, *TAB_KEYS, *ROW_STEPS):
+            self.go_to(*self._typing_at or self.place)
             if self._finish():
                 self._move_on(key)
         elif event.matches(QKeySequence.StandardKey.Paste) and {"\t", "\n"} & set(clipboard.text().strip()):
@@ -178,6 +189,11 @@ class EditableGrid(Grid):
         super().updateGeometries()
         if hasattr(self, "editor"):  # Qt calls this while the grid is being built
             self._place_editor()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if self._typing_at:  # a message above the grid would push the refused cell out of sight
+            self.scrollTo(self.model().index(*self._typing_at))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
