@@ -4,6 +4,7 @@ import subprocess
 import sys
 
 import numba
+import numba.misc.appdirs
 import pytest
 
 from kmeans_gui.model.engine import compiled, parallel
@@ -21,7 +22,7 @@ def double(value):
 def launch(tmp_path, monkeypatch):
     """Loads a kernel afresh, as a new process would, checks its answer, and says whether it came from the cache."""
     monkeypatch.setattr(numba.config, "CACHE_DIR", "")
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "home"))
+    monkeypatch.setattr(numba.misc.appdirs, "user_cache_dir", lambda *names, **options: str(tmp_path / "home"))
     (tmp_path / "doubling.py").write_text(SOURCE)
 
     def launch(value=21):
