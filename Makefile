@@ -1,4 +1,5 @@
 # Each target sets up what it needs. `make bench ONLY="lloyd vat"` runs some of the benchmarks.
+# TESTS goes to pytest, as in `make test-windows TESTS="tests/model -x"`. WINDOWS_WORK moves build/windows.
 PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
@@ -6,13 +7,41 @@ INSTALL := $(BIN)/python -m pip install --disable-pip-version-check
 SUDO = $(if $(filter 0,$(shell id -u)),,sudo)
 APT_INSTALL = $(SUDO) apt-get update -qq; $(SUDO) env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends
 
-.PHONY: run test lint bench soak lessons pictures qt-libraries
+# Installs those of the Debian packages that are missing, and says so first. Elsewhere the scripts name what they lack.
+debian = @if command -v apt-get >/dev/null && [ "$$(dpkg-query -W -f '$${db:Status-Status}\n' $(1) 2>/dev/null | grep -cx installed)" != $(words $(1)) ]; then \
+	echo "Installing with apt-get: $(1)"; $(APT_INSTALL) $(1); fi
+ON_ALL_CORES := -n auto --maxprocesses 8 --dist worksteal
+OLDEST := build/oldest
+
+.PHONY: run test test-oldest test-windows windows-suite windows-trial installer lint bench soak lessons pictures qt-libraries
 
 run: $(VENV)/.run qt-libraries
 	$(BIN)/python main.py $(if $(FILE),"$(FILE)")
 
 test: $(VENV)/.test qt-libraries
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest $(ON_ALL_CORES) $(TESTS)
+
+# Each dependency at its lower bound. The tools of the tests are as new as those allow.
+test-oldest: $(VENV)/.package qt-libraries
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(OLDEST)
+	$(BIN)/uv pip compile --quiet --python $(OLDEST) --only-binary :all: --resolution lowest-direct pyproject.toml --output-file $(OLDEST)/bounds.txt
+	$(BIN)/uv pip install --python $(OLDEST) --constraint $(OLDEST)/bounds.txt --editable ".[test]" pip
+	$(OLDEST)/$(notdir $(BIN))/python -m pytest $(ON_ALL_CORES) $(TESTS)
+
+installer: $(VENV)/.package qt-libraries
+	$(call debian,nsis)
+	$(BIN)/python .ci/windows/installer.py
+
+test-windows: $(VENV)/.package qt-libraries
+	$(call debian,wine wine64 binutils-mingw-w64-x86-64 nsis xvfb xdotool openbox fonts-dejavu-core)
+	$(MAKE) --jobs 2 --keep-going --no-print-directory windows-suite windows-trial
+
+# The two halves of test-windows. They run side by side, as packing and installing use one core.
+windows-suite:
+	$(BIN)/python .ci/windows/suite.py $(ON_ALL_CORES) $(TESTS)
+
+windows-trial: installer
+	$(BIN)/python .ci/windows/trial.py
 
 lint: $(VENV)/.lint
 	$(BIN)/ruff check .
@@ -24,7 +53,7 @@ bench: $(VENV)/.bench qt-libraries
 	$(BIN)/python -m tests.benchmarks $(ONLY)
 
 soak: $(VENV)/.test qt-libraries
-	HYPOTHESIS_PROFILE=long $(BIN)/python -m pytest -k hard_use
+	HYPOTHESIS_PROFILE=long $(BIN)/python -m pytest -k "hard_use or under_5_mb"
 
 pictures: $(VENV)/.test qt-libraries
 	$(BIN)/python -m docs.images
@@ -46,7 +75,7 @@ $(VENV)/.run: pyproject.toml $(VENV)/.created
 	$(INSTALL) -e .
 	@touch $@
 
-$(VENV)/.test $(VENV)/.lint: $(VENV)/.%: pyproject.toml $(VENV)/.created
+$(VENV)/.test $(VENV)/.lint $(VENV)/.package: $(VENV)/.%: pyproject.toml $(VENV)/.created
 	$(INSTALL) -e ".[$*]"
 	@touch $@
 
