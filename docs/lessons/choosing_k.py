@@ -8,6 +8,8 @@ from kmeans_gui.model.tables.features import Setup
 
 TITLE = "Choosing k"
 
+SILHOUETTE = r"$$s = \frac{b - a}{\max(a, b)}$$"
+
 
 def swept(setup: Setup, k: int, **display: Any) -> Scene:
     return ended(RunRequest(setup, "sweep", k), **display)
@@ -28,70 +30,72 @@ def pages() -> Iterator[Page]:
     yield page(
         "More is always cheaper",
         swept(four, 9),
-        """Why not pick the k with the lowest SSE? Because the SSE falls with every centroid you add. Give each point
-        its own, and it is zero.
-
-        Here k = 9 beats every smaller k, just by slicing up four perfectly good groups.
+        """Why not take the k with the lowest SSE? Because it falls with every centroid you add. Here k = 9 beats every
+        smaller k, by slicing up four good groups.
 
         **Try:** click along the chart to see each k.""",
+        "canvas",
         "elbow",
     )
     yield page(
         "A clear elbow",
         swept(four, 4),
-        f"""Look for the k after which more centroids stop paying. The fourth cuts the SSE by {saving(four, 4)}, the
-        fifth by only {saving(four, 5)}.
+        f"""Look for the **elbow**, after which centroids stop paying. The fourth cuts the SSE by {saving(four, 4)}, the
+        fifth by only {saving(four, 5)}. The other criteria all say 4 as well.
 
-        That bend is the **elbow**. The buttons under the chart hold other ways to choose k, and here they all say 4.
+        **Try:** click **BIC** to see its curve.""",
+        "canvas",
+        "elbow",
+    )
+    yield page(
+        "The silhouette",
+        swept(four, 4, criterion="Silhouette"),
+        f"""Let $a$ be a point's mean distance to its own cluster, and $b$ to the next nearest one.
 
-        **Try:** click **Silhouette** to see its curve peak.""",
+        {SILHOUETTE}
+
+        Near 1, the point is at home. The dashed mean of $s$ peaks at k = 4.""",
+        "canvas",
         "elbow",
     )
     nested = drawn("Groups of groups", clouds([(12, 18), (27, 20), (18, 33), (73, 46), (88, 48), (82, 33)], 60, 2.2))
     yield page(
         "A misleading elbow",
         swept(nested, 2),
-        f"""What an elbow at k = 2! The second centroid cuts the SSE by {saving(nested, 2)}, and the rest of the curve
-        looks flat. The silhouette votes for 2 as well.
-
-        Now count the groups on the canvas.
-
-        The first drop is so large that it hides the later ones from your eye. The chart's marker compares drops as
-        percentages, and lands on 6.""",
+        f"""An elbow at k = 2? The second centroid cuts the SSE by {saving(nested, 2)}, and the silhouette votes for 2
+        as well. But that drop hides the later ones from your eye. The chart's marker compares them as percentages, and
+        lands on 6.""",
+        "canvas",
         "elbow",
     )
     yield page(
         "Ask for a second opinion",
         swept(nested, 6, criterion="Calinski-Harabasz"),
-        f"""The flat part was not flat. The sixth centroid still cuts what is left by {saving(nested, 6)}, the seventh
-        by only {saving(nested, 7)}.
+        f"""The sixth centroid still cuts what is left by {saving(nested, 6)}, the seventh by only {saving(nested, 7)}.
+        The dashed curve, spread between clusters over spread within, peaks at 6.
 
-        The dashed curve weighs the spread between clusters against the spread within them. It peaks at 6.
-
-        Two families, or six groups? Both are true. Choose the one that answers your question.""",
+        Two families or six groups? Both are true.""",
+        "canvas",
         "elbow",
     )
-    noise = generated("uniform", points=600)
+    noise = generated("uniform", points=600, seed=3)
     yield page(
         "No clusters at all",
         swept(noise, 5),
-        """These points are pure chance. Ask for five clusters, and k-means hands you five, with tidy borders. It
-        never says no.
+        """These points are pure chance. Ask for five clusters, and k-means hands you five: it never says no. But the
+        curve has no sharp bend.
 
-        The curve gives it away: it slides down with no sharp bend.
-
-        **Try:** press **R** to hide the regions. Is there a gap along any border?""",
+        **Try:** press **R** to hide the regions. Is there any gap?""",
+        "canvas",
         "elbow",
     )
     yield page(
         "Better than chance?",
         swept(noise, 1, criterion="Gap statistic"),
-        f"""The silhouette cannot answer "one": it needs two clusters to compare. The **gap statistic**, dashed, can.
-        It asks how much better the points cluster than random ones would.
+        f"""The **gap statistic** asks how much better the points cluster than random ones would. Four clear groups
+        reached {highest_gap(four):.1f}. Here no k does better than a single cluster, so it chooses k = 1.
 
-        Mind the scale: it climbs to only {highest_gap(noise):.2f}, where the four clear groups reached
-        {highest_gap(four):.2f}. So it chooses k = 1.
-
-        Ask *whether* there are clusters before you ask *how many*.""",
+        Ask *whether* before you ask *how many*.""",
+        "canvas",
         "elbow",
     )

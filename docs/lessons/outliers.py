@@ -33,13 +33,14 @@ def pages() -> Iterator[Page]:
     yield page(
         "Find the intruder",
         ended(best(traffic, 3), bubbles=True),
-        f"""An **outlier** is far from every crowd. Its score is its distance from the nearest tenth of the rows,
-        and above 1 it gets a ring.
+        f"""An **outlier** is far from every crowd. Its score grows with its distance from the nearest tenth of the
+        rows, and above 1 it gets a ring.
 
         The *truth* column, which k-means never saw, confirms it: {caught(best(traffic, 3))} of the 6 intruders are
         caught, with no false alarm.
 
         **Try:** click a row of the list to find it on the canvas.""",
+        "canvas",
         "outliers",
     )
     axes = "hour of day", "amount"
@@ -52,6 +53,7 @@ def pages() -> Iterator[Page]:
         The list names the column in which each is oddest. Some give themselves away in one that this view hides.
 
         **Try:** set **y**, above the canvas, to *distance from home*.""",
+        "canvas",
         "outliers",
     )
     amounts, hours = (cards.table.column(name).values for name in ("amount", "hour of day"))
@@ -69,13 +71,11 @@ def pages() -> Iterator[Page]:
     yield page(
         "Too few clusters",
         ended(best(traffic, 1), outlier_method="relative"),
-        f"""Judged **relative to its cluster**, what is odd depends on k. With one centroid, "normal" is one wide
-        cloud that covers all three habits and the space between them.
+        f"""This score is **relative to its cluster**, so it depends on k. With one centroid, "normal" is one wide
+        cloud, and intruders hide inside it: only {caught(best(traffic, 1), "relative")} of the 6 are flagged.
 
-        Intruders hide inside it: only {caught(best(traffic, 1), "relative")} of the 6 are flagged.
-
-        **Try:** click on two of the crowds to add centroids, then press **End** to catch them all. Or change the score
-        to **Far from other rows**, which does not need the right k.""",
+        **Try:** click on two of the crowds to add centroids, then press **End** to catch them all.""",
+        "canvas",
         "outliers",
     )
     many = best(traffic, 7)
@@ -87,7 +87,8 @@ def pages() -> Iterator[Page]:
 
         A tiny cluster is itself a warning.
 
-        **Try:** change the score to **Relative to its cluster**. It lets no tiny cluster vouch for itself, and flags
-        all 6.""",
+        **Try:** change the score from **Distance to the centre** to **Far from other rows**. That does not need the
+        right k, and flags all 6.""",
+        "canvas",
         "outliers",
     )

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from docs.lessons.building import best, clouds, drawn, ended, get, named_by, page, sample, unclustered
+from docs.lessons.building import best, clouds, drawn, ended, get, lettered, named_by, page, sample, unclustered
 from kmeans_gui.model.session.requests.data import BlocksRequest, OrderingRequest
 from kmeans_gui.model.session.state import Page
 
@@ -19,84 +19,105 @@ SIXTEEN = [
 def pages() -> Iterator[Page]:
     yield page(
         "A table of distances",
-        unclustered(drawn("Three points", [(0, 0), (4, 0), (4, 3)]), 2, matrix="given"),
-        """Three points make a 3 × 3 table of distances. Points 1 and 2 are 4 apart, 2 and 3 are 3 apart, and 1 and 3
-        are 5 apart.
-
-        Now shade the cells: **near is dark, far is light**. The diagonal is black, since each point is 0 from itself.
+        unclustered(lettered("Three points", [(0, 0), (4, 0), (4, 3)]), 2, matrix="given", row_labels="name"),
+        """Three points make a 3 × 3 table: A and B are 4 apart, B and C are 3 apart, A and C are 5 apart. Shade it so
+        that **near is dark and far is light**.
 
         **Try:** point at a cell to see its pair.""",
+        "canvas",
         "vat",
     )
-    seven = drawn("Seven points", SEVEN)
+    seven = lettered("Seven points", SEVEN)
     walk = get(OrderingRequest(seven))
     leap = int(walk.joins.argmax())
+    far = seven.table.column("name").text(walk.order[leap])
     yield page(
         "The walk",
-        unclustered(seven, 2),
-        f"""**VAT**, the visual assessment of tendency, puts the rows in a helpful order. Start at one end of the
-        farthest pair. Then always take the point nearest to *any* visited so far.
+        unclustered(seven, 2, row_labels="name"),
+        f"""**VAT**, the visual assessment of tendency, orders the rows by a walk: always take the point nearest to
+        *any* visited so far. One group is used up, so it must leap {walk.joins[leap]:.1f} to {far}.
 
-        This walk has used up one group. Next it must leap {walk.joins[leap]:.1f} to point {walk.order[leap] + 1}.
-
-        **Try:** press **→** four times, and watch a second dark block grow.""",
+        **Try:** press **→** four times.""",
+        "canvas",
         "vat",
         walk=leap - 1,
+    )
+    yield page(
+        "The walk as an algorithm",
+        unclustered(seven, 2, row_labels="name"),
+        """The walk is **Prim's algorithm**: its steps make the shortest tree that joins all the points.
+
+        **Try:** press **→** and follow the lit lines.""",
+        "canvas",
+        "pseudocode",
+        walk=0,
     )
     sixteen = drawn("Sixteen points", np.random.RandomState(0).permutation(SIXTEEN))
     yield page(
         "Shuffled",
         unclustered(sixteen, 3, matrix="shuffled"),
-        """Here are 16 points in three plain groups, with the rows of the table in random order.
-
-        Every distance is there, but the dark cells are scattered. Could you count the groups from the table alone?
+        """Here are 16 points in three plain groups, with the rows in random order. Every distance is there, but could
+        you count the groups from the table?
 
         **Try:** click **VAT** above the table.""",
+        "canvas",
         "vat",
     )
     sizes = [end - begin for begin, end in get(BlocksRequest(sixteen, 3)).spans]
     yield page(
         "Ordered",
         unclustered(sixteen, 3),
-        f"""The same distances, in the order of the walk. Neighbours now sit side by side, so each group is a **dark
-        block** on the diagonal.
+        f"""In the order of the walk, each group is a **dark block** on the diagonal: here of {sizes[0]}, {sizes[1]} and
+        {sizes[2]} points. Nobody had to choose k.
 
-        Three blocks, three groups, of {sizes[0]}, {sizes[1]} and {sizes[2]} points. Nobody had to choose k.
-
-        **Try:** choose **Use blocks > Start from the VAT blocks** to give each a centroid.""",
+        **Try:** choose **Use blocks > Start from the VAT blocks**.""",
+        "canvas",
         "vat",
     )
     centres = [(25, 18), (50, 52), (78, 22)]
     yield page(
         "Crisp blocks",
         unclustered(drawn("Tight groups", clouds(centres, 100, 4)), 3),
-        """With 300 points the cells shrink to specks, and the table becomes a picture.
+        """With 300 points the table becomes a picture. Dark blocks with sharp edges mean tight groups with empty space
+        between them.
 
-        Dark blocks with sharp edges on a light ground mean tight groups with empty space between them.
-
-        **Try:** press **V**, then **Space**, to watch the walk finish each group before it leaps.""",
+        **Try:** press **V**, then **Space**, to watch the walk.""",
+        "canvas",
         "vat",
     )
     yield page(
         "Fuzzy blocks",
-        unclustered(drawn("Loose groups", clouds(centres, 100, 11)), 3),
-        """The same three centres, but the groups have spread until they touch. The walk strays from one into the next
-        before it is done, so the blocks blur.
-
-        Fuzzy blocks warn you that any border will cut through a crowd.
+        unclustered(drawn("Loose groups", clouds(centres, 100, 11)), 3, blocks=3),
+        """The same three groups have spread until they touch. The walk strays from one into the next, so the blocks
+        blur. Any border will cut through a crowd.
 
         **Try:** press **B** to see where k-means cuts.""",
+        "canvas",
         "vat",
+    )
+    even = clouds([(14, 16), (50, 54), (86, 16)], 60, 4)
+    uneven = np.vstack([clouds([(20, 35), (20, 35), (20, 35), (20, 35)], 30, 5), clouds([(70, 44), (84, 22)], 30, 3)])
+    yield page(
+        "Which VAT belongs to which data?",
+        unclustered(drawn("Equal groups", even), 3),
+        """Each set has three groups. Match the two VATs to them.
+
+        Look at the sizes of the blocks, and at the greys between them.""",
+        "canvas",
+        "vat",
+        beside=unclustered(drawn("Unequal groups", uneven), 3),
+        crossed=True,
+        answer="""**1 is B.** A block's side counts its points, and B has one large group. Its two small groups are
+        near each other, so they share a darker grey.""",
     )
     petals = "petal length (cm)", "petal width (cm)"
     yield page(
         "Three species, two blocks",
         named_by(ended(best(sample("iris", scaling="none"), 3), axes=petals, contrast=0.6), "species"),
-        """These 150 irises are of three species, yet VAT shows two blocks.
+        """Of these 150 irises, the 50 *setosa* make the small block. *Versicolor* and *virginica* touch, so the walk
+        has no leap to make between them.
 
-        The small block is the 50 *setosa*, far from all the rest. The large one holds *versicolor* and *virginica*,
-        which touch. With no gap between them, the walk has no leap to make.
-
-        VAT shows **gaps**, not names. Take its count as a hint for k.""",
+        VAT shows **gaps**, not names. Its count is only a hint for k.""",
+        "canvas",
         "vat",
     )

@@ -9,6 +9,8 @@ from kmeans_gui.model.tables.features import Setup
 
 TITLE = "Scale your columns"
 
+Z_SCORE = r"$$z = \frac{x - \bar{x}}{\sigma}$$"
+
 
 def both_ways(setup: Setup, k: int) -> dict[str, RunRequest]:
     return {"Unscaled": best(replace(setup, scaling="none"), k), "Scaled": best(replace(setup, scaling="zscore"), k)}
@@ -29,13 +31,15 @@ def pages() -> Iterator[Page]:
     yield page(
         "Give each an equal voice",
         ended(shop["Scaled"], shop, known_labels="segment"),
-        f"""A **z-score** takes away each column's mean and divides by its standard deviation. The units drop out, and
-        five groups appear.
+        f"""A **z-score** takes away a column's mean and divides by its standard deviation:
 
-        Unscaled, {misplaced(shop["Unscaled"], "segment")} of the 400 customers landed in another segment's cluster.
-        Scaled: {misplaced(shop["Scaled"], "segment")}.
+        {Z_SCORE}
 
-        **Try:** click each of the two runs under the canvas.""",
+        The units drop out, and five groups appear. Unscaled, {misplaced(shop["Unscaled"], "segment")} of the 400
+        customers were in the wrong cluster. Scaled: {misplaced(shop["Scaled"], "segment")}.
+
+        **Try:** click each run in the table.""",
+        "canvas",
         "runs",
     )
     wine = both_ways(sample("wine"), 3)
@@ -48,6 +52,7 @@ def pages() -> Iterator[Page]:
 
         The table counts the cultivars in each cluster. They are badly mixed:
         {misplaced(wine["Unscaled"], "cultivar")} wines sit in another cultivar's cluster.""",
+        "canvas",
         "clusters",
         cluster_view="labels",
     )
@@ -57,9 +62,11 @@ def pages() -> Iterator[Page]:
         f"""With z-scores all 13 columns count, and only {misplaced(wine["Scaled"], "cultivar")} wines are misplaced.
         k-means never saw the cultivars. It found them in the chemistry.
 
-        This is why K-Means Lab scales the tables that you open.
+        So K-Means Lab scales the tables that you open, and first takes the logarithm of a column with a long
+        tail.
 
         **Try:** click **Profile** to see what sets each cluster apart.""",
+        "canvas",
         "clusters",
         cluster_view="labels",
     )
@@ -74,6 +81,7 @@ def pages() -> Iterator[Page]:
         {misplaced(iris["Scaled"], "species")}.
 
         Scale when the units differ. When they are the same, as with pixels, think first.""",
+        "canvas",
         "clusters",
         cluster_view="labels",
     )

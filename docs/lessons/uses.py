@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from docs.lessons.building import best, ended, get, misplaced, named_by, page, sample
+from docs.lessons.building import best, ended, get, misplaced, named_by, page, placed, sample
 from kmeans_gui.model.session.requests.runs import RunRequest
 from kmeans_gui.model.session.state import Page
 
@@ -17,10 +17,11 @@ def pages() -> Iterator[Page]:
         """A shop cannot write 400 different letters, but it can write five. k-means sorts these made-up customers
         into **segments** by age, income and spending.
 
-        Each centroid is a picture. The affluent savers earn much and spend little, and the young spenders do the
-        opposite.
+        Each centroid is a typical customer. The affluent savers earn much and spend little, and the young spenders do
+        the opposite.
 
         **Try:** the names are ours, so double-click one in the table to change it.""",
+        "canvas",
         "clusters",
         cluster_view="profile",
     )
@@ -42,14 +43,14 @@ def pages() -> Iterator[Page]:
     colours = len(np.unique(np.column_stack([photo.table.column(name).values for name in photo.columns]), axis=0))
     yield page(
         "Pixels",
-        ended(best(photo, 4)),
+        ended(placed(photo, *[(grey, grey, grey) for grey in (20, 50, 80, 110)])),
         f"""A pixel is a point too: so much red, green and blue. This photograph has {photo.table.n_rows:,} of them.
 
-        Cluster them, paint each in its centroid's colour, and the picture falls into four **segments**. k-means knows
-        nothing of cups, only of colours.
+        Each is painted in the colour of its centroid. These four start as dull greys, a poor guess.
 
-        **Try:** tick **Original** to compare.""",
+        **Try:** press **Space**, and watch k-means find the colours. Tick **Original** to compare.""",
         "picture",
+        step=1,
     )
     yield page(
         "Sixteen colours",
@@ -72,8 +73,7 @@ def pages() -> Iterator[Page]:
 
         So a centroid is an image too. These ten start as digits picked at random.
 
-        **Try:** press **Space**, and watch each turn into the average of its cluster. Point at a dot to see its
-        handwriting.""",
+        **Try:** press **Space**, and watch each turn into the average of its cluster.""",
         "picture",
         step=0,
     )
@@ -84,7 +84,7 @@ def pages() -> Iterator[Page]:
         {1 - misplaced(digits, "digit") / digits.setup.table.n_rows:.0%} of the images are read correctly. Guessing
         gets 10%.
 
-        Scroll the table for the mix-ups. Most nines share a cluster with fours or sevens, which put their ink in much
+        The table shows the mix-ups. Most nines share a cluster with fours or sevens, which put their ink in much
         the same places.
 
         Near in pixels is not always near in meaning.""",

@@ -1,22 +1,25 @@
 """Every claim in the shipped lessons, against what the model computes afresh from the shipped files."""
 
 import re
-from dataclasses import replace
 from functools import cache
 from itertools import combinations
 
 import numpy as np
 import pytest
 from scipy.optimize import linprog
+from scipy.sparse.csgraph import minimum_spanning_tree
 from scipy.spatial.distance import cdist
+from scipy.stats import multivariate_normal
+from sklearn.metrics import silhouette_score
 
 from kmeans_gui.model.analysis.profiles.agreement import adjusted_rand, cross_table
+from kmeans_gui.model.files.reading import parse_table
 from kmeans_gui.model.methods.run import moment_of
-from kmeans_gui.model.samples.shipped import load_sample
-from kmeans_gui.model.session import edits
+from kmeans_gui.model.session import edits, pages
 from kmeans_gui.model.session.export.tables import scores_request
 from kmeans_gui.model.session.file.document import load_session
 from kmeans_gui.model.session.legend import TaggedCentroids
+from kmeans_gui.model.session.notes import note_html, typeset
 from kmeans_gui.model.session.opening import shipped_lessons
 from kmeans_gui.model.session.requests.data import (
     BlockCentresRequest,
@@ -28,13 +31,14 @@ from kmeans_gui.model.session.requests.data import (
 from kmeans_gui.model.session.requests.findings import AgreementRequest
 from kmeans_gui.model.session.requests.profiles import ProfilesRequest
 from kmeans_gui.model.session.requests.results import Results
-from kmeans_gui.model.session.requests.runs import LabelsRequest, ManyStartsRequest, RunRequest
+from kmeans_gui.model.session.requests.runs import ChancesRequest, LabelsRequest, ManyStartsRequest, RunRequest
 from kmeans_gui.model.tables import rowsets
 from kmeans_gui.model.tables.features import default_setup
 
 fresh = Results()
 get = fresh.get
 CHECKS = {}
+FORMULA = re.compile(r"\$\$.*?\$\$|\$.*?\$")
 
 
 @cache
@@ -54,9 +58,10 @@ def checks(title):
 class Shown:
     """What a scene shows, computed afresh, and the words of its note that no check has matched yet."""
 
-    def __init__(self, scene, note=""):
+    def __init__(self, scene, note="", beside=None):
+        self.beside = beside and Shown(beside)
         self.scene, self.setup, self.request = scene, scene.setup, scene.run and scene.run.request
-        self.unchecked = note.replace("*", "")
+        self.unchecked = FORMULA.sub("", note).replace("*", "")
         self.features = get(FeaturesRequest(self.setup))
         self.points = self.features.points
         if self.request:
@@ -73,8 +78,8 @@ class Shown:
     def kept(self, name):
         return self.after(edits.restore_run, next(entry.id for entry in self.scene.runs if entry.name == name))
 
-    def best(self, k):
-        return self.after(edits.show_run, TaggedCentroids(), RunRequest(self.setup, "best", k))
+    def best(self, k, method="kmeans"):
+        return self.after(edits.show_run, TaggedCentroids(), RunRequest(self.setup, "best", k, method_name=method))
 
     @property
     def tagged(self):
@@ -96,6 +101,9 @@ class Shown:
 
     def misplaced(self, column="group"):
         return len(self.points) - self.counts(column).max(axis=1).sum()
+
+    def names(self, rows):
+        return [self.setup.table.column("name").text(row) for row in rows]
 
     def finds_the_groups(self):
         """Each cluster is one group, but for a point or two at the edges."""
@@ -172,7 +180,7 @@ class Shown:
 
 def shown(title):
     page, _ = all_pages()[title]
-    return Shown(page.scene, page.note)
+    return Shown(page.scene, f"{page.note} {page.answer}", page.beside)
 
 
 def same_clusters(one, other):
@@ -183,15 +191,17 @@ def gap_between(points, others):
     return cdist(points, others).min()
 
 
-@checks("Five clusters")
-def five_clusters(page):
-    page.says(f"{len(page.points)} pairs of numbers")
-    assert page.request is None and page.points.shape[1] == 2
-    assert page.best(5).finds_the_groups()
+@checks("Learning without answers")
+def without_answers(page):
+    found = page.after(edits.find_best_fit, TaggedCentroids())
+    page.says(f"these {len(page.points)} penguins", f"for {len(page.points) - found.misplaced('species')} of them")
+    assert page.request is None and "species" not in page.setup.columns and page.known("species", "Gentoo").any()
+    assert sorted(found.counts("species").argmax(axis=1)) == [0, 1, 2]
 
 
 @checks("Start with a guess")
 def start_with_a_guess(page):
+    page.says(f"{len(page.points)} pairs of numbers")
     assert page.moment.position == 0 and page.run.k == 5
     assert page.run.costs[0] > 5 * page.run.sse
     assert not page.scene.display.ghosts  # they would give the bet away
@@ -202,7 +212,7 @@ def assign(page):
     squares = cdist(page.points, page.run.history[0], "sqeuclidean")
     assert page.moment.position == 1 and page.scene.display.lines
     assert np.array_equal(page.labels_at(0), squares.argmin(axis=1))
-    page.says(f"SSE: {squares.min(axis=1).sum():,.0f}")
+    page.says(f"For now it is {squares.min(axis=1).sum():,.0f}")
     assert page.cost(page.run.history[1], page.labels_at(0)) < 0.9 * page.run.costs[0]
 
 
@@ -233,7 +243,34 @@ def another_distance(page):
     centroids = page.run.centroids
     assert np.array_equal(page.labels, cdist(page.points, centroids, "cityblock").argmin(axis=1))
     np.testing.assert_allclose(centroids, [np.median(page.points[page.labels == c], axis=0) for c in range(5)])
-    assert page.after(edits.change_setup, page.tagged, metric="euclidean").finds_the_groups()
+
+
+@checks("Now by hand")
+def now_by_hand(page):
+    names, starts = page.names(range(8)), [0, 3, 6]
+    page.says(
+        "from A1, A4 and A7", *(f"{name} ({x:g}, {y:g})" for name, (x, y) in zip(names, page.points, strict=True))
+    )
+    squares = cdist(page.points, page.points[starts], "sqeuclidean")
+    assert list(squares.argmin(axis=1)) == [0, 2, 1, 1, 1, 1, 2, 1]
+    page.says("A1 stays alone, A2 joins A7, and the rest join A4", f"SSE is {squares.min(axis=1).sum():g}")
+    assert page.request is None  # its regions and its SSE would give the answer away
+
+
+@checks("By hand: assign")
+def assign_by_hand(page):
+    assert page.setup == shown("Now by hand").setup and page.moment.position == 1
+    assert np.array_equal(page.run.history[0], page.points[[0, 3, 6]])
+    page.says(f"add up to {page.cost(page.run.history[0], page.labels_at(0)):g}")
+
+
+@checks("By hand: move")
+def move_by_hand(page):
+    assert page.request == shown("By hand: assign").request and page.moment.position == 2
+    (changes,) = page.names(np.flatnonzero(page.labels_at(0) != page.labels_at(1)))
+    page.says(f"falls to {page.cost(page.run.history[1], page.labels_at(0)):g}", f"{changes} does")
+    page.says(f"SSE of {page.cost(page.run.centroids, page.labels):.2f}")
+    assert not page.scene.display.regions  # they would give the answer away
 
 
 @checks("A good start")
@@ -262,13 +299,31 @@ def many_starts(page):
     page.says(f"{starts.count} runs", f"{len(ends)} different ends", f"{ends[0].times} of them found the best")
 
 
-@checks("Quick or slow")
-def quick_or_slow(page):
-    quick, costs = page.kept("Quick start"), page.run.costs
-    assert same_clusters(page, quick) and page.run.iterations > 5 * quick.run.iterations
-    page.says(f"needs {page.run.iterations} iterations", f"found in {quick.run.iterations}.")
+@checks("Which needs fewer iterations?")
+def fewer_iterations(page):
+    quick, costs = page.beside, page.run.costs
+    assert page.setup == quick.setup and same_clusters(page, quick) and page.run.iterations > 5 * quick.run.iterations
+    page.says(f"B, in {quick.run.iterations} iterations against {page.run.iterations}.")
     crawling = (costs[1:] > 0.99 * costs[:-1]) & (costs[1:] > 2 * costs[-1])
     assert crawling.sum() >= 8
+
+
+@checks("k-means++")
+def plus_plus(page):
+    start, view = page.run.history[0], page.scene.view
+    squares = cdist(page.points, start, "sqeuclidean")
+    assert (page.request.origin, view.step, view.picks) == ("kmeans++", 0, 1)
+    np.testing.assert_allclose(get(ChancesRequest(page.request, 1)).chances, squares[:, 0] / squares[:, 0].sum())
+    assert len(set(page.values("group")[squares.argmin(axis=0)])) == page.run.k
+
+
+@checks("Pick by pick")
+def pick_by_pick(page):
+    assert page.request == shown("k-means++").request and page.scene.view.picks == 3 == page.run.k - 2
+    groups = page.values("group")
+    without = ~np.isin(groups, groups[cdist(page.run.history[0, :3], page.points).argmin(axis=1)])
+    assert len(set(groups[without])) == 2 and get(ChancesRequest(page.request, 3)).chances[without].sum() > 0.85
+    assert page.finds_the_groups()
 
 
 @checks("Better than luck")
@@ -298,12 +353,19 @@ def always_cheaper(page):
 def clear_elbow(page):
     page.says(f"fourth cuts the SSE by {page.savings[4]:.0%}", f"fifth by only {page.savings[5]:.0%}", "all say 4")
     assert {page.verdict.elbow, *(one.choice for one in page.verdict.criteria)} == {4}
-    assert page.criterion("Silhouette") and page.finds_the_groups()
+    assert page.criterion("BIC") and page.finds_the_groups()
+
+
+@checks("The silhouette")
+def silhouette(page):
+    curve = page.criterion(page.scene.display.criterion)
+    page.says("Near 1", f"peaks at k = {curve.ks[np.argmax(curve.values)]}")
+    assert max(curve.values) == pytest.approx(silhouette_score(page.points, page.labels), rel=1e-4)
 
 
 @checks("A misleading elbow")
 def misleading_elbow(page):
-    page.says(f"elbow at k = {page.run.k}!", f"second centroid cuts the SSE by {page.savings[2]:.0%}")
+    page.says(f"elbow at k = {page.run.k}?", f"second centroid cuts the SSE by {page.savings[2]:.0%}")
     page.says(f"silhouette votes for {page.criterion('Silhouette').choice} as well", f"lands on {page.verdict.elbow}")
     assert page.savings[2] > 0.9 and page.criterion("Silhouette").choice == page.run.k == 2
 
@@ -326,15 +388,15 @@ def no_clusters(page):
 def better_than_chance(page):
     gap, clear = page.criterion(page.scene.display.criterion), shown("A clear elbow").criterion("Gap statistic")
     assert 1 not in page.criterion("Silhouette").ks and gap.choice == page.verdict.suggested_k == 1
-    page.says(f"only {max(gap.values):.2f}", f"reached {max(clear.values):.2f}", "chooses k = 1")
-    assert max(clear.values) > 5 * max(gap.values)
+    page.says(f"reached {max(clear.values):.1f}", "chooses k = 1")
+    assert max(gap.values) < gap.values[0] + 0.01
 
 
 @checks("A table of distances")
 def table_of_distances(page):
-    table = cdist(page.points, page.points)
-    page.says(f"{len(table)} × {len(table)}", f"is {table.trace():g} from itself")
-    page.says(*(f"{i + 1} and {j + 1} are {table[i, j]:g} apart" for i, j in combinations(range(3), 2)))
+    table, pairs = cdist(page.points, page.points), combinations(range(3), 2)
+    page.says(f"{len(table)} × {len(table)}")
+    page.says(*("{} and {} are {:g} apart".format(*page.names(pair), table[pair]) for pair in pairs))
 
 
 @checks("The walk")
@@ -343,8 +405,14 @@ def the_walk(page):
     assert len(order) == 7 and table[order[0]].max() == table.max()
     for step in range(1, 7):
         assert table[order[:step], order[step]].min() == table[np.ix_(order[:step], order[step:])].min()
-    page.says(f"leap {table[order[: at + 1], order[at + 1]].min():.1f} to point {order[at + 1] + 1}")
+    page.says(f"leap {table[order[: at + 1], order[at + 1]].min():.1f} to {page.names(order)[at + 1]}.")
     assert [len(rows) for rows in page.blocks] == [at + 1, 4]
+
+
+@checks("The walk as an algorithm")
+def prim(page):
+    shortest = minimum_spanning_tree(cdist(page.points, page.points)).sum()
+    assert page.scene.view.walk == 0 and page.ordering.joins.sum() == pytest.approx(shortest)
 
 
 @checks("Shuffled")
@@ -375,7 +443,16 @@ def fuzzy(page):
     cut, tight = page.after(edits.find_best_fit, TaggedCentroids()), shown("Crisp blocks").best(3)
     assert cdist(cut.run.centroids, tight.run.centroids).min(axis=1).max() < 4
     within, between = page.shades(cut.labels)
-    assert page.crossings(cut.labels) > 6 and np.median(within) > between.min()
+    assert len(page.blocks) == 3 and page.crossings(cut.labels) > 6 and np.median(within) > between.min()
+
+
+@checks("Which VAT belongs to which data?")
+def which_vat(page):
+    _, (first, _) = pages.exhibits(all_pages()["Which VAT belongs to which data?"][0], revealed=True)
+    page.says(f"{first.caption[0]} is {first.caption[-1]}.")
+    one, other, large = (page.beside.points[rows] for rows in sorted(page.beside.blocks, key=len))
+    assert [len(rows) for rows in page.blocks] == [60] * 3 and len(large) > 3 * len(other)
+    assert cdist(one, other).mean() < 0.6 * min(cdist(one, large).mean(), cdist(other, large).mean())
 
 
 @checks("Three species, two blocks")
@@ -417,7 +494,10 @@ def wine_unscaled(page):
 def wine_scaled(page):
     page.says(f"all {page.points.shape[1]} columns", f"only {page.misplaced('cultivar')} wines")
     assert page.misplaced("cultivar") < 10 and "cultivar" not in page.setup.columns
-    assert page.setup.scaling == default_setup(load_sample("wine")).scaling == "zscore"
+    opened = parse_table("even,tail\n" + "\n".join(f"{row % 7 + 0.5},{1.2**row}" for row in range(60)), "opened")
+    even, tail = get(FeaturesRequest(default_setup(opened))).points.T
+    assert page.setup.scaling == "zscore" and even.std() == pytest.approx(1)
+    assert np.corrcoef(tail, range(60))[0, 1] > 0.99
 
 
 @checks("When not to scale")
@@ -477,7 +557,7 @@ def too_many(page):
     page.says(f"k = {page.run.k}", f"only {page.caught}.", f"flags all {page.planted.sum()}")
     own = np.isin(page.labels, np.flatnonzero(page.run.sizes < 5))
     assert own.any() and page.planted[own].all() and not page.outliers.flagged[own].any()
-    assert page.after(edits.with_display, outlier_method="relative").flags_just_the_planted()
+    assert page.after(edits.with_display, outlier_method="neighbours").flags_just_the_planted()
 
 
 @checks("Two moons")
@@ -512,6 +592,7 @@ def rings(page):
 @checks("Stretched groups")
 def stretched(page):
     started = page.from_blocks()
+    page.says(f"SSE of {page.run.sse:,.0f}")
     assert page.blocks_are_the_groups() and len(page.blocks) == 3
     assert page.misplaced() > len(page.points) / 5
     assert started.finds_the_groups() and started.run.sse > 1.05 * page.run.sse
@@ -537,6 +618,58 @@ def bridge(page):
     assert len(erased.blocks) == 2 and 2 * within.max() < between.min()
 
 
+@checks("Give each cluster a shape")
+def mixture(page):
+    page.says(f"k-means misplaced {page.best(3).misplaced()} points")
+    weights, covariances = (page.run.parameters[name][-1] for name in ("weights", "covariances"))
+    parts = zip(weights, page.run.centroids, covariances, strict=True)
+    likely = [weight * multivariate_normal(mean, covariance).pdf(page.points) for weight, mean, covariance in parts]
+    assert np.array_equal(page.labels, np.argmax(likely, axis=0)) and page.misplaced() == 0
+
+
+@checks("Expect, then maximise")
+def expect_then_maximise(page):
+    hard = page.best(3)
+    np.testing.assert_allclose(page.run.history[0], hard.run.centroids, atol=0.06)
+    assert page.request.method_name == "mixture" and page.moment.position == 1 and page.finds_the_groups()
+    spreads = [page.points[page.values("group") == group].std(axis=0).sum() for group in (1, 2, 3)]
+    assert np.sort(hard.counts()[:, np.argmax(spreads)])[:2].sum() == hard.misplaced() > 20
+
+
+@checks("Follow the short links")
+def short_links(page):
+    assert page.request.method_name == "linkage" and page.misplaced() == 0
+    assert page.moment.position and not page.moment.at_end and page.setup.table.name.startswith("Moons")
+
+
+@checks("A mixture is no cure for curves")
+def no_cure(page):
+    page.says(f"misplaces {page.misplaced()} of these {len(page.points):,} points")
+    assert (page.request.method_name, page.beside.request.method_name) == ("mixture", "linkage")
+    assert page.misplaced() > len(page.points) / 4 and page.beside.misplaced() == 0
+
+
+@checks("Linkage needs a gap")
+def needs_a_gap(page):
+    page.says(f"Linkage misplaces {page.beside.misplaced()} points", f"k-means only {page.misplaced()}.")
+    assert (page.request.method_name, page.beside.request.method_name) == ("kmeans", "linkage")
+    assert page.beside.misplaced() > 1.5 * page.misplaced()
+
+
+@checks("When there are no groups")
+def no_groups(page):
+    explained = 1 - page.run.sse / (page.points.var(axis=0).sum() * len(page.points))
+    page.says(f"these {page.run.k} explain {explained:.0%}")
+    assert (page.verdict.status, page.verdict.suggested_k) == ("continuum", page.run.k)
+
+
+@checks("Which one, then?")
+def which_one(page):
+    page.says(f"{page.verdict.method.capitalize()}, with k = {page.verdict.suggested_k}")
+    assert page.request is None and page.best(2, "linkage").misplaced() == 0
+    assert min(page.best(2, method).misplaced() for method in ("kmeans", "mixture")) > len(page.points) / 5
+
+
 @checks("Customers")
 def customers(page):
     page.says(f"{len(page.points)} different letters")
@@ -559,6 +692,9 @@ def people(page):
 def pixels(page):
     page.says(f"has {len(page.points):,} of them")
     assert page.setup.columns == ("red", "green", "blue") and page.run.k == 4
+    start, end = page.run.history[0], page.run.centroids
+    assert not np.ptp(start, axis=1).any() and np.ptp(end, axis=1).min() > 20 and page.moment.position == 1
+    assert page.run.costs[0] > 5 * page.run.sse and page.run.iterations > 10
 
 
 @checks("Sixteen colours")
@@ -586,8 +722,8 @@ def without_a_teacher(page):
     assert set(cdist(means, means)[9].argsort()[1:3]) == {4, 7}
 
 
-def test_eight_lessons_ship_and_every_page_has_its_check():
-    assert len(lessons()) == 8
+def test_nine_lessons_ship_and_every_page_has_its_check():
+    assert len(lessons()) == 9
     assert [page.title for session, _ in lessons() for page in session.pages] == list(CHECKS)
     assert sum(path.stat().st_size for path in shipped_lessons().values()) < 2_500_000
 
@@ -600,22 +736,30 @@ def test_the_note_is_true(title):
 
 
 @pytest.mark.parametrize("title", CHECKS)
-def test_the_page_is_short_and_brings_the_results_that_it_shows(title):
+def test_the_page_is_short_and_its_formulas_can_be_set(title):
+    page, _ = all_pages()[title]
+    words = f"{page.note}\n\n{page.answer}"
+    assert page.stored == page.scene and len(words.split()) <= 75 and len(page.subjects) in (1, 2)
+    assert page.scene.view.panels == ("lesson", *(subject for subject in page.subjects if subject != "canvas"))
+    assert "$" not in note_html(words, lambda tex, displayed: typeset(tex, displayed) and "formula")
+
+
+@pytest.mark.parametrize("title", CHECKS)
+def test_the_page_brings_the_results_that_it_shows(title):
+    """Only to within rounding, as the last digits of a result depend on the processor."""
     page, stored = all_pages()[title]
-    scene = page.scene
-    assert page.stored == scene and scene.view.panels[0] == "lesson" and len(page.note.split()) <= 75
-    for entry in scene.runs:
-        saved, new = stored.peek(entry.request), get(entry.request)
-        assert saved.sse == pytest.approx(new.sse, rel=1e-3 if entry.request.is_best else 1e-9)
-        assert entry.request.is_best or saved.iterations == new.iterations
-    if starts := scene.many_starts:
-        assert [end.times for end in stored.peek(starts)] == [end.times for end in get(starts)]
-    if "elbow" in scene.view.panels:
-        saved, new = stored.peek(scene.sweep), get(scene.sweep)
-        assert [record.sse for record in saved.records] == pytest.approx(
-            [record.sse for record in new.records], rel=0.01
-        )
-        assert replace(saved.verdict, criteria=()) == replace(new.verdict, criteria=())
-    if "vat" in scene.view.panels:
-        saved, new = stored.peek(OrderingRequest(scene.setup)), get(OrderingRequest(scene.setup))
-        np.testing.assert_allclose(np.sort(saved.joins), np.sort(new.joins))
+    for scene in filter(None, (page.scene, page.beside)):
+        for entry in scene.runs:
+            saved, new = stored.peek(entry.request), get(entry.request)
+            assert saved.cost == pytest.approx(new.cost, rel=1e-3 if entry.request.is_best else 1e-6)
+            assert entry.request.is_best or saved.iterations == new.iterations
+        if starts := scene.many_starts:
+            assert [end.times for end in stored.peek(starts)] == [end.times for end in get(starts)]
+        if "elbow" in page.subjects:
+            saved, new = stored.peek(scene.sweep), get(scene.sweep)
+            assert [one.sse for one in saved.records] == pytest.approx([one.sse for one in new.records], rel=0.01)
+            assert (saved.verdict.sentence, saved.verdict.elbow) == (new.verdict.sentence, new.verdict.elbow)
+            assert saved.verdict.explained == pytest.approx(new.verdict.explained, rel=1e-3)
+        if "vat" in page.subjects:
+            saved, new = stored.peek(OrderingRequest(scene.setup)), get(OrderingRequest(scene.setup))
+            np.testing.assert_allclose(np.sort(saved.joins), np.sort(new.joins))
