@@ -68,7 +68,7 @@ class TablePanel(Panel):
         return column(self.problem, self.grid, grow=self.grid)
 
     def forget(self) -> None:
-        self._wants_editing = None
+        self._wants_editing, self._rows = None, np.empty(0, np.int64)
         self.search.clear()
         super().forget()
         self.grid.stop_typing()

@@ -67,6 +67,7 @@ class EditableGrid(Grid):
         """Without selecting the row, which would pick out its point in every view."""
         index = self.model().index(min(max(row, 0), self.rows - 1), min(column, self.model().columnCount() - 1))
         self.selectionModel().setCurrentIndex(index, QItemSelectionModel.SelectionFlag.NoUpdate)
+        self.scrollTo(index)
         self.viewport().update()
 
     def fill(self, headings: Sequence[Heading], rows: int, cell: Callable[[int, int], Cell]) -> None:
@@ -108,6 +109,7 @@ class EditableGrid(Grid):
             self.stop_typing()
             return True
         self._typing_at = at
+        self.go_to(*at)
         self.editor.selectAll()
         return False
 
