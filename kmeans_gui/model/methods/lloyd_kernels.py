@@ -238,7 +238,7 @@ def recount(
     for row in range(points.shape[0]):
         if stale[labels[row]]:
             weight = weight_of(weights, row)
-            tally_row(points, row, weight, anchors, cell(labels, row), tallies[0], False)
+            tally_row(points, row, weight, anchors, cell(labels, row), tallies[0], np.bool_(False))
 
 
 @inner_kernel

@@ -44,7 +44,7 @@ def move_medians(
                 anchors[j, column] = centroids[j, column]
             for row in range(rows):
                 if cell(labels, row) == j:
-                    tally_row(points, row, weight_of(weights, row), anchors, j, totals, True)
+                    tally_row(points, row, weight_of(weights, row), anchors, j, totals, np.bool_(True))
         errors[j] = cost = total(load(tally, COST))
         peaks[j] = cost if cost > peaks[j] else peaks[j]
 

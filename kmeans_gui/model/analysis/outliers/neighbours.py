@@ -43,10 +43,10 @@ class Compression(NamedTuple):
 
     def apply(self, points: Floats) -> tuple[Floats, Floats]:
         """`points` with every column compressed, and with only the sparse ones."""
-        offsets = points - self.middle
-        compressed = np.arcsinh(offsets / self.knees)
-        compressed *= self.knees
-        offsets[:, self.sparse] = compressed[:, self.sparse]
+        from kmeans_gui.model.analysis.outliers.outlier_kernels import compress
+
+        compressed, offsets = np.empty(points.shape), np.empty(points.shape)
+        compress(frozen(points), *self, compressed, offsets)
         return compressed, offsets
 
 

@@ -54,6 +54,19 @@ def score_rows(
         scores[row], columns[row] = score, oddest
 
 
+@lean_kernel
+def compress(points: Floats, middle: Floats, knees: Floats, sparse: Mask, compressed: Floats, offsets: Floats) -> None:
+    """Fills `compressed` with knee * asinh(offset / knee), and `offsets` with that in the `sparse` columns only."""
+    for row in range(len(points)):
+        for column in range(len(middle)):
+            offset = value = points[row, column] - middle[column]
+            size = min(abs(offset) / knees[column], 1e150)  # its square is still finite
+            # The C library's asinh takes several times as long as its definition. Near 0 it changes nothing.
+            if size > 1e-5:
+                value = np.copysign(knees[column] * np.log(size + np.sqrt(size * size + 1)), offset)
+            compressed[row, column], offsets[row, column] = value, value if sparse[column] else offset
+
+
 @kernel(fastmath={"reassoc", "contract"})
 def measure_neighbourhoods(
     points: Floats, filled: Mask, centroids: Floats, shares: Floats, distances: Floats, columns: Ints

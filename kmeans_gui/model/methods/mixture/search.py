@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from kmeans_gui.model.basics import Floats, Progress, part
+from kmeans_gui.model.basics import Floats, Progress, part, silent
+from kmeans_gui.model.engine.parallel import spread_reporting
 from kmeans_gui.model.geometry.assignment import centres_of
 from kmeans_gui.model.geometry.dataset import Dataset
 from kmeans_gui.model.geometry.pairs import distances_from
@@ -30,6 +31,7 @@ _ROUGH, _FINE = 1e-3, 1e-4
 _SEARCH_ROWS = 4000  # on a table of over twice as many rows, the starts are tried on a sample of this size
 _STARTS = 10
 _SEARCH_WORK = 7_000_000  # cycles, for one step from every start
+_SHARED_WORK = 300_000  # cycles; a shorter step is mostly Python, which threads cannot share
 _BRIEFLY = Until(max_iter=20)
 _LINKED_ROWS = 1500
 
@@ -67,10 +69,10 @@ def _best_trial(data: Dataset, k_means: Run, floor: Floats, rng: np.random.Gener
     """The likeliest of rough runs from `k_means` and from as many other starts as are affordable."""
     tries = _affordable_starts(data.rows, k_means.k, data.columns)
     starts = [k_means.centroids, *_other_starts(data, k_means, tries - 1, rng, part(progress, 0, 0))]
-    trials = [
-        _rough_run(data, centroids, floor, part(progress, done / len(starts), (done + 1) / len(starts)))
-        for done, centroids in enumerate(starts)
-    ]
+    if data.rows * row_work(k_means.k, data.columns) < _SHARED_WORK:
+        trials = [_rough_run(data, centroids, floor, part(progress, 0, 0)) for centroids in starts]
+    else:
+        trials = spread_reporting(lambda centroids: _rough_run(data, centroids, floor, silent), starts, progress)
     # Another start must win by more than rough runs can tell apart.
     return min(trials, key=lambda trial: trial.sse + _FINE * (trial is not trials[0]))
 

@@ -60,6 +60,7 @@ def try_changes(
     Means settle by Hartigan's moves. Those do not hold for medians, which are assigned and moved in turn.
     """
     (_, k, columns), count, sizes, moving = best.shape, points.shape[0], totals[0], centroids[END]
+    zero = np.int64(0)  # numba would compile a kernel once more for a literal
     for trial in range(pulls.shape[0]):
         for j in range(k):
             for column in range(columns):
@@ -80,12 +81,12 @@ def try_changes(
                     cost += totals[1, j]
                 settled = cost >= before
             else:
-                cost, moves = move_single_points(0, count, points, weights, starts, labels, moving, sizes, tile)
+                cost, moves = move_single_points(zero, count, points, weights, starts, labels, moving, sizes, tile)
                 settled = moves == 0
             if settled or cost - lowest > _HOPELESS * abs(before - cost):
                 break
             if manhattan:
-                fill_medians(points, weights, order, labels, sizes, 0, columns, moving, lists)
+                fill_medians(points, weights, order, labels, sizes, zero, columns, moving, lists)
             elif step == 0:
                 _clear(totals)
                 for row in range(count):
@@ -124,7 +125,7 @@ def move_single_points(
         label, weight = load_bytes(labels, first), load(weights, first)
         own = own_size = joining = choice = never
         for j in range(0, k, 4):
-            found, next_1, next_2, next_3 = to_four(tile, means, j, False)
+            found, next_1, next_2, next_3 = to_four(tile, means, j, np.bool_(False))
             for cluster in range(j, smaller(j + 4, k)):
                 keep_rolled(cluster)
                 size, other = splat(cell(sizes, cluster)), (label - splat(cluster)) * (label - splat(cluster))
