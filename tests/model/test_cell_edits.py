@@ -1,7 +1,11 @@
 """Points and centroids that are typed or pasted."""
 
+from contextlib import suppress
+
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from kmeans_gui.model.basics import KMeansError
 from kmeans_gui.model.files.reading import parse_table
@@ -91,6 +95,22 @@ def test_a_bad_paste_is_refused_with_its_cause(sheet, text, words):
 def test_what_is_no_number_is_refused(text):
     with pytest.raises(KMeansError, match="not a number"):
         typed_number(text)
+
+
+PIECES = [*'\t\n ,;()"', "1", "2", "2,5", "-3", "A1", "x", "name", "(1,2)", "\t4\t5\n"]
+
+
+@settings(max_examples=300, derandomize=True, deadline=None)
+@given(st.lists(st.sampled_from(PIECES), max_size=12).map("".join), st.booleans(), st.integers(0, 1), st.integers(0, 2))
+def test_any_text_is_taken_or_refused(text, empty, row, column):
+    scene = new_scene(empty_sheet()) if empty else pasted("A1(2,10)")
+    with suppress(KMeansError):
+        setup = pasted(text, scene, 0 if empty else row, column).setup
+        assert {len(one) for one in setup.table.columns} == {setup.table.n_rows}
+        assert np.isfinite(build_features(setup).points).all()
+    with suppress(KMeansError):
+        run = cell_edits.type_centroids(scene, NONE, text).run
+        assert run is None or np.shape(run.request.start) == (run.request.k, 2)
 
 
 def test_brackets_in_a_table_are_no_points():
