@@ -1,10 +1,9 @@
 import gc
 import logging
-import sys
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QSettings, QStandardPaths, Qt
+from PySide6.QtCore import QSettings, Qt
 from PySide6.QtWidgets import QApplication
 
 from tests.ui.lab import Lab
@@ -15,7 +14,6 @@ def desktop(qtbot, tmp_path_factory, monkeypatch, caplog):
     """Settings and autosaves of its own for each test, which fails if a job logs an unexpected error."""
     home = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("XDG_STATE_HOME", str(home))
-    QStandardPaths.setTestModeEnabled(sys.platform != "linux")
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(home))
     QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
     gc.disable()  # as in the program: Qt's objects must not be collected on a worker thread

@@ -15,7 +15,9 @@ MOST_RECENT = 8
 
 def state_folder() -> Path:
     """Where the log and the autosaves go. It may not exist yet."""
-    return Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericStateLocation)) / NAME
+    named = Path(os.environ.get("XDG_STATE_HOME", ""))  # Qt heeds it only on Linux
+    usual = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericStateLocation)
+    return (named if named.is_absolute() else Path(usual)) / NAME
 
 
 def make_state_folder() -> Path:
