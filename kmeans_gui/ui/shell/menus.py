@@ -245,8 +245,8 @@ DATA = (
 CLUSTER = (
     Command("new_start", "&New start", partial(handlers.edit_centroids, "New start", edits.new_start), "N", "dice",
             _takes_start, help="Choose k centroids, ready to play"),
-    Command("start_from_rows", "Start from the se&lected rows", handlers.start_from_selection, "Shift+N", "centroid",
-            lambda w: _can_start(w) and w.store.scene.view.selection, short="Start from these",
+    Command("start_from_rows", "Start from the se&lected rows", handlers.start_from_selection, "Ctrl+Shift+N",
+            "centroid", lambda w: _can_start(w) and w.store.scene.view.selection, short="Start from these",
             help="A centroid on each, numbered in the order of the rows"),
     Command("type_centroids", "&Type the centroids…", handlers.type_centroids, "", "edit", _can_start, short="Type"),
     Command("best_fit", "&Best fit", partial(handlers.edit_centroids, "Best fit", edits.find_best_fit), "B", "star",
