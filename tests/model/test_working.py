@@ -83,7 +83,7 @@ def test_the_exercise_is_worked_as_in_the_book():
     assert cells(move, "Sum") == pytest.approx([2, 10, 30, 30, 3, 7]) and cells(move, "Count") == [1, 1, 5, 5, 2, 2]
     assert cells(move, "Mean") == pytest.approx([2, 10, 6, 6, 1.5, 3.5]) and move.total.value == pytest.approx(37)
     assert np.nan_to_num(cells(exercise.at(3), "Cluster before")).tolist() == [0] * 7 + [2]
-    assert last.total.value == pytest.approx(43 / 3) and last.title == "Iteration 4: assign"
+    assert last.total.value == pytest.approx(43 / 3) and last.title == "At the end: assign"
     assert [exercise.lit(step) for step in (0, 1, 2, None)] == [["choose"], ["assign"], ["move"], ["until"]]
 
 

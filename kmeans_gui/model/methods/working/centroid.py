@@ -70,7 +70,9 @@ def assigning(sheet: Worksheet, clusters: Clusters, record: RunRecord, step: int
     tied = np.count_nonzero(distances == distances.min(axis=1, keepdims=True)) > data.rows
     notes = [*sheet.listing_notes, *["A tie goes to the lower number."] * bool(tied)]
     total = Total(cost_name, float(record.costs[step]), terms)
-    return Working("Assign", step + 1, "distance to each centroid", fields, total, notes)
+    return Working(
+        "Assign", step + 1, "distance to each centroid", fields, total, notes, is_last=step == record.iterations
+    )
 
 
 def moving(sheet: Worksheet, clusters: Clusters, record: RunRecord, step: int, cost_name: str) -> Working:

@@ -64,7 +64,15 @@ def expecting(sheet: Worksheet, clusters: Clusters, record: RunRecord, step: int
     cost, count = float(record.costs[step]), len(sheet.points)
     total = Total(cost_name, cost, f"{numeral(cost * count)} / {count:,}")
     notes = [*sheet.listing_notes, *_sample_notes(record)]
-    return Working("Expect", step + 1, "share (responsibility) in each Gaussian", fields, total, notes)
+    return Working(
+        "Expect",
+        step + 1,
+        "share (responsibility) in each Gaussian",
+        fields,
+        total,
+        notes,
+        is_last=step == record.iterations,
+    )
 
 
 def maximising(sheet: Worksheet, clusters: Clusters, record: RunRecord, step: int, cost_name: str) -> Working:

@@ -51,6 +51,7 @@ class Working:
     total: Total | None = None  # over all the points, however few are listed
     notes: Sequence[str] = ()  # sentences, such as on what is not listed
     group: int = 1  # so many rows in turn belong together
+    is_last: bool = False  # the step that ends a run, which no move follows and which counts as no iteration
 
     @property
     def rows(self) -> int:
@@ -58,6 +59,8 @@ class Working:
 
     @property
     def title(self) -> str:
+        if self.is_last:
+            return f"At the end: {self.step.lower()}"
         return f"Iteration {self.iteration}: {self.step.lower()}" if self.iteration else self.step
 
 
