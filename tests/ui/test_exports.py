@@ -1,14 +1,19 @@
 """What is exported is what is shown, wherever the playhead stands."""
 
 import csv
+import io
+from base64 import b64decode
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+from PIL import Image
 from PySide6.QtCore import QPoint
 
 from kmeans_gui.cli.command import run as kmeans_cli
 from kmeans_gui.model.session import edits
 from kmeans_gui.model.session.legend import TaggedCentroids, plain_tags
+from kmeans_gui.ui.playback import animation
 from tests.ui.lab import choose_file
 
 HALF_STEPS = pytest.mark.parametrize("steps", [0, 1, 2, 3], ids=["never played", "assign", "move", "second assign"])
@@ -26,6 +31,15 @@ def listed(table, column):
     return [table.grid.text(row, column) for row in range(table.grid.rows)]
 
 
+def clusters_shown(lab, table):
+    """Before the first assign the table shows none, and an export has those of that step."""
+    if lab.scene.view.step == 0:
+        assert not any(listed(table, 1))
+        lab.canvas.setFocus()
+        lab.press("Right")
+    return listed(table, 1)
+
+
 @pytest.fixture
 def started(lab, geyser):
     """A poor start, from which many rows change cluster at each of the first steps."""
@@ -40,15 +54,16 @@ def test_rows_and_summary_are_those_at_the_playhead(started, tmp_path, steps):
     lab, table = started, started.panels["table"]
     lab.store.edit("Score", edits.with_display, outlier_method="distance")
     lab.press(*["Right"] * steps)
-    shown, centroids = listed(table, 1), lab.centroids
+    centroids = lab.centroids
     rows = rows_of(lab.write("export_rows", tmp_path / "rows.csv"))
+    summary = rows_of(lab.write("export_summary", tmp_path / "summary.csv"))
+    shown = clusters_shown(lab, table)
     assert [row["cluster_name"] for row in rows] == shown
 
     values, labels = numbers(rows, "length", "wait"), numbers(rows, "cluster")[:, 0].astype(int) - 1
     distances = np.linalg.norm((values - centroids[labels]) / values.std(axis=0), axis=1)
     assert np.allclose(numbers(rows, "distance", "outlier_score").T, distances, atol=1e-5)
 
-    summary = rows_of(lab.write("export_summary", tmp_path / "summary.csv"))
     assert [int(row["size"]) for row in summary] == np.bincount(labels).tolist()
     assert np.allclose(numbers(summary, "length centre", "wait centre"), centroids)
     typical = [np.where(labels == cluster, distances, np.inf).argmin() + 1 for cluster in range(3)]
@@ -66,7 +81,7 @@ def test_checked_rows_get_the_clusters_at_the_playhead(started, geyser, tmp_path
     lab.canvas.setFocus()
     lab.press("Home", *["Right"] * steps)
     rows = rows_of(lab.write("export_new", tmp_path / "checked.csv"))
-    assert [row["cluster_name"] for row in rows] == listed(table, 1)
+    assert [row["cluster_name"] for row in rows] == clusters_shown(lab, table)
 
 
 def test_a_start_with_an_empty_cluster(lab, geyser, tmp_path):
@@ -109,3 +124,38 @@ def test_the_command_line_writes_the_end_of_a_run_that_was_saved_midway(started,
     assert kmeans_cli([str(session), "--out", str(tmp_path / "cli.csv")]) == 0
     started.press("End")
     assert rows_of(tmp_path / "cli.csv") == rows_of(started.write("export_rows", tmp_path / "end.csv"))
+
+
+def test_the_gif_says_what_the_transport_says(lab, geyser, tmp_path, monkeypatch):
+    captions, draw = [], animation._draw_caption
+    monkeypatch.setattr(
+        animation, "_draw_caption", lambda *arguments: (captions.append(arguments[2]), draw(*arguments))
+    )
+    lab.open(geyser)
+    lab.enter(lab.panels["start"].k, 2)
+    lab.menu("new_start")
+    lab.write("export_gif", tmp_path / "run.gif")
+    lab.press("Home")
+    said = []
+    for _ in range(lab.player.timeline().last + 1):
+        line = lab.player.timeline()
+        said.append((line.subject, line.reading, line.sentence))
+        lab.press("Right")
+    assert list(dict.fromkeys(captions)) == said and said[2][0] == "Iteration 1" and said[2][1].startswith("SSE ")
+
+
+def test_an_svg_of_many_points_holds_their_picture_under_the_axes(lab, tmp_path):
+    values = np.random.default_rng(0).normal(size=(2000, 2))
+    np.savetxt(path := tmp_path / "many.csv", values, "%.3f", ",", header="x,y", comments="")
+    lab.open(path)
+    lab.canvas.setAccessibleName("XML cannot hold \x01")
+    lab.window.exporter.write_figure(lab.canvas, tmp_path / "many.svg")
+    lab.settle()
+    drawing = ElementTree.parse(tmp_path / "many.svg")
+    kinds = [one.tag.partition("}")[2] for one in drawing.iter()]
+    assert kinds.count("image") == 2 and "image" not in kinds[kinds.index("text") :]
+    for image in drawing.findall(".//{*}image"):
+        packed = b64decode(image.get("{http://www.w3.org/1999/xlink}href").partition(",")[2])
+        assert Image.open(io.BytesIO(packed)).width == 2 * lab.canvas.area.width() == 2 * float(image.get("width"))
+    clips = [clip.get("id") for clip in drawing.findall(".//{*}clipPath")]
+    assert len(clips) == len(set(clips))

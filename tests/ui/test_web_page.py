@@ -17,7 +17,7 @@ from kmeans_gui.model.session import edits, pages
 from kmeans_gui.model.session.export.film import MOST_STOPS, Album, Film, stop_order
 from kmeans_gui.ui.documents import web_page
 from kmeans_gui.ui.slides.subject import Subject
-from tests.ui.lab import choose_file, wait_until
+from tests.ui.lab import wait_until
 
 PHONE = {"width": 390, "height": 800}
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
@@ -42,24 +42,16 @@ def visit(browser):
         phones.append(browser.new_context(viewport=PHONE, has_touch=True, is_mobile=True, offline=True, **options))
         tab = phones[-1].new_page()
         tab.set_default_timeout(120_000)
-        tab.goto(path.as_uri(), wait_until="commit")
         tab.on("pageerror", problems.append)
         tab.on("console", problems.append)
         tab.on("request", lambda asked: asked.url.startswith(("data:", path.as_uri())) or problems.append(asked))
-        tab.reload()
+        tab.goto(path.as_uri())
         return tab
 
     yield opened
     for phone in phones:
         phone.close()
     assert not problems
-
-
-def export(lab, path):
-    with lab.answering(choose_file(path)):
-        lab.window.exporter.web_page()
-    assert path.exists(), lab.store.problem
-    return path
 
 
 def told(tab):
@@ -91,6 +83,12 @@ def write_lesson(lab, *changes):
 
 
 @pytest.fixture
+def few_steps(monkeypatch):
+    monkeypatch.setattr(web_page, "PAGE_BYTES", 1)
+    monkeypatch.setattr(web_page, "LEAST_BYTES", 1)
+
+
+@pytest.fixture
 def started(lab, geyser):
     lab.open(geyser)
     lab.place((2, 76), (4.5, 60))
@@ -104,7 +102,7 @@ def test_a_run_steps_scrubs_and_plays_as_in_the_window(lab, geyser, visit, tmp_p
     lab.player.jump(0)
     lab.settle()
     before = lab.store.session
-    tab = visit(export(lab, tmp_path / "run.html"))
+    tab = visit(lab.write("export_web", tmp_path / "run.html"))
     assert lab.store.session == before and told(tab)[1].startswith("Pick 1 of 2")
     first, last = picture(tab), lab.player.timeline().last
     for _ in range(last):
@@ -133,7 +131,7 @@ def test_notes_and_names_stay_text_and_a_slide_prints_on_a_page(lab, visit, tmp_
     lab.explore(path)
     note = "<img src=x onerror=alert(1)> costs $5 and $10, and $\\mu_j$ is a mean.\n\n```\n  if a < b\n```"
     write_lesson(lab, {"title": "<i>One", "note": note}, {"title": "{{ 2 }}", "subjects": ("canvas", "vat")})
-    tab = visit(export(lab, tmp_path / "lesson.html"))
+    tab = visit(lab.write("export_web", tmp_path / "lesson.html"))
     assert "a&amp;b" in tab.title() and tab.locator("nav a").all_inner_texts() == ["<i>One", "{{ 2 }}"]
     assert "<img src=x onerror=alert(1)> costs $5 and $10" in tab.locator(".note").first.inner_text()
     assert tab.locator("pre").text_content() == "  if a < b\n" and tab.get_by_role("img", name="\\mu_j").is_visible()
@@ -144,11 +142,11 @@ def test_notes_and_names_stay_text_and_a_slide_prints_on_a_page(lab, visit, tmp_
     assert still.locator("figure img").count() == 3 and still.locator("figure img").first.is_visible()
 
 
-def test_side_by_side_tells_nothing_until_the_answer_is_opened(started, visit, tmp_path):
+def test_side_by_side_tells_nothing_until_the_answer_is_opened(started, visit, tmp_path, few_steps):
     lab = started
     other = edits.with_view(lab.scene, step=None)
     write_lesson(lab, {"beside": other, "subjects": ("canvas", "vat"), "crossed": True, "answer": "It is **B**."})
-    tab = visit(export(lab, tmp_path / "question.html"))
+    tab = visit(lab.write("export_web", tmp_path / "question.html"))
     assert tab.locator("h3:visible").all_inner_texts() == ["A", "B", "1", "2"]
     assert not re.search("SSE|Play|It is B", tab.locator("main").inner_text())
     tab.get_by_text("Answer").tap()
@@ -162,7 +160,7 @@ def test_the_vat_walk_plays(lab, visit, tmp_path):
     lab.explore(path)
     lab.store.look(walk=0)
     write_lesson(lab, {"subjects": ("vat", "canvas")})
-    tab = visit(export(lab, tmp_path / "walk.html"))
+    tab = visit(lab.write("export_web", tmp_path / "walk.html"))
     first = picture(tab)
     tab.get_by_label("Playhead").press("End")
     lab.player.finish()
@@ -170,32 +168,38 @@ def test_the_vat_walk_plays(lab, visit, tmp_path):
     wait_until(lambda: np.abs(picture(tab) - first).mean() > 1, 30)
 
 
-def test_a_long_playback_keeps_its_ends_and_no_unseen_cell(lab, shop, tmp_path, monkeypatch):
-    monkeypatch.setattr(web_page, "PAGE_BYTES", 1)
-    monkeypatch.setattr(web_page, "LEAST_BYTES", 1)
+def test_a_long_playback_keeps_its_ends_and_no_unseen_cell(lab, shop, tmp_path, few_steps):
     lab.explore(shop)
     lab.best_fit(3)
-    lab.menu("dark")
     lab.press("Home", "Right")
-    page, last = export(lab, tmp_path / "run.html").read_text(encoding="utf-8"), lab.player.timeline().last
+    page, last = lab.write("export_web", tmp_path / "run.html").read_text(encoding="utf-8"), lab.player.timeline().last
     assert list(map(int, re.findall(r'"position": (\d+)', page))) == [0, 1, last]
+    assert f"it holds 3 of the {last + 1} steps" in page
     words = re.sub(r"data:image/webp;base64,[\w+/=]+", "", page)
     assert "Süd" not in words and "S\\u00fcd" not in words and "00181" not in words
-    assert decoded(re.search(r'src="(data:[^"]+)', page)[1]).convert("L").getpixel((2, 2)) > 250  # light, for printing
+
+
+def test_the_pictures_are_light_for_printing_under_the_dark_look(started, tmp_path, few_steps):
+    started.menu("dark")
+    started.press("Right")
+    write_lesson(started, {"subjects": ("canvas", "working")})
+    page = started.write("export_web", tmp_path / "dark.html").read_text(encoding="utf-8")
+    pictures = [np.asarray(decoded(url).convert("L")) for url in re.findall(r'src="(data:[^"]+)', page)]
+    assert len(pictures) == 2 and all(one.mean() > 220 and one.min() < 60 for one in pictures)
 
 
 def test_a_cancelled_export_leaves_the_old_file_and_no_widget(started, tmp_path):
     lab, tasks = started, started.window.documents.tasks
     (path := tmp_path / "run.html").write_text("old")
     tasks.changed.connect(lambda: lab.window.findChildren(Subject) and tasks.cancel())
-    assert export(lab, path).read_text() == "old" and "cancelled" in lab.store.problem
+    assert lab.write("export_web", path).read_text() == "old" and "cancelled" in lab.store.problem
     wait_until(lambda: not any(QWidget.isVisible(subject) for subject in lab.window.findChildren(Subject)))
 
 
 def test_the_window_closes_during_an_export(started, tmp_path):
     lab, path = started, tmp_path / "run.html"
     lab.window.exporter._choose = lambda *_: path
-    lab.window.exporter.web_page()
+    lab.menu("export_web", settle=False)
     wait_until(lambda: lab.window.findChildren(Subject))
     lab.window.shut_down()
     assert not path.exists()
@@ -207,7 +211,7 @@ def test_the_window_closes_during_an_export(started, tmp_path):
 )
 def test_a_shipped_lesson_is_under_5_mb_and_prints_a_slide_a_page(lab, visit, tmp_path, lesson):
     lab.open(lesson)
-    path = export(lab, tmp_path / "lesson.html")
+    path = lab.write("export_web", tmp_path / "lesson.html")
     assert path.stat().st_size < 5e6
     printed = visit(path).pdf(prefer_css_page_size=True)
     assert len(re.findall(rb"/Type /Page\b", printed)) == len(lab.store.session.pages)

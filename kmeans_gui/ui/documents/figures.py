@@ -18,6 +18,7 @@ from kmeans_gui.ui.canvas.drawing.marks import blank_image
 from kmeans_gui.ui.look.theme import Theme
 
 SHARPNESS = 2.0
+CONTROLS = bytes(range(32)).translate(None, b"\t\n\r")  # a cell may have them, and XML may not
 Drawing = Callable[[QPainter], None]
 
 
@@ -103,7 +104,7 @@ def _svg(whole: QRect, dpi: int, title: str, draw: Drawing) -> bytes:
     generator.setDescription("Made with K-Means Lab")
     with (painter := _SvgPainter(generator)):
         draw(painter)
-    return painter.with_images(bytes(buffer.data().data()))
+    return painter.with_images(bytes(buffer.data().data()).translate(None, CONTROLS))
 
 
 def bare_svg(figure: QWidget) -> bytes:

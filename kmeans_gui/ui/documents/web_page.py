@@ -31,13 +31,12 @@ from kmeans_gui.ui.widgets.sheet import Sheet
 
 Value = TypeVar("Value")
 SIZE = QSize(600, 460)  # of a picture: its text can still be read when that is the width of a phone
-TALLEST_TABLE = 600  # pixels; a taller one would not fit on its printed page
+LARGEST_TABLE = QSize(900, 600)  # a wider one could not be read, and a taller one would not fit its printed page
 WORKING = "working", "pseudocode"
 TEXT_SCALE = 1.15
 PAGE_BYTES = 4_200_000  # shared among the playbacks; with the last picture of each and the notes, that is under 5 MB
 STILL_WEIGHT = 0.1  # a still's share of them, against a playback's
 LEAST_BYTES = 150_000  # for each playback of a very long lesson
-CONTROLS = bytes(range(32)).translate(None, b"\t\n\r")  # a cell may have them, and XML may not
 POLL = 0.005  # seconds
 
 
@@ -63,15 +62,15 @@ def _weight(page: Page) -> float:
 
 
 def _figure(subject: Subject) -> QWidget:
-    """A table is shown whole if it is short. Otherwise, and for the working, the picture is that of the slide."""
+    """A table is shown whole if it is small. Otherwise, and for the working, the picture is that of the slide."""
     figure = subject.figure
-    as_on_slide = subject.key in WORKING or figure.height() > TALLEST_TABLE
+    as_on_slide = subject.key in WORKING or figure.size() != figure.size().boundedTo(LARGEST_TABLE)
     return subject.view if isinstance(figure, Sheet) and as_on_slide else figure
 
 
 def _letterings(drawing: bytes, scale: float) -> Iterator[Lettering]:
     """The text of an SVG that Qt wrote, where each group states its whole transform."""
-    for group in ElementTree.fromstring(drawing.translate(None, CONTROLS)).iter():
+    for group in ElementTree.fromstring(drawing).iter():
         for text in group.findall("{*}text"):
             if (words := text.text or "").strip():
                 x, y, height = (round(float(text.attrib[name]), 1) for name in ("x", "y", "font-size"))
@@ -93,7 +92,8 @@ class _Recorder:
         self._theme: Theme = replace(LIGHT, scale=TEXT_SCALE, shapes=store.theme.shapes)
         self._subjects: list[Subject] = []
         self._pages_left, self._pages = len(shown), len(shown)
-        self._weights = [_weight(page) for page in shown]
+        weights = [_weight(page) for page in shown]
+        self._shares = [PAGE_BYTES * weight / sum(weights) for weight in weights]
         self.album = Album()
         self._done = 0.0
 
@@ -173,8 +173,9 @@ class _Recorder:
         return recording
 
     def slide(self, page: Page) -> Slide:
-        weights = self._weights[-self._pages_left :]
-        budget = max((PAGE_BYTES - self.album.size) * weights[0] / sum(weights), LEAST_BYTES)
+        # Few pages need their whole share, so each may take twice its own if that leaves the later ones half of theirs.
+        own, *later = self._shares[-self._pages_left :]
+        budget = max(min(2 * own, PAGE_BYTES - self.album.size - sum(later) / 2), LEAST_BYTES)
 
         def side_by_side(budget: float, *, concealed: bool) -> list[Recording]:
             return [

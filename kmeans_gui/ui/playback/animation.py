@@ -1,9 +1,9 @@
 """The playback as an animated GIF."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import chain, islice, starmap
+from itertools import starmap
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -70,13 +70,14 @@ def _draw_caption(painter: QPainter, area: QRect, caption: tuple[str, str, str],
     painter.drawText(box, Qt.TextFlag.TextWordWrap, sentence)
 
 
-def _pictures(scene: Scene, theme: Theme, work: Work) -> Iterator[tuple[QImage, float]]:
-    """Each picture with the milliseconds that it stays."""
+def _pictures(
+    scene: Scene, places: Sequence[tuple[int, int | None]], theme: Theme, work: Work
+) -> Iterator[tuple[QImage, float]]:
+    """Each picture with the milliseconds that it stays. A place is a `View.step` and a `View.picks`."""
     run = current_run(scene)
     plane = work.get(PlaneRequest(scene.setup, scene.display.axes))
     axes, area, viewport = on_gui_thread(partial(_axes, plane, scene.view.zoom, theme), partial(work.progress, 0))
     last = moment_of(work.get(run.request), None).last
-    places = [*((0, picks) for picks in run.request.pick_stops), *((position, None) for position in range(last + 1))]
     for done, (position, picks) in enumerate(places):
         work.progress(done / len(places))
         still = FrameRequest(scene.setup, scene.display, viewport, 1.0, theme, run=run, step=position, picks=picks)
@@ -107,10 +108,12 @@ def export_gif(path: Path, scene: Scene, work: Work, theme: Theme) -> None:
         size = image.width(), image.height()
         return pillow.frombuffer("RGB", size, bytes(image.constBits()), "raw", "BGRX", 0, 1)
 
+    request, theme = current_run(scene).request, replace(theme, scale=1.1)
+    picks = [(0, count) for count in request.pick_stops]
+    steps = [(position, None) for position in range(moment_of(work.get(request), None).last + 1)]
     # One palette for all, from the start and the first assignment: nothing flickers, and only changes are stored.
-    pictures = _pictures(scene, replace(theme, scale=1.1), work)
-    opening = list(islice(pictures, len(current_run(scene).request.pick_stops) + 2))
-    sample = pillow.fromarray(np.vstack([np.asarray(converted(image)) for image, _ in (opening[0], *opening[-2:])]))
+    opening = _pictures(scene, [*picks[:1], *steps[:2]], theme, Work(work.results, lambda _: work.progress(0)))
+    sample = pillow.fromarray(np.vstack([np.asarray(converted(image)) for image, _ in opening]))
     palette = sample.quantize(255, pillow.Quantize.FASTOCTREE)
 
     def paletted(image: QImage, milliseconds: float) -> "Image":
@@ -118,6 +121,6 @@ def export_gif(path: Path, scene: Scene, work: Work, theme: Theme) -> None:
         picture.info["duration"] = max(round(milliseconds), 20)
         return picture
 
-    frames = starmap(paletted, chain(opening, pictures))
+    frames = starmap(paletted, _pictures(scene, [*picks, *steps], theme, work))
     with replacing(path) as file:
         next(frames).save(file, "GIF", save_all=True, append_images=frames, loop=0)
