@@ -75,6 +75,11 @@ def test_it_plays_back_as_lloyd_from_its_start(n, unit, metric):
     assert (np.diff(run.centroids.sum(axis=1)) >= -1e-8 * np.ptp(run.centroids)).all()
 
 
+def test_the_best_fit_to_a_small_table_has_steps_to_play():
+    points = dataset("overlapping", 200, 4)
+    assert min(run.iterations for run in best_fits(points, range(2, 11))) > 0
+
+
 def test_a_polish_is_a_last_step_that_lowers_the_sse():
     run = best_fit(dataset("uniform", 1000, 30), 10)
     assert run.polished and run.costs[-1] < run.costs[-2] and run.changed[-1] > 0

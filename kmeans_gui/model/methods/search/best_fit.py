@@ -18,6 +18,7 @@ from kmeans_gui.model.methods.search.greedy import GreedySeeder
 from kmeans_gui.model.methods.search.trials import Trial, polish
 
 _QUICK = Until(30, settled=1e-3)
+_NEARER = (0.5, 0.2, 0.05, 0.0, 0.0)  # shares of the way from a trial's end back to its start
 _FINISH_WORK = 400_000_000_000  # cycles, if every step of the last run looked at every row
 
 
@@ -72,12 +73,14 @@ def _finish(data: Dataset, trial: Trial, progress: Progress) -> Run:
     """Plain Lloyd from the trial's start to the end, polished and numbered."""
     until = Until(max_iter=min(max(_FINISH_WORK // data.step_work(len(trial.start)), 50), 1000))
     start = trial.start[canonical_order(trial.centroids)]
+    nearer = iter(_NEARER)
     for attempt in count():
         descent = polish(data, descend(data, start, until, progress), part(progress, 1, 1))
         run, order = descent.run, canonical_order(descent.run.centroids)
-        # Ties go to the lower number, so a renumbered run may end elsewhere. Then it is run again from its own end.
-        if run.sse > trial.cost * (1 + 1e-9) and attempt < 2:
-            start = trial.centroids[canonical_order(trial.centroids)]
+        # Lloyd may end elsewhere than the trial did: that may have settled by single points, and ties go to the lower
+        # number. Then it is run again from nearer the trial's end, and at last from the end itself.
+        if run.sse > trial.cost * (1 + 1e-9) and (share := next(nearer, None)) is not None:
+            start = (trial.centroids + share * (trial.start - trial.centroids))[canonical_order(trial.centroids)]
         elif (np.diff(order) == 1).all():
             break
         elif not descent.tied:
