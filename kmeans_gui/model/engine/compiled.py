@@ -1,8 +1,9 @@
 """The one way in which kernels are compiled and cached. Importing this imports numba.
 
 numba has no public way to extend a cache's key, to check its files, or to ask what it compiles for. So this file uses
-private parts: `numba.core.caching`, `cpu_target`, a dispatcher's `_cache` and the `_nrt` option. That is why
-pyproject.toml puts an upper bound on numba's version. Raise it when tests/model/test_engine.py passes on a new one.
+private parts: `numba.core.caching`, `cpu_target`, `rtsys`, a dispatcher's `_cache` and the `_nrt` option. That is why
+pyproject.toml puts an upper bound on numba's version. Raise it when tests/model/test_engine.py and, twice so that the
+second run loads every kernel from the cache, tests/test_precompile.py pass on a new one.
 """
 
 import sys
@@ -17,6 +18,7 @@ from typing import Any
 import numba
 from numba.core.caching import FunctionCache, IndexDataCacheFile
 from numba.core.registry import cpu_target
+from numba.core.runtime import rtsys
 
 # The float64 lanes of a vector: two registers' worth on the processor that numba compiles for, which its settings can
 # make another than the host. Four running sums then keep both multipliers busy and still fit the registers.
@@ -77,6 +79,12 @@ class _Cache(FunctionCache):
     def _index_key(self, sig: Any, codegen: Any) -> tuple[Any, ...]:
         # numba's key covers neither inlined code from other files nor the width, which sets the size of work arrays.
         return *super()._index_key(sig, codegen), VECTOR_WIDTH, _imported_kernels(self._py_func.__module__)
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        # numba's own first imports all that it can compile, and SciPy. Cached code needs only its run-time.
+        rtsys.initialize(target_context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(sig, target_context)
 
     def save_overload(self, sig: Any, data: Any) -> None:
         with suppress(OSError):  # on a full or read-only disk, the next launch compiles again
