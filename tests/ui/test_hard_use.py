@@ -9,8 +9,9 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 from PySide6.QtCore import QPoint, QPointF
 
-from kmeans_gui.model.session import edits
+from kmeans_gui.model.session import edits, pages
 from kmeans_gui.model.session.file.document import load_session
+from kmeans_gui.ui.panels.table import FIRST_COLUMN
 from kmeans_gui.ui.shell import handlers
 from kmeans_gui.ui.shell.docks import TABBED
 from tests.ui.agreement import check_the_window
@@ -20,7 +21,7 @@ places = st.tuples(st.floats(0.05, 0.95), st.floats(0.3, 0.95))
 paths = st.lists(places, min_size=2, max_size=4)
 KEYS = [*"NBKMVULF+-", "Right", "Left", "Home", "End", "Space", "Del", "Esc", "PgUp", "PgDown"]
 COMMANDS = [
-    *("clear", "start_from_blocks", "take_blocks", "delete_run", "unerase", "leave_out", "rings"),
+    *("clear", "start_from_blocks", "take_blocks", "delete_run", "unerase", "leave_out", "start_from_rows", "rings"),
     *("add_page", "update_page", "reset_page", "delete_page", "tick_all", "tick_usual", "dark", "light"),
 ]
 EXPORTS = {"export_report": "html", "export_rows": "xlsx", "export_summary": "csv", "export_working": "csv"}
@@ -164,6 +165,32 @@ class HardUse(RuleBasedStateMachine):
         self.lab.press("Ctrl+F")
         self.lab.enter(self.lab.panels["table"].search, text)
 
+    @rule(row=st.integers(0, 50), column=columns, text=st.sampled_from(["7", "-2,5", "x", "1e300", " "]))
+    def type_in_a_cell(self, row, column, text):
+        lab, table = self.lab, self.lab.tab("table")
+        if not table.edit.isChecked():
+            lab.click(table.edit)
+        lab.click(lab.cell(table.grid, min(row, table.grid.rows - 1), FIRST_COLUMN + column))
+        lab.press("F2")
+        lab.type(text)
+        lab.press("Esc")
+
+    @rule(keys=st.lists(st.sampled_from(KEYS[:-2]), max_size=3))
+    def compare_side_by_side(self, keys):
+        lab, before = self.lab, self.lab.store.session
+        lab.store.edit_session("Add page", lambda session: pages.add_page(session, ("canvas",)))
+        lab.store.edit_session(
+            "Compose", lambda one: pages.compose_page(one, ("canvas", "vat"), before.scene, crossed=True)
+        )
+        lab.press(*keys)
+        lab.window.repaint()
+        while lab.store.session.page.beside:
+            lab.menu("undo")
+
+    @rule()
+    def back_out(self):
+        self.lab.press("Esc")
+
     @rule(place=places)
     def point_at(self, place):
         picker = self.lab.canvas.picker
@@ -221,7 +248,7 @@ class HardUse(RuleBasedStateMachine):
         self.lab.explore(write_table(self.folder / "other.csv", seed))
 
     @rule()
-    def close_in_mid_job(self):
+    def shut_in_mid_job(self):
         self.lab.press("B", "M", settle=False)
         self.lab.close()
         self.lab = Lab(self.folder / "first.csv")
