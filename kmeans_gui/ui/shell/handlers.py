@@ -67,6 +67,7 @@ def look_inside(cluster: int, w: Workspace) -> None:
 
 
 def search(w: Workspace) -> None:
+    w.docks.reveal("table")
     w.panel("table").setFocus()
 
 
