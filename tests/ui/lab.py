@@ -11,6 +11,7 @@ from PySide6.QtGui import QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QListView, QMessageBox
 
+from kmeans_gui.model.session.opening import is_session
 from kmeans_gui.model.session.state import new_session
 from kmeans_gui.ui.shell.window import Window
 
@@ -40,7 +41,11 @@ def choose_file(path):
 
 
 def press_button(answer):
-    return lambda box: QTest.mouseClick(box.button(answer), LEFT)
+    def respond(box):
+        assert box.button(answer), box.text()
+        QTest.mouseClick(box.button(answer), LEFT)
+
+    return respond
 
 
 class Lab:
@@ -242,7 +247,8 @@ class Lab:
         return [press_button(Answer.Discard)] if self.store.modified else []
 
     def open(self, path):
-        with self.answering(choose_file(path), *self._discarding()):
+        asks = self.store.session.is_lesson and not self.window.presenting and not is_session(path)
+        with self.answering(choose_file(path), *[press_button(Answer.No)] * asks, *self._discarding()):
             self.press("Ctrl+O")
 
     def explore(self, path=None):

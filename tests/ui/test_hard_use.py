@@ -205,7 +205,8 @@ class HardUse(RuleBasedStateMachine):
 
     @rule()
     def share(self):
-        with self.lab.answering(agree, choose_file(path := self.folder / "shared.kmeans")):
+        questions = 1 + any(map(pages.has_draft, self.lab.store.session.pages))
+        with self.lab.answering(*[agree] * questions, choose_file(path := self.folder / "shared.kmeans")):
             self.lab.menu("share")
         shared, _ = load_session(path)
         assert len(shared.pages) == len(self.lab.store.session.pages)
