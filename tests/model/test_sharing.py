@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
+import polars as pl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -21,7 +22,7 @@ from kmeans_gui.model.session.requests.data import FeaturesRequest, PlaneRequest
 from kmeans_gui.model.session.requests.results import Results, Work
 from kmeans_gui.model.session.state import Page, Session, new_scene
 from kmeans_gui.model.tables.rowsets import pack
-from kmeans_gui.model.tables.table import Column, Picture, Table
+from kmeans_gui.model.tables.table import Column, Picture, Table, empty_sheet
 
 ERASED = np.array([3, 29])
 
@@ -147,6 +148,15 @@ def test_the_scene_beside_a_page_gives_nothing_away_either(tmp_path):
     table = session.page.beside.setup.table
     assert [column.name for column in table.columns] == ["x", "y"] and np.isnan(table.column("x").values[ERASED]).all()
     assert stored.peek(session.page.beside.run.request) is not None
+
+
+def test_typed_points_keep_their_names(tmp_path):
+    sheet = empty_sheet()
+    names = replace(sheet.columns[0], cells=pl.Series(["A1", "A2"]))
+    columns = [names, *(replace(column, values=np.array([1.0, 2.0])) for column in sheet.columns[1:])]
+    session = Session((Page(new_scene(Table("typed", columns, scaling="none"))),))
+    table = load_session(shared(tmp_path, session, Results()))[0].scene.setup.table
+    assert table.is_sheet and table.columns[0].text(1) == "A2"
 
 
 @pytest.mark.parametrize("how", ["Carried over", ""])

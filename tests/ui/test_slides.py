@@ -5,7 +5,7 @@ from PySide6.QtCore import QRect
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QDockWidget, QLabel
 
-from kmeans_gui.model.session import pages
+from kmeans_gui.model.session import edits, pages
 from kmeans_gui.model.session.file.document import load_session
 from kmeans_gui.model.session.opening import shipped_lessons
 from tests.ui.lab import LEFT, Answer, choose_file, press_button
@@ -77,6 +77,10 @@ def test_a_photograph_is_large_and_the_keys_work_without_the_canvas(lab):
     assert lab.window.presenting, "no button has taken the focus"
     lab.press("N", "Right")
     assert lab.stage.transport.isVisible() and lab.scene.view.step is not None
+    lab.click(original := slide.panels["picture"].panel.original)
+    assert original.isChecked()
+    lab.menu("add_page")
+    assert not original.isChecked()
     lab.store.refuse("A problem.")
     assert lab.notices.problem.isVisible()
 
@@ -206,3 +210,27 @@ def test_results_are_presented_beside_their_map_and_come_back(lab):
     assert slide.panels["segments"].isVisible() and lab.canvas.isVisible() and not docks_in_sight(lab)
     lab.press("Esc")
     assert docks_in_sight(lab) == usual and lab.canvas.isVisible() and lab.panels["segments"].isVisible()
+
+
+def test_a_short_table_is_set_large_and_shown_whole(lab):
+    lab.best_fit(7)
+    lab.store.edit("Labels", edits.with_display, known_labels="group")
+    lab.tab("clusters")
+    lab.menu("add_page")
+    clusters = present(lab).panels["clusters"].panel
+    lab.click(clusters.views.buttons["labels"])
+    grid = clusters.grid
+    assert grid.rows == 7 and not grid.verticalScrollBar().maximum() and not grid.horizontalScrollBar().maximum()
+    assert grid.font().pixelSize() > lab.store.theme.px(12)
+
+
+def test_a_slide_with_no_canvas_takes_no_unseen_click_and_can_make_another_panel(lab):
+    lab.menu("add_page")
+    edit_page(lab, first="VAT")
+    slide = present(lab)
+    lab.press("N", "Return")
+    assert lab.scene.run.request.origin != "placed"
+    edit_page(lab, first="Working")
+    assert slide.panels["working"].isVisible() and not slide.panels["vat"].isVisible()
+    lab.press("Esc", "Return")
+    assert lab.scene.run.request.origin == "placed"

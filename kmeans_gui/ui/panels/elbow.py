@@ -96,7 +96,7 @@ class ElbowPanel(Panel):
         self.chart.show_sweep(
             sweep_record, k_max, method_for(scene.setup.metric).cost_name, shown, current, self.store.theme
         )
-        self.verdict.setText(verdict.sentence if verdict else WORKING)
+        self.verdict.setText(verdict.sentence.replace(" = ", "\u00a0=\u00a0") if verdict else WORKING)
         self.criteria.setEnabled(verdict is not None)
         remarks = []
         if verdict:

@@ -40,7 +40,7 @@ class ElbowChart(Chart):
         every = last // 13 + 1
         self.plotItem.getAxis("bottom").setTicks([[(k, str(k)) for k in range(every, last + 1, every)]])
         self.plotItem.setRange(xRange=(0.4, last + 0.6), yRange=(-0.05 * top, 1.17 * top), padding=0)
-        self.write(f"{cost_name} by k", last + 0.6, 1.02 * top, theme.muted, theme, (1, 0))
+        self.write(f"{cost_name} by k", last + 0.3, 1.02 * top, theme.muted, theme, (1, 0))
         if verdict:
             band = (verdict.suggested_k - 0.4, verdict.suggested_k + 0.4)
             self.plotItem.addItem(
@@ -71,7 +71,10 @@ class ElbowChart(Chart):
         axis = self.plotItem.getAxis("right")
         axis.setTextPen(colour)
         axis.setWidth(theme.px(42))
-        axis.setTicks([[(share * top, compact(low + share * span)) for share in (0, 0.5, 1)]])
+        step = next(one for factor in (1, 2, 5, 10) if span / (one := factor * 10 ** np.floor(np.log10(span / 5))) <= 5)
+        # The chart begins a little below the curve, which leaves room for a round value just under its lowest.
+        ticks = step * np.arange(np.ceil((low - 0.04 * span) / step), (low + 1.1 * span) / step)
+        axis.setTicks([[((tick - low) / span * top, compact(tick + 0.0)) for tick in ticks]])
         sizes = [theme.px(10 if k == criterion.choice else 4) for k in criterion.ks]
         pen = self.pen(colour, 1.6 * theme.scale, style=Qt.PenStyle.DashLine)
         dots = {"symbol": "d", "symbolSize": sizes, "symbolBrush": colour, "symbolPen": colour}

@@ -74,6 +74,7 @@ class PicturePanel(Panel):
 
     def build(self, store: Store, services: Services) -> QLayout:
         self._picture: Watch[QImage] = self.watch(preview=True)
+        self._page: object = None
         self.gallery = Gallery(store)
         self.gallery.resized.connect(self.follow)
         self.original = check("Original", lambda _: self.follow())
@@ -85,6 +86,9 @@ class PicturePanel(Panel):
     def refresh(self) -> str | None:
         store, setup = self.store, self.store.scene.setup
         picture, features, moment = setup.table.picture, store.features.value, store.moment
+        if self._page != (page := (store.name, store.session.index)):
+            self._page = page
+            self.original.setChecked(False)  # else the next page would speak of colours that it does not show
         self.original.setVisible(picture is not None)
         self._save.setVisible(picture is not None)
         if picture:

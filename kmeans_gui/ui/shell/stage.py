@@ -98,4 +98,7 @@ class Stage(QWidget):
         self._fit.setVisible(not on_slide)
         self.toolbar.setVisible(not on_slide or (on_slide[self.toolbar] and self.axes.needed))
         self.canvas.setVisible(on_slide.get(self.canvas, True))
+        # Commands give the canvas the focus, and Enter would then click where no one can see. A focus proxy is no
+        # cure: PySide makes the proxy a child of the widget, and hangs on the cycle.
+        self.canvas.setEnabled(not self.canvas.isHidden())
         self.transport.setVisible(on_slide.get(self.transport, exploring))

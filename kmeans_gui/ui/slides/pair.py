@@ -26,9 +26,8 @@ class _Side(QWidget):
         self.caption, self.progress = Line("title"), Line("strong")
         self._narrated = False
         self.progress.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        words = row(self.caption, self.progress, margins=(12, 0, 12, 0))
+        words = self._words = row(self.caption, self.progress, margins=(12, 0, 12, 0))
         words.setStretch(0, 2)
-        words.setStretch(1, 3)
         self.setLayout(column(words, self.subject, spacing=2, grow=self.subject))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.subject.store.changed.connect(self._narrate)
@@ -36,6 +35,7 @@ class _Side(QWidget):
 
     def show_exhibit(self, exhibit: Exhibit, *, concealed: bool, narrated: bool) -> None:
         self._narrated = narrated
+        self._words.setStretch(1, 3 if narrated else 1)
         self.caption.setText(exhibit.caption)
         self.subject.show_scene(exhibit.scene, concealed=concealed)
 
@@ -90,8 +90,11 @@ class Pair(QWidget):
         self.is_race = len(rows) == 1 and any(exhibit.scene.run for exhibit in rows[0])
         self.controls.setMaximumHeight(self.controls.sizeHint().height() * self.is_race)
         self.controls.setVisible(self.is_race and not concealed)
+        # One method's costs and iterations say nothing about another's.
+        methods = {one.scene.run.request.method.title for one in rows[0] if one.scene.run}
+        narrated = self.is_race and not concealed and len(methods) == 1
         for side, exhibit in zip(chain(*self.sides), chain(*rows), strict=True):
-            side.show_exhibit(exhibit, concealed=concealed, narrated=self.is_race and not concealed)
+            side.show_exhibit(exhibit, concealed=concealed, narrated=narrated)
         for player in self._players if just_revealed and self.is_race else ():
             player.store.look(step=0, picks=None, speed=page.scene.view.speed)
             player.toggle()

@@ -1,7 +1,5 @@
 """A page as a slide: its one or two subjects fill the screen beside its words."""
 
-from typing import cast
-
 from PySide6.QtCore import QMargins, QRect, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
@@ -27,7 +25,8 @@ NOTE_HEIGHT = 0.43  # at most, above a subject
 BANNER_HEIGHT = 0.27  # at most, above two scenes
 MAIN_WIDTH = {CANVAS: 0.62, "vat": 0.54}
 USUAL_MAIN_WIDTH = 0.52
-TABLE_HEIGHT, RUNS_HEIGHT = 0.40, 0.28
+TABLE_HEIGHTS = 0.28, 0.55  # the least and the most for a table that is shown whole
+LIST_HEIGHT = 0.40
 MARGIN, GAP, TRANSPORT_HEIGHT = 22, 14, 84  # pixels at the theme's scale of 1
 
 
@@ -73,6 +72,7 @@ class Slide(QWidget):
         for key in self._subjects:
             if key != CANVAS and key not in self.panels:
                 self.panels[key] = PanelSubject(self, key, store, self._services)
+                self.panels[key].refilled.connect(self._place, Qt.ConnectionType.QueuedConnection)
         self.pair.refresh() if page.beside else self.pair.clear()
         self.footer.refresh()
         self._place()
@@ -89,15 +89,13 @@ class Slide(QWidget):
         # Qt hands the focus of a hidden widget to the next button, which Space would then press.
         if self._showing != (showing := (store.session.index, store.name, self._subjects, store.presenting)):
             self._showing = showing
-            stage.canvas.setFocusProxy(cast(QWidget, None if has_canvas else self))
-            stage.canvas.setFocus()
+            (stage.canvas if has_canvas else self).setFocus()
 
     def put_away(self) -> None:
         """Give the stage its usual look back, and stop all work."""
         self.pair.clear()
         self._stage.stop_presenting()
         self._stage.notices.lay_over(self._stage.canvas)
-        self._stage.canvas.setFocusProxy(cast(QWidget, None))
         self._showing = None
         self.hide()
 
@@ -109,7 +107,9 @@ class Slide(QWidget):
             return False
         if view.walk is not None or (CANVAS in self._subjects and not store.session.is_lesson):
             return True
-        return request is not None and (view.step is not None or not request.is_best)
+        stored = store.session.page.stored
+        is_story = view.step is not None or bool(stored and stored.run and stored.view.step is not None)
+        return request is not None and (is_story or not request.is_best)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._place()
@@ -117,7 +117,7 @@ class Slide(QWidget):
     def _place(self) -> None:
         px, subjects = self._store.theme.px, self._subjects
         gap, room = px(GAP), self.rect().marginsRemoved(QMargins(px(4), px(8), px(4), px(4)))
-        if not self._store.presenting:
+        if not self._store.presenting or self.isHidden():
             self.pair.setGeometry(room)
             return
         is_lesson = self._store.session.is_lesson
@@ -140,12 +140,16 @@ class Slide(QWidget):
                 side, room = _cut_left(room, room.width() * NOTE_WIDTH, 0)
                 self._place_words(side, side.height())
             self.pair.setGeometry(room)
-            is_short = tables == ["runs"] and not self._store.scene.many_starts
-            above, below = _cut_top(room, room.height() * (1 - (RUNS_HEIGHT if is_short else TABLE_HEIGHT)), gap // 2)
+            height = self._table_height(self.panels[tables[-1]], room) if tables else 0
+            above, below = _cut_top(room, room.height() - height - gap // 2, gap // 2)
             stacked = len(subjects) == 2
             self._place_subjects(
                 {key: (below if key == tables[-1] else above) if stacked else room for key in subjects}
             )
+
+    def _table_height(self, table: PanelSubject, room: QRect) -> float:
+        needed, (least, most) = table.fit_table(room.width()), (share * room.height() for share in TABLE_HEIGHTS)
+        return room.height() * LIST_HEIGHT if needed is None else min(max(needed, least), most)
 
     def _place_words(self, room: QRect, most: float, *, across: bool = False) -> QRect:
         """Put the words, no taller than `most`, at the top of `room` and the footer at its foot. Returns the rest."""

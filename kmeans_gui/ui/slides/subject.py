@@ -19,9 +19,12 @@ from kmeans_gui.ui.look.theme import Theme, retint
 from kmeans_gui.ui.panels.catalogue import SUBJECTS
 from kmeans_gui.ui.panels.panel import Panel, Services
 from kmeans_gui.ui.playback.player import Player
+from kmeans_gui.ui.widgets.grid import Grid
 from kmeans_gui.ui.widgets.layouts import STRETCH, boxed, column, row
 
 PLAYED = CANVAS, "vat", "picture", "working", "pseudocode", "clusters"  # the subjects that follow the playhead
+TABLE_TYPE, TABLE_SLACK = (12, 16), 24  # pixels at the theme's scale of 1: the least and the most; spare width
+FEW_ROWS, MOST_ROWS = 8, 12  # so many are set in larger type; so many are all shown
 
 
 @runtime_checkable
@@ -35,6 +38,8 @@ class Presentable(Protocol):
 class PanelSubject(QWidget):
     """A panel of the slide's own, under the controls that its dock has in its header."""
 
+    refilled = Signal()  # a table in it has other rows or columns
+
     def __init__(self, parent: QWidget, key: str, store: Store, services: Services) -> None:
         super().__init__(parent)
         self.panel: Panel = SUBJECTS[key](store, services)
@@ -42,7 +47,28 @@ class PanelSubject(QWidget):
         self.setLayout(column(self.controls, self.panel, spacing=0, grow=self.panel))
         self.panel.prepare()
         self.conceal(False)
+        self._grids = self.panel.findChildren(Grid)
+        for grid in self._grids:
+            grid.model().modelReset.connect(self.refilled)
         retint(self, store.theme)
+
+    def fit_table(self, width: int) -> int | None:
+        """Set its table in the largest type that suits `width`. Returns the height needed, or None for a long list."""
+        grid = next((grid for grid in self._grids if grid.isVisibleTo(self) and grid.rows), None)
+        if grid is None:
+            return 0
+        px, header, now = self.panel.store.theme.px, grid.horizontalHeader(), grid.font().pixelSize()
+        room = width - (self.width() - grid.width()) - px(TABLE_SLACK)
+        most = TABLE_TYPE[1] if grid.rows <= FEW_ROWS else TABLE_TYPE[0]
+        size = max(min(now * room // max(header.length(), 1), px(most)), px(TABLE_TYPE[0]))
+        if size != now:
+            grid.setStyleSheet(f"QTableView, QHeaderView::section {{ font-size: {size}px; }}")
+            grid.verticalHeader().setDefaultSectionSize(grid.verticalHeader().defaultSectionSize() * size // now)
+            for at in range(header.count()):
+                header.resizeSection(at, header.sectionSize(at) * size // now)
+        if grid.rows > MOST_ROWS:
+            return None
+        return self.height() - grid.height() + header.sizeHint().height() + grid.verticalHeader().length() + px(8)
 
     def conceal(self, concealed: bool) -> None:
         if isinstance(self.panel, Presentable):

@@ -18,7 +18,7 @@ from kmeans_gui.model.session.requests.results import Results, Work
 from kmeans_gui.model.session.requests.runs import RunRequest, TagsRequest
 from kmeans_gui.model.session.state import KeptRun, Scene, Session
 from kmeans_gui.model.tables.rowsets import as_mask
-from kmeans_gui.model.tables.table import Column, Table
+from kmeans_gui.model.tables.table import POINT_NAMES, Column, Table
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +32,9 @@ class _Shared:
 
 def _columns_in_use(scene: Scene) -> list[str]:
     filtered = (condition.column for condition in scene.setup.conditions)
-    return [*scene.setup.columns, *filtered, *filter(None, [scene.display.known_labels])]
+    table = scene.setup.table
+    names = [table.columns[0].name] if table.is_sheet else []  # of typed points, which the canvas shows
+    return [*names, *scene.setup.columns, *filtered, *filter(None, [scene.display.known_labels])]
 
 
 def _shared_parts(session: Session) -> dict[Table, _Shared]:
@@ -111,6 +113,8 @@ def _shared_column(column: Column, shared: _Shared, *, in_tile: bool) -> Column:
     if column.values is None:
         assert column.cells is not None
         cells = column.cells.clone().scatter(np.flatnonzero(shared.erased), None)
+        if column.reason == POINT_NAMES:
+            return Column(column.name, None, cells, POINT_NAMES)
         return Column(column.name, None, cells, "text", True)
     values = np.where(shared.erased, np.nan, column.values) if shared.erased.any() else column.values
     code = column.missing_code if column.missing_code is not None and column.missing_code in values else None
