@@ -10,7 +10,7 @@ from tests.ui.lab import Lab, described, nearest, wait_until
 
 def test_it_opens_on_a_sample_with_the_elbow_and_vat_filled_in(lab):
     assert lab.store.run_request is None and len(lab.canvas.frame.features.rows) == 600
-    assert "k = 5" in lab.panels["elbow"].verdict.text()
+    assert "k\u00a0=\u00a05" in lab.panels["elbow"].verdict.text()
     assert lab.panels["vat"].count.text() == "5 blocks"
     assert "K-Means Lab" in lab.window.windowTitle() and not lab.window.isWindowModified()
     assert (lab.window.width(), lab.window.height()) == (1280, 720)
@@ -27,7 +27,7 @@ def test_open_click_play_save_and_reopen(lab, geyser, tmp_path):
     lab.settle()
     assert lab.sentence == f"Converged after {lab.record.iterations} iterations"
     assert sorted(np.bincount(lab.canvas.frame.labels)) == [90, 150]
-    assert "k = 2" in lab.panels["elbow"].verdict.text() and lab.panels["vat"].count.text() == "2 blocks"
+    assert "k\u00a0=\u00a02" in lab.panels["elbow"].verdict.text() and lab.panels["vat"].count.text() == "2 blocks"
 
     lab.press("Left", "Left", "+")
     lab.move(QPoint(2, 2))
