@@ -10,14 +10,14 @@ from kmeans_gui.model.session.notes import note_html, typeset
 
 def formulas(note):
     found = []
-    note_html(note, lambda *source: found.append(source))
+    note_html(note, lambda *source: found.append(source), unbroken="k-me")
     return found
 
 
 def parsed(note):
     tags, words, parser = set(), [], HTMLParser()
     parser.handle_starttag, parser.handle_data = lambda tag, _: tags.add(tag), words.append
-    parser.feed(note_html(note, lambda *_: None, hyphen="\u2011"))
+    parser.feed(note_html(note, lambda *_: None, unbroken="k\u2011me"))
     return tags, "".join(words).strip()
 
 

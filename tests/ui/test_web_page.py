@@ -179,6 +179,23 @@ def test_a_long_playback_keeps_its_ends_and_no_unseen_cell(lab, shop, tmp_path, 
     assert "Süd" not in words and "S\\u00fcd" not in words and "00181" not in words
 
 
+def test_a_table_gives_only_the_rows_in_its_picture(lab, shop, tmp_path):
+    lab.explore(shop)
+    write_lesson(lab, {"subjects": ("table",)})
+    page = lab.write("export_web", tmp_path / "table.html").read_text(encoding="utf-8")
+    numbers = [int(number) for number in re.findall(r'"(0\d{4})"', page)]
+    assert numbers == list(range(1, len(numbers) + 1)) and 10 < len(numbers) < 30
+
+
+def test_a_lessons_best_fit_at_its_end_is_a_still(lab, geyser, tmp_path, few_steps):
+    lab.open(geyser)
+    lab.best_fit(2)
+    rewound = edits.with_view(lab.scene, step=0)
+    write_lesson(lab, {}, {"scene": rewound, "stored": rewound})
+    slides = lab.write("export_web", tmp_path / "fit.html").read_text(encoding="utf-8").split("<section")[1:]
+    assert ['class="transport"' in slide for slide in slides] == [False, True]
+
+
 def test_the_pictures_are_light_for_printing_under_the_dark_look(started, tmp_path, few_steps):
     started.menu("dark")
     started.press("Right")

@@ -70,7 +70,7 @@ def _formula(renderer: Any, tokens: Any, at: int, options: Any, env: Any) -> str
 
 
 def _text(renderer: Any, tokens: Any, at: int, options: Any, env: Any) -> str:
-    return escape(tokens[at].content).replace("k-me", f"k{env['hyphen']}me")
+    return escape(tokens[at].content).replace("k-me", env["unbroken"])
 
 
 def _link_end(renderer: Any, tokens: Any, at: int, options: Any, env: Any) -> str:
@@ -102,6 +102,9 @@ def _parser() -> "MarkdownIt":
     return parser
 
 
-def note_html(note: str, typesetter: Typesetter, *, hyphen: str = "-") -> str:
-    """Raw HTML shows as it was typed, and a picture as its description. `hyphen` is that of "k-means" in prose."""
-    return str(_parser().render(note, {"typesetter": typesetter, "hyphen": hyphen})).replace("<p></p>", "")
+def note_html(note: str, typesetter: Typesetter, *, unbroken: str) -> str:
+    """Raw HTML shows as it was typed, and a picture as its description.
+
+    `unbroken` is the HTML for "k-me" in prose that keeps k-means and k-medians on one line.
+    """
+    return str(_parser().render(note, {"typesetter": typesetter, "unbroken": unbroken})).replace("<p></p>", "")

@@ -9,8 +9,8 @@ from typing import TypeVar
 from xml.etree import ElementTree
 
 import numpy as np
-from PySide6.QtCore import QSize
-from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter
+from PySide6.QtCore import QPointF, QRectF, QSize
+from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QTransform
 from PySide6.QtWidgets import QWidget
 
 from kmeans_gui.model.basics import KMeansError
@@ -31,7 +31,7 @@ from kmeans_gui.ui.widgets.sheet import Sheet
 
 Value = TypeVar("Value")
 SIZE = QSize(600, 460)  # of a picture: its text can still be read when that is the width of a phone
-LARGEST_TABLE = QSize(900, 600)  # a wider one could not be read, and a taller one would not fit its printed page
+LARGEST_TABLE = QSize(800, 520)  # a wider one could not be read, and a taller one would not fit its printed page
 WORKING = "working", "pseudocode"
 TEXT_SCALE = 1.15
 PAGE_BYTES = 4_200_000  # shared among the playbacks; with the last picture of each and the notes, that is under 5 MB
@@ -49,34 +49,46 @@ def run_page(scene: Scene) -> Page:
 
 
 def _is_played(scene: Scene, subject: str) -> bool:
-    """The matrix only changes its coloured strips along a run, which is not worth a playback."""
     if scene.view.walk is not None:
         return subject in (CANVAS, "vat", *WORKING)
-    return scene.run is not None and subject in PLAYED and subject != "vat"
+    return scene.run is not None and subject in PLAYED
+
+
+def _is_result(page: Page) -> bool:
+    """A lesson's page with one best fit at its end has no transport on its slide, so it is a still here too."""
+    view, run = page.scene.view, page.scene.run
+    at_end = view.step is None and view.walk is None
+    return bool(page.stored and not page.beside and run and run.request.is_best and at_end)
 
 
 def _weight(page: Page) -> float:
     """Its claim on the bytes of the web page."""
+    if _is_result(page):
+        return STILL_WEIGHT
     scenes = filter(None, (page.scene, page.beside))
     return sum(1 if _is_played(scene, subject) else STILL_WEIGHT for scene in scenes for subject in page.subjects)
 
 
 def _figure(subject: Subject) -> QWidget:
-    """A table is shown whole if it is small. Otherwise, and for the working, the picture is that of the slide."""
+    """A table's picture has no controls, and is cut where it is large. The working fits itself to its slide."""
     figure = subject.figure
-    as_on_slide = subject.key in WORKING or figure.size() != figure.size().boundedTo(LARGEST_TABLE)
-    return subject.view if isinstance(figure, Sheet) and as_on_slide else figure
+    if isinstance(figure, Sheet):
+        figure.resize(figure.size().boundedTo(LARGEST_TABLE))
+        return subject.view if subject.key in WORKING else figure
+    return figure
 
 
-def _letterings(drawing: bytes, scale: float) -> Iterator[Lettering]:
-    """The text of an SVG that Qt wrote, where each group states its whole transform."""
+def _letterings(drawing: bytes, size: QSize, scale: float) -> Iterator[Lettering]:
+    """The text in sight in an SVG that Qt wrote, where each group states its whole transform."""
     for group in ElementTree.fromstring(drawing).iter():
         for text in group.findall("{*}text"):
-            if (words := text.text or "").strip():
-                x, y, height = (round(float(text.attrib[name]), 1) for name in ("x", "y", "font-size"))
+            matrix = group.attrib["transform"]
+            placed = QTransform(*map(float, matrix.removeprefix("matrix(").removesuffix(")").split(",")))
+            x, y, height = (round(float(text.attrib[name]), 1) for name in ("x", "y", "font-size"))
+            if (words := text.text or "").strip() and QRectF(QPointF(), size).contains(placed.map(QPointF(x, y))):
                 font = LIGHT.font(height, bold=int(text.attrib["font-weight"]) > 500)
                 width = round(QFontMetricsF(font).horizontalAdvance(words), 1)
-                yield Lettering(words, f"scale({scale:.3g}) {group.get('transform', '')}", x, y, height, width)
+                yield Lettering(words, f"scale({scale:.3g}) {matrix}", x, y, height, width)
 
 
 def _stop(line: Timeline) -> Stop:
@@ -121,13 +133,15 @@ class _Recorder:
         while not (self._gui(settled) and self._gui(settled)):
             time.sleep(POLL)
 
-    def _shoot(self, subject: Subject, film: Film | None, position: int) -> Film:
+    def _shoot(self, subject: Subject, film: Film | None, position: int, *, played: bool = True) -> Film:
+        """Adds a shot to `film`, or begins one. A still is only as tall as its figure."""
+
         def begin() -> tuple[str, QSize, Callable[[], QImage], bytes]:
             figure = _figure(subject)
             return figure.accessibleName(), figure.size(), begin_image(figure, self._theme), bare_svg(figure)
 
         name, size, finish, drawing = self._gui(begin)
-        room = size.expandedTo(QSize(SIZE.width(), SIZE.height() if subject.key in PLAYED else 0))
+        room = size.expandedTo(QSize(SIZE.width(), SIZE.height() if played else 0))
         film = film or Film(self.album, name or subject.key, room.width(), room.height())
         shrink = min(film.width / size.width(), film.height / size.height(), 1)  # a table may grow as the run goes on
         image = blank_image(film.width, film.height, SHARPNESS, QImage.Format.Format_RGBX8888)
@@ -136,7 +150,7 @@ class _Recorder:
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
             painter.scale(shrink, shrink)
             painter.drawImage(0, 0, finish())
-        film.add(position, pixels_of(image)[..., None].view(np.uint8), list(_letterings(drawing, shrink)))
+        film.add(position, pixels_of(image)[..., None].view(np.uint8), list(_letterings(drawing, size, shrink)))
         return film
 
     def _play(self, recording: Recording, played: Sequence[int], opening: Timeline, budget: float) -> None:
@@ -164,7 +178,10 @@ class _Recorder:
                 self._gui(partial(self._open, scene, key, concealed))
             self._settle()
             line = self._gui(self._subjects[0].player.timeline)
-            recording = Recording(title, [self._shoot(subject, None, line.position) for subject in self._subjects])
+            films = [
+                self._shoot(one, None, line.position, played=at in played) for at, one in enumerate(self._subjects)
+            ]
+            recording = Recording(title, films)
             if played and line.last:
                 recording.stops.append(_stop(line))
                 self._play(recording, played, line, budget)
@@ -185,7 +202,10 @@ class _Recorder:
             ]
 
         if page.beside is None:
-            asked, recordings = [], [self._record(page.scene, page.subjects, "", budget, False)]
+            asked, recordings = (
+                [],
+                [self._record(page.scene, page.subjects, "", 0 if _is_result(page) else budget, False)],
+            )
         else:
             asked = side_by_side(0, concealed=True) if page.answer else []
             recordings = side_by_side(budget, concealed=False)

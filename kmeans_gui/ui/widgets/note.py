@@ -89,7 +89,7 @@ def _fill(painter: _FormulaPainter, document: QTextDocument, text: str, formulas
         placed.append(formula)
         return f'<img src="{len(placed) - 1}" style="vertical-align: middle">'
 
-    html = note_html(text, image, hyphen="\u2011")
+    html = note_html(text, image, unbroken="k\u2011me")
     # Qt pads only the cells of a table.
     block = r'<table width="100%"><tr><td class="code"><pre>\1</pre></td></tr></table>'
     html = re.sub(r"<pre><code[^>]*>(.*?)\n?</code></pre>", block, html, flags=re.DOTALL)

@@ -70,5 +70,5 @@ def handout_page(title: str, slides: Sequence[Slide], album: Album) -> str:
         style=style,
         script=script,
         script_hash=b64encode(sha256(script.encode()).digest()).decode(),
-        note_html=lambda note: note_html(note, _inline_formula),
+        note_html=lambda note: note_html(note, _inline_formula, unbroken='<span class="unbroken">k-me</span>'),
     )
