@@ -93,14 +93,14 @@ def named_by(scene: Scene, column: str) -> Scene:
     for number, counts in enumerate(found.counts, 1):
         label = int(counts.argmax())
         name = found.labels[label] if counts[label] == counts.sum() else f"mostly {found.labels[label]}"
-        tags.append(Tag(number, label, name.capitalize()))
+        tags.append(Tag(number, label, name[0].upper() + name[1:]))
     return edits.with_display(replace(scene, runs=(replace(entry, tags=tuple(tags)),)), known_labels=column)
 
 
 def _markdown(text: str) -> str:
-    """Each paragraph on one line, as an author would type it. Code and tables keep their lines."""
-    blocks = inspect.cleandoc(text).split("\n\n")
-    return "\n\n".join(block if block.startswith(("```", "|")) else " ".join(block.split()) for block in blocks)
+    """Each paragraph on one line, but for code and tables. No-break spaces keep "k = 3" whole."""
+    blocks = inspect.cleandoc(text).replace("k = ", "k\xa0=\xa0").split("\n\n")
+    return "\n\n".join(block if block.startswith(("```", "|")) else block.replace("\n", " ") for block in blocks)
 
 
 def page(

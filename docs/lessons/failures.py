@@ -7,6 +7,8 @@ from kmeans_gui.model.session.state import Page
 
 TITLE = "Where k-means fails"
 
+MINIMAX = r"$$d'(x, y) = \min_{\mathrm{paths}} \; \max_{\mathrm{hops}} \; d$$"
+
 
 def pages() -> Iterator[Page]:
     moons = best(generated("moons"), 2)
@@ -23,9 +25,11 @@ def pages() -> Iterator[Page]:
     yield page(
         "What iVAT sees",
         ended(moons, known_labels="group", matrix="ivat", blocks=2),
-        """Hop from point to point: what is the longest hop you cannot avoid? That is the distance of **iVAT**. It is
-        short along a moon and long between them, so each moon is a clean block. The strips show that k-means mixes
-        them.""",
+        f"""**iVAT** measures the longest hop that no path between two points can avoid:
+
+        {MINIMAX}
+
+        So each moon is a clean block.""",
         "canvas",
         "vat",
     )

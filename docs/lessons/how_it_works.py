@@ -1,7 +1,19 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from docs.lessons.building import best, ended, generated, get, lettered, misplaced, page, placed, sample, unclustered
+from docs.lessons.building import (
+    best,
+    ended,
+    generated,
+    get,
+    lettered,
+    misplaced,
+    named_by,
+    page,
+    placed,
+    sample,
+    unclustered,
+)
 from kmeans_gui.model.session.requests.data import FeaturesRequest
 from kmeans_gui.model.session.requests.runs import MovedCostRequest
 from kmeans_gui.model.session.state import Page
@@ -21,17 +33,16 @@ def pages() -> Iterator[Page]:
 
 def _watched() -> Iterator[Page]:
     penguins = sample("penguins", columns=("bill length (mm)", "flipper length (mm)"))
-    count = len(get(FeaturesRequest(penguins)).points)
+    found, count = best(penguins, 3), len(get(FeaturesRequest(penguins)).points)
     yield page(
         "Learning without answers",
-        unclustered(penguins, 3, ghosts=False),
+        named_by(ended(found), "species"),
         f"""A **supervised** method learns from examples that come with answers: *this penguin is a Gentoo*.
 
-        k-means is **unsupervised**. It gets only the measurements of these {count} penguins, and groups those that
-        are alike. Its three **clusters** match the species for {count - misplaced(best(penguins, 3), "species")} of
-        them.
+        k-means is **unsupervised**. It got only two measurements of {count} penguins, and grouped those that are alike.
 
-        **Try:** press **B** to see the clusters.""",
+        We named its three **clusters** afterwards. They match the species of {count - misplaced(found, "species")}
+        birds.""",
     )
     blobs = generated("blobs", seed=3, points=300, overlap=0.25)
     fit = placed(blobs, (38, 15), (26, 23), (38, 29), (47, 53), (79, 14))
@@ -80,7 +91,7 @@ def _watched() -> Iterator[Page]:
         f"""Assign once more: {run.changed[1]} points change cluster, and the SSE is down to {run.costs[1]:,.0f}.
         Repeating the two steps is **Lloyd's algorithm**.
 
-        **Try:** press **Space** to play the rest.""",
+        **Try:** press **Play**, or **Space**, for the rest.""",
         "canvas",
         "pseudocode",
         step=3,
@@ -94,7 +105,7 @@ def _watched() -> Iterator[Page]:
         While the SSE falls, no grouping can come back, and there are only so many. So the run must end. This one
         took {run.iterations} iterations, to an SSE of {run.sse:,.0f}.
 
-        **Try:** press **Space** and watch the curve fall.""",
+        **Try:** press **Play** and watch the curve fall.""",
     )
     yield page(
         "Another distance",

@@ -81,13 +81,13 @@ def pages() -> Iterator[Page]:
         """With 300 points the table becomes a picture. Dark blocks with sharp edges mean tight groups with empty space
         between them.
 
-        **Try:** press **V**, then **Space**, to watch the walk.""",
+        **Try:** press **V**, then **Play**, to watch the walk.""",
         "canvas",
         "vat",
     )
     yield page(
         "Fuzzy blocks",
-        unclustered(drawn("Loose groups", clouds(centres, 100, 11)), 3, blocks=3),
+        unclustered(drawn("Loose groups", clouds(centres, 100, 11)), 3, blocks=3, trails=False),
         """The same three groups have spread until they touch. The walk strays from one into the next, so the blocks
         blur. Any border will cut through a crowd.
 

@@ -40,7 +40,7 @@ def pages() -> Iterator[Page]:
         """**EM** is k-means with soft borders. Here it starts where k-means ended, and gives the wide group its edge
         back.
 
-        **Try:** press **Space**.""",
+        **Try:** press **Play**.""",
         "canvas",
         "pseudocode",
         step=1,
@@ -51,7 +51,7 @@ def pages() -> Iterator[Page]:
         ended(best(moons, 2, "linkage")),
         """**Linkage** has no centres. It joins near neighbours until k groups are left, so it can follow any shape.
 
-        **Try:** press **Space**.""",
+        **Try:** press **Play**.""",
         "canvas",
         "pseudocode",
         step=12,

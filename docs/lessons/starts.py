@@ -23,7 +23,7 @@ def pages() -> Iterator[Page]:
 
         k-means only ever goes downhill from its start. Does it always reach the bottom?
 
-        **Try:** press **Space** to replay the run.""",
+        **Try:** press **Play** to replay the run.""",
     )
     yield page(
         "A bad start",
@@ -33,7 +33,7 @@ def pages() -> Iterator[Page]:
 
         Yet the run has converged: neither step changes anything. This trap is a **local minimum**.
 
-        **Try:** drag centroid 4 into the top left group, then press **Space**.""",
+        **Try:** drag centroid 4 into the top left group, then press **Play**.""",
     )
     starts = ManyStartsRequest(RunRequest(blobs, "random_rows", 5))
     ends = get(starts)
@@ -79,7 +79,7 @@ def pages() -> Iterator[Page]:
         picked,
         """After three picks, nearly all the chance lies with the two groups that have no centroid yet.
 
-        **Try:** press **→** twice, then **Space**.""",
+        **Try:** press **→** twice, then **Play**.""",
         "canvas",
         "pseudocode",
         step=0,

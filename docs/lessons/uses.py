@@ -1,4 +1,5 @@
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,9 +12,13 @@ TITLE = "Customers, pixels and digits"
 
 def pages() -> Iterator[Page]:
     shop = best(sample("customers"), 5)
+    (named,) = named_by(ended(shop), "segment").runs
+    # Without the true segments, which would fill most of the profile.
+    table = shop.setup.table.with_columns(map(shop.setup.table.column, shop.setup.columns))
+    bare = replace(named, request=best(replace(shop.setup, table=table), 5))
     yield page(
         "Customers",
-        named_by(ended(shop, axes=("income", "spending score")), "segment"),
+        replace(ended(bare.request, axes=("income", "spending score")), runs=(bare,)),
         """A shop cannot write 400 different letters, but it can write five. k-means sorts these made-up customers
         into **segments** by age, income and spending.
 
@@ -48,7 +53,7 @@ def pages() -> Iterator[Page]:
 
         Each is painted in the colour of its centroid. These four start as dull greys, a poor guess.
 
-        **Try:** press **Space**, and watch k-means find the colours. Tick **Original** to compare.""",
+        **Try:** press **Play**, and watch k-means find the colours. Tick **Original** to compare.""",
         "picture",
         step=1,
     )
@@ -73,7 +78,7 @@ def pages() -> Iterator[Page]:
 
         So a centroid is an image too. These ten start as digits picked at random.
 
-        **Try:** press **Space**, and watch each turn into the average of its cluster.""",
+        **Try:** press **Play**, and watch each turn into the average of its cluster.""",
         "picture",
         step=0,
     )

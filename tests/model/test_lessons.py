@@ -61,7 +61,7 @@ class Shown:
     def __init__(self, scene, note="", beside=None):
         self.beside = beside and Shown(beside)
         self.scene, self.setup, self.request = scene, scene.setup, scene.run and scene.run.request
-        self.unchecked = FORMULA.sub("", note).replace("*", "")
+        self.unchecked = FORMULA.sub("", note).replace("*", "").replace("\xa0", " ")
         self.features = get(FeaturesRequest(self.setup))
         self.points = self.features.points
         if self.request:
@@ -193,10 +193,9 @@ def gap_between(points, others):
 
 @checks("Learning without answers")
 def without_answers(page):
-    found = page.after(edits.find_best_fit, TaggedCentroids())
-    page.says(f"these {len(page.points)} penguins", f"for {len(page.points) - found.misplaced('species')} of them")
-    assert page.request is None and "species" not in page.setup.columns and page.known("species", "Gentoo").any()
-    assert sorted(found.counts("species").argmax(axis=1)) == [0, 1, 2]
+    page.says(f"of {len(page.points)} penguins", f"of {len(page.points) - page.misplaced('species')} birds")
+    assert len(page.setup.columns) == 2 and "species" not in page.setup.columns
+    assert sorted(tag.name.split()[-1] for tag in page.scene.run.tags) == ["Adelie", "Chinstrap", "Gentoo"]
 
 
 @checks("Start with a guess")
@@ -673,7 +672,9 @@ def which_one(page):
 @checks("Customers")
 def customers(page):
     page.says(f"{len(page.points)} different letters")
-    assert page.setup.columns == ("age", "income", "spending score") and page.misplaced("segment") == 0
+    assert page.setup.columns == ("age", "income", "spending score")
+    known = shown("People are not centroids").setup.table.column("segment")
+    assert [page.scene.run.tags[label].name.lower() for label in page.labels] == [*map(known.text, range(400))]
     found = np.array([measure.contrasts for measure in get(ProfilesRequest(page.request)).clustered]).T
     contrasts = {tag.name: own for tag, own in zip(page.scene.run.tags, found, strict=True)}
     assert len(contrasts) == 5
