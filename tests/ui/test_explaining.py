@@ -151,7 +151,7 @@ def test_the_card_follows_the_playhead_under_a_still_pointer(eight):
     lab.press("Right")
     assert card(lab)["A8"] == "Cluster 1" and list(card(lab))[-1] == "Cluster 3"
     lab.move(AWAY)
-    assert lab.canvas.card.last is None
+    assert lab.canvas.card.last is None and not lab.canvas.card_view.isVisible()
 
 
 def test_a_centroid_tells_its_place_and_size_at_that_step(eight):
@@ -186,6 +186,15 @@ def test_distances_are_in_all_the_scaled_columns_and_the_list_is_short(lab):
     apart = np.sort(np.linalg.norm(lab.points[point] - lab.record.centroids, axis=1))
     listed = [float(value) for text, value in shown.items() if text.startswith("Cluster")]
     assert "Distance in all 4 columns, scaled" in shown and listed == pytest.approx(apart[:4], rel=1e-3)
+
+
+def test_the_card_stands_beside_a_plot_that_is_too_small_for_it(lab):
+    lab.sample("Iris")
+    lab.press("Ctrl+2")
+    plane, view = lab.store.plane.value, lab.canvas.card_view
+    lab.move(lab.spot(plane.x[70], plane.y[70]))
+    assert view.isVisible() and lab.window.rect().contains(view.geometry())
+    assert sum(view.geometry().contains(lab.spot(x, y)) for x, y in zip(plane.x, plane.y, strict=True)) < 5
 
 
 def test_a_mixture_gives_probabilities_and_linkage_its_neighbours(lab):

@@ -193,3 +193,11 @@ def test_the_axes_show_the_datas_range_and_share_a_scale_where_distances_are_tru
     lab.tick("income")
     lab.tick("amount")
     assert labelled(lab, "bottom") == [" to ".join(f"{end(lab.points[:, 0]):.4g}" for end in (min, max))]
+
+
+def test_a_straight_scale_is_labelled_evenly(lab):
+    for right in range(60_000, 260_000, 9_000):
+        lab.canvas.show_plane(lab.store.plane.value, (0, right, 0, 10), lab.store.theme)
+        for item in lab.canvas.axes.values():
+            gaps = np.diff(sorted(at for at, _ in item._tickLevels[0]))
+            assert len(gaps) > 1 and gaps == pytest.approx(gaps[0])

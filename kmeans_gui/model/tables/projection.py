@@ -14,6 +14,7 @@ from kmeans_gui.model.words import listed
 
 NEIGHBOURS = 5
 MOST_LOADINGS = 3
+LEAST_LOADING = 0.1  # the share of a component that the named columns must make up
 LEVEL_LETTERS = 20
 
 
@@ -24,6 +25,7 @@ class Axis:
     label: str
     feature: Feature | None = None  # None where the axis is no single column, and so has no units
     made_of: str = ""  # for a principal component, the columns that weigh most in it
+    is_component: bool = False
 
     @property
     def title(self) -> str:
@@ -70,7 +72,7 @@ class Plane:
 
         Two columns out of more say little about distance, so each may fill its axis.
         """
-        return self.shows_everything or bool(self.axes[0].made_of)
+        return self.shows_everything or self.axes[0].is_component
 
     def project(self, points: Floats) -> Floats:
         return (points - self.origin) @ self.basis.T
@@ -91,8 +93,10 @@ class Plane:
 
 
 def _loadings(direction: Floats, names: tuple[str, ...]) -> str:
-    """As "high a and b, low c"."""
+    """As "high a and b, low c". Nothing where no few columns stand out, as among pixels."""
     heaviest = np.argsort(-np.abs(direction), kind="stable")[:MOST_LOADINGS]
+    if np.square(direction[heaviest]).sum() < LEAST_LOADING:
+        return ""
     heavy = heaviest[np.abs(direction[heaviest]) >= np.abs(direction[heaviest[0]]) / 2]
     sides = {word: [names[at] for at in heavy if sign * direction[at] > 0] for word, sign in (("high", 1), ("low", -1))}
     return "; ".join(f"{word} {listed(side)}" for word, side in sides.items() if side)
@@ -107,7 +111,9 @@ def build_plane(features: Features, shown: tuple[str, ...]) -> Plane:
     axes: list[Axis | None]
     if len(chosen) != 2 and d > 2 and n:
         origin, basis, shares = principal_components(points, 2)
-        axes = [Axis(f"PC {i + 1} ({shares[i]:.0%})", made_of=_loadings(basis[i], names)) for i in range(2)]
+        axes = [
+            Axis(f"PC {i + 1} ({shares[i]:.0%})", None, _loadings(basis[i], names), is_component=True) for i in range(2)
+        ]
         x, y = (points @ direction - origin @ direction for direction in basis)
     else:
         chosen = chosen if len(chosen) == 2 else list(range(min(d, 2)))

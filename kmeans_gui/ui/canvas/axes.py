@@ -1,6 +1,6 @@
 """A plot with the canvas's axes, which read in the file's units."""
 
-from itertools import pairwise
+from itertools import pairwise, product
 from math import floor, log10
 
 import pyqtgraph as pg
@@ -15,7 +15,7 @@ from kmeans_gui.ui.look.theme import Theme
 
 # In pixels, at the theme's normal scale.
 FIT_MARGIN = 26  # round the data when the view is fitted
-LABEL_WIDTH = 40  # the least that the left axis keeps for its labels
+LABEL_WIDTH = 30  # the least that the left axis keeps for its labels
 TITLE_HEIGHT = 28
 LABEL_GAP = 14
 
@@ -50,13 +50,19 @@ def ticks_in_units(
 
     def fill(begin: float, end: float) -> None:
         first, last, count = axis.to_units(begin), axis.to_units(end), len(ticks)
-        for spacing, values in (
-            item.tickValues(first, last, (high - low) * unit) if 1e-300 < last - first < 1e300 else ()
-        ):
-            for value in sorted(values, key=lambda value: round(value / spacing) % 2):  # even multiples first
+        if not 1e-300 < last - first < 1e300:
+            return
+        curves = abs(axis.from_units((first + last) / 2) - (begin + end) / 2) * unit > LABEL_GAP
+        for (spacing, values), odd in product(item.tickValues(first, last, (high - low) * unit), (0, 1)):
+            before, batch = dict(ticks), [value for value in values if round(value / spacing) % 2 == odd]
+            for value in batch:
                 if has_room(at := axis.from_units(value), label := tick_label(value, spacing)):
                     ticks[at] = label
-        if len(ticks) > count and abs(axis.from_units((first + last) / 2) - (begin + end) / 2) * unit > LABEL_GAP:
+            if not curves and len(before) > max(count, 1) and len(ticks) < len(before) + len(batch):
+                for at in ticks.keys() - before.keys():  # a straight scale takes all of a batch or none
+                    del ticks[at]
+                break
+        if curves and len(ticks) > count:
             for gap in pairwise([begin, *sorted(at for at in ticks if begin < at < end), end]):
                 fill(*gap)
 

@@ -13,7 +13,7 @@ from kmeans_gui.model.session.state import KeptRun, Rectangle
 from kmeans_gui.ui.canvas.annotations import Annotations
 from kmeans_gui.ui.canvas.axes import ScatterPlot
 from kmeans_gui.ui.canvas.drawing import overlays
-from kmeans_gui.ui.canvas.drawing.cards import Card, draw_card, draw_ways
+from kmeans_gui.ui.canvas.drawing.cards import Card, CardView, draw_ways
 from kmeans_gui.ui.canvas.frame import Frame, FrameRequest
 from kmeans_gui.ui.canvas.hover import CentroidCard, PointCard
 from kmeans_gui.ui.canvas.picking import Picker
@@ -39,7 +39,8 @@ class Canvas(ScatterPlot):
         self.frames: Watch[Frame] = store.watch(self._frame_arrived, preview=True, compiled=False)
         self.annotations = Annotations(store, self.refresh)
         self.picker = Picker(store, self, self.frames)
-        self.card: Watch[Card] = store.watch(self.update, preview=True, compiled=False)
+        self.card: Watch[Card] = store.watch(self._card_arrived, preview=True, compiled=False)
+        self.card_view = CardView(self)
         self.hovered: int | None = None  # the point under the pointer
         self.caption = ""  # the line above the plot, as last drawn
         self._by_keyboard = False  # the pointer is the crosshair, and not the mouse
@@ -64,6 +65,11 @@ class Canvas(ScatterPlot):
     @property
     def _held(self) -> tuple[int, QPointF] | None:
         return tool.held if isinstance(tool := self.gestures.dragging, CanvasTool) else None
+
+    @property
+    def _card(self) -> Card | None:
+        card = self.card.last
+        return card if card and self.frame and card.frame.plane is self.frame.plane else None
 
     @property
     def _playhead(self) -> object:
@@ -187,7 +193,7 @@ class Canvas(ScatterPlot):
     def _point_out(self) -> None:
         """Ask for the card of what is under the pointer. It stays while the run is stepped, and follows it."""
         frame, at, request = self.frame, self.gestures.pointer, None
-        pointing = not self.gestures.dragging and self.store.tool in ("centroids", "select")
+        pointing = self.isVisible() and not self.gestures.dragging and self.store.tool in ("centroids", "select")
         if frame is None or at is None or not pointing or not self.takes_press(at):
             self.hovered = self._looked_at = None
         elif (cluster := self.picker.centroid_at(at)) is not None and cluster < len(frame.tags):
@@ -195,6 +201,11 @@ class Canvas(ScatterPlot):
         elif self._looked_at != (looked_at := (at, frame.plane, self.mapping)):  # a search of all the points
             self.hovered, self._looked_at = self.picker.point_at(at), looked_at
         self.card.want(PointCard(frame, self.hovered) if frame and self.hovered is not None else request)
+        self.card_view.show_card(self._card, self.mapping, self.area.topLeft(), self.store.theme)
+
+    def _card_arrived(self) -> None:
+        self._point_out()
+        self._repaint()
 
     def pointer_moved(self) -> None:
         at, cursor = self.gestures.pointer, Qt.CursorShape.CrossCursor
@@ -240,6 +251,9 @@ class Canvas(ScatterPlot):
     def showEvent(self, event: QEvent) -> None:
         self.refresh()
 
+    def hideEvent(self, event: QEvent) -> None:
+        self._point_out()
+
     def _hint(self, frame: Frame) -> str:
         store = self.store
         if frame.points.chances:
@@ -266,16 +280,18 @@ class Canvas(ScatterPlot):
             grown = 1.0 if self.player.came_from is None else self.player.blend
             overlays.draw_walk(painter, frame, ordering, self.player.timeline().position, grown, mapping, theme)
         self.annotations.draw_new_rows(painter, frame, mapping)
-        card = self.card.last if live and self.card.last and self.card.last.frame.plane is frame.plane else None
         if live:
             self.caption = self.annotations.draw_preview(painter, frame, mapping) or self._hint(frame)
-        if card and self.hovered is not None:
+        if live and (card := self._card) and self.hovered is not None:
             draw_ways(painter, card, mapping, theme)
         overlays.draw_centroids(painter, frame, mapping, theme, self._held if live else None)
         if not live:
             return
         if not len(frame.features.rows):
-            hint, area = ["Drag to paint some points", "or choose a sample from the Data menu"], mapping.pixel_rect
+            hint, area = (
+                ["Type points in the Table, or drag to paint some", "or choose a sample from the Data menu"],
+                mapping.pixel_rect,
+            )
             larger = replace(theme, scale=theme.scale * 1.15)
             overlays.draw_caption(painter, hint, area.center() - QPointF(0, 24), area, larger, centred=True)
         if at is not None:
@@ -283,8 +299,6 @@ class Canvas(ScatterPlot):
             if self._by_keyboard:
                 painter.setPen(QPen(QColor(theme.text), 1.5))
                 painter.drawLines([QLineF(at - arm, at + arm) for arm in (QPointF(11, 0), QPointF(0, 11))])
-        if card:
-            draw_card(painter, card, mapping, theme)
         self._draw_caption(painter)
 
     def underlay(self, ratio: float) -> Callable[[QPainter], None]:

@@ -17,6 +17,7 @@ from kmeans_gui.ui.canvas.thumbnails import tile_image
 from kmeans_gui.ui.look.texts import cell_text
 
 MOST_VALUES, MOST_NAMES, MOST_CLUSTERS = 5, 2, 5
+ROUNDING = 1e-12  # figures that differ by a smaller share are the same
 
 
 def _shown_columns(frame: Frame) -> list[str]:
@@ -40,7 +41,7 @@ def _measure(frame: Frame, found: Standing) -> str:
         return "Probability"
     setup, columns = frame.setup, len(frame.setup.columns)
     words = "Manhattan distance" if setup.metric == "manhattan" else "Distance"
-    words += " to each cluster's nearest point" * (found.measure == "neighbour")
+    words += " to nearest member" * (found.measure == "neighbour")
     words += f" in all {columns:,} columns" * (columns > 2)
     return words + ", scaled" * (setup.scaling != "none")
 
@@ -105,10 +106,10 @@ class PointCard(Request[Card]):
         step, title = "expect step" if found.measure == "probability" else "assign", frame.tags[best].title
         if own is None:
             return f"It joins {title} at the first {step}"
-        if found.values[own] != found.values[best]:
+        tied = np.isclose(found.values, found.values[best], rtol=ROUNDING, atol=0)
+        if not tied[own]:
             return f"It goes to {title} at the next {step}"
-        tied = np.count_nonzero(found.values == found.values[best]) > 1
-        return "A tie goes to the lower number" if tied else ""
+        return "A tie goes to the lower number" if tied.sum() > 1 else ""
 
     def _way(self, start: Floats, end: Floats, found: Standing) -> Floats:
         """A Manhattan distance is a way along the axes."""
@@ -133,7 +134,7 @@ class CentroidCard(Request[Card]):
             size = f"{counted(count, 'point')} ({chance_text(count / len(frame.labels))})"
         values = dict(zip(frame.setup.columns, frame.features.values(centroid[None])[0], strict=True))
         rows = [Row(frame.tags[cluster].title, size, cluster, strong=True)]
-        if not np.allclose(frame.plane.project(centroid), frame.trails[-1, cluster], rtol=1e-9, atol=0):
+        if not np.allclose(frame.plane.project(centroid), frame.trails[-1, cluster], rtol=ROUNDING, atol=0):
             rows.append(Row("It grew from here. Its centre is at"))
         for name in _shown_columns(frame):
             rows.append(Row(name, value if isinstance(value := values[name], str) else figure(value)))

@@ -3,8 +3,9 @@
 from dataclasses import dataclass, field
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPolygonF
+from PySide6.QtCore import QPoint, QPointF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPaintEvent, QPolygonF
+from PySide6.QtWidgets import QWidget
 
 from kmeans_gui.model.basics import Floats
 from kmeans_gui.ui.canvas.drawing.lettering import beside, centroid_radius, square
@@ -15,9 +16,9 @@ from kmeans_gui.ui.canvas.frame import Frame
 from kmeans_gui.ui.canvas.viewport import Viewport
 from kmeans_gui.ui.look.theme import Theme, faded
 
-WIDEST, TILE = 380, 84  # pixels
+TEXT, LINE, PAD, DOT, TILE, WIDEST = 12, 17, 8, 14, 84, 380  # pixels
 SIDES = 45, 135, 315, 225, 0, 180  # in degrees, clockwise from the right
-GAPS = 3, 9, 18, 40  # from what a card tells of, in radii of a centroid
+GAPS = 3, 7, 12, 18, 26, 40  # from what a card tells of, in radii of a centroid
 POINTS_AVOIDED = 1000
 HIDDEN_STEPS = 30  # a card moves farther off only to spare one in so many points
 
@@ -53,8 +54,20 @@ def draw_ways(painter: QPainter, card: Card, viewport: Viewport, theme: Theme) -
     painter.drawEllipse(viewport.point(*card.at), *[point_radius(len(card.frame.plane.x)) * theme.scale + 2.5] * 2)
 
 
-def _place(card: Card, size: QSizeF, viewport: Viewport, theme: Theme) -> QRectF:
-    """Inside the plot, off the lines and the points; and within that, near to what it tells of."""
+def _size(card: Card, theme: Theme) -> QSizeF:
+    pad, tile = theme.px(PAD), theme.px(TILE) * bool(card.tile)
+    widths = (
+        QFontMetricsF(theme.font(TEXT, bold=row.strong)).horizontalAdvance(row.text + row.value)
+        + theme.px(DOT) * (row.cluster is not None)
+        + (2 * pad if row.value else 2)
+        for row in card.rows
+    )
+    height = sum(theme.px(LINE) + pad * row.begins for row in card.rows) + tile
+    return QSizeF(min(max(tile, *widths), theme.px(WIDEST)) + 2 * pad, height + 1.5 * pad)
+
+
+def _place(card: Card, size: QSizeF, viewport: Viewport, window: QRectF, theme: Theme) -> QRectF:
+    """Off the lines and off the points; and within that, as near as can be. It leaves the plot only sideways."""
     at, area, plane = viewport.point(*card.at), viewport.pixel_rect.adjusted(3, 3, -3, -3), card.frame.plane
     reach, some = centroid_radius(len(card.frame.tags), theme), plane.sample[:: len(plane.sample) // POINTS_AVOIDED + 1]
     on_ways = np.vstack([card.at, *(np.linspace(way[:-1], way[1:], 12).reshape(-1, 2) for way in card.ways)])
@@ -73,42 +86,66 @@ def _place(card: Card, size: QSizeF, viewport: Viewport, theme: Theme) -> QRectF
 
     boxes = [box.translated(at) for box in beside(size, [gap * reach for gap in GAPS], SIDES)]
     for box in boxes:
-        box.moveLeft(max(min(box.left(), area.right() - box.width()), area.left()))
-        box.moveTop(max(min(box.top(), area.bottom() - box.height()), area.top()))
+        box.moveLeft(max(min(box.left(), window.right() - box.width()), window.left()))
+        box.moveTop(max(min(max(box.top(), area.top()), area.bottom() - box.height()), window.top()))
     return min(boxes, key=harm)
 
 
-def draw_card(painter: QPainter, card: Card, viewport: Viewport, theme: Theme) -> None:
-    fonts = [theme.font(12, bold=row.strong) for row in card.rows]
-    metrics = [QFontMetricsF(font) for font in fonts]
-    pad, dot, line, tile = theme.px(8), theme.px(14), metrics[0].height() + 2, theme.px(TILE) * bool(card.tile)
-    widths = (
-        one.horizontalAdvance(row.text + row.value) + dot * (row.cluster is not None) + 2 * pad * bool(row.value) + 2
-        for row, one in zip(card.rows, metrics, strict=True)
-    )
-    width = min(max(tile, *widths), theme.px(WIDEST), viewport.width - 3 * pad)
-    height = sum(line + pad * row.begins for row in card.rows) + tile
-    box = _place(card, QSizeF(width + 2 * pad, height + 1.5 * pad), viewport, theme)
-    draw_panel(painter, box, theme)
-    place = QRectF(box.left() + pad, box.top() + 0.75 * pad, width, line)
-    if card.tile:
-        painter.drawImage(QRectF(place.left(), place.top(), tile, tile), card.tile)
-        place.translate(0, tile)
-    for row, font, one in zip(card.rows, fonts, metrics, strict=True):
-        if row.begins:
-            painter.setPen(round_pen(theme.border, 1))
-            painter.drawLine(place.topLeft() + QPointF(0, pad / 2), place.topRight() + QPointF(0, pad / 2))
-            place.translate(0, pad)
-        if row.cluster is not None:
-            painter.setPen(round_pen(card.frame.colours[row.cluster], dot * 0.64))
-            painter.drawPoint(QPointF(place.left() + dot * 0.32, place.center().y()))
-        words, elide = place.adjusted(dot * (row.cluster is not None), 0, 0, 0), Qt.TextElideMode.ElideRight
-        least = min(one.horizontalAdvance(row.text), words.width() / 2)
-        value = one.elidedText(" ".join(row.value.split()), elide, words.width() - least - pad)
-        text = one.elidedText(" ".join(row.text.split()), elide, words.width() - one.horizontalAdvance(value))
-        painter.setFont(font)
-        painter.setPen(QColor(theme.text if row.strong or row.cluster is not None else theme.muted))
-        painter.drawText(words, Qt.AlignmentFlag.AlignVCenter, text)
-        painter.setPen(QColor(theme.text))
-        painter.drawText(words, Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight, value)
-        place.translate(0, line)
+class CardView(QWidget):
+    """It floats in the window and not in the plot, so that it can stand beside a small one."""
+
+    def __init__(self, plot: QWidget) -> None:
+        super().__init__(plot)
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.hide()
+        self._plot = plot
+        self._shown: tuple[Card, Viewport, Theme] | None = None
+        plot.destroyed.connect(self.deleteLater)
+
+    def show_card(self, card: Card | None, viewport: Viewport, corner: QPoint, theme: Theme) -> None:
+        """`corner` is that of the viewport, in the plot's widget."""
+        if self._shown == (shown := (card, viewport, theme) if card else None):
+            return
+        self._shown = shown
+        if card:
+            if self.parent() is not (window := self._plot.window()):
+                self.setParent(window)
+            corner = self._plot.mapTo(window, corner)
+            box = _place(card, _size(card, theme), viewport, QRectF(window.rect().translated(-corner)), theme)
+            self.setGeometry(box.toAlignedRect().translated(corner))
+            self.raise_()
+            self.update()
+        self.setVisible(card is not None)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self._shown:
+            with QPainter(self) as painter:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                self._draw(painter, self._shown[0], self._shown[2])
+
+    def _draw(self, painter: QPainter, card: Card, theme: Theme) -> None:
+        pad, dot, line, tile = theme.px(PAD), theme.px(DOT), theme.px(LINE), theme.px(TILE)
+        draw_panel(painter, QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), theme)
+        place = QRectF(pad, 0.75 * pad, self.width() - 2 * pad, line)
+        if card.tile:
+            painter.drawImage(QRectF(place.left(), place.top(), tile, tile), card.tile)
+            place.translate(0, tile)
+        for row in card.rows:
+            one = QFontMetricsF(font := theme.font(TEXT, bold=row.strong))
+            if row.begins:
+                painter.setPen(round_pen(theme.border, 1))
+                painter.drawLine(place.topLeft() + QPointF(0, pad / 2), place.topRight() + QPointF(0, pad / 2))
+                place.translate(0, pad)
+            if row.cluster is not None:
+                painter.setPen(round_pen(card.frame.colours[row.cluster], dot * 0.64))
+                painter.drawPoint(QPointF(place.left() + dot * 0.32, place.center().y()))
+            words, elide = place.adjusted(dot * (row.cluster is not None), 0, 0, 0), Qt.TextElideMode.ElideRight
+            least = min(one.horizontalAdvance(row.text), words.width() / 2)
+            value = one.elidedText(" ".join(row.value.split()), elide, words.width() - least - pad)
+            text = one.elidedText(" ".join(row.text.split()), elide, words.width() - one.horizontalAdvance(value))
+            painter.setFont(font)
+            painter.setPen(QColor(theme.text if row.strong or row.cluster is not None else theme.muted))
+            painter.drawText(words, Qt.AlignmentFlag.AlignVCenter, text)
+            painter.setPen(QColor(theme.text))
+            painter.drawText(words, Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight, value)
+            place.translate(0, line)

@@ -10,7 +10,7 @@ from kmeans_gui.model.analysis.vat.matrix import Ordering
 from kmeans_gui.model.basics import Floats
 from kmeans_gui.model.geometry.sampling import sample_rows
 from kmeans_gui.model.session.legend import Tag
-from kmeans_gui.ui.canvas.drawing.lettering import centroid_radius, name_font, square, title_font
+from kmeans_gui.ui.canvas.drawing.lettering import FEW_POINTS, centroid_radius, name_font, square, title_font
 from kmeans_gui.ui.canvas.drawing.marks import draw_symbol, shape_path
 from kmeans_gui.ui.canvas.drawing.points import point_radius
 from kmeans_gui.ui.canvas.drawing.strokes import bounded_point, round_pen
@@ -36,10 +36,10 @@ def _disc(painter: QPainter, tag: Tag, rgb: int, radius: float, theme: Theme) ->
     painter.drawText(square(QPointF(), 2 * radius), CENTRED, str(tag.number))
 
 
-def _cross(painter: QPainter, rgb: int, radius: float, theme: Theme) -> None:
-    """The place of a centroid. A point or a small cluster under it shows between its arms."""
-    arms = [QLineF(-arm * radius, arm * radius) for arm in (QPointF(0.64, 0.64), QPointF(0.64, -0.64))]
-    for ink, width in (theme.surface, 0.6), (theme.text, 0.44), (QColor(rgb).name(), 0.22):
+def _cross(painter: QPainter, radius: float, edged: bool, theme: Theme) -> None:
+    """The place of a centroid, in ink to stand out from its own points."""
+    arms = [QLineF(-arm * radius, arm * radius) for arm in (QPointF(0.58, 0.58), QPointF(0.58, -0.58))]
+    for ink, width in (theme.surface, 0.62 if edged else 0.3), (theme.text, 0.3):
         painter.setPen(round_pen(ink, width * radius))
         painter.drawLines(arms)
 
@@ -81,8 +81,8 @@ def draw_centroids(
         painter.drawRoundedRect(box, 5, 5)
         painter.setPen(QColor(theme.text))
         painter.drawText(box, CENTRED, title.text)
-    for at, colour in zip(places, frame.colours, strict=True):
-        draw_symbol(painter, [at], radius + 1, _cross, colour.rgb(), radius, theme)
+    edged = len(frame.plane.x) > FEW_POINTS  # an edge parts it from a crowd, but would hide a single point
+    draw_symbol(painter, places, radius + 1, _cross, radius, edged, theme)
     for at, aside, tag, colour in zip(places, frame.lettering.numbers, frame.tags, frame.colours, strict=True):
         draw_centroid(painter, at + aside, tag, colour, radius, theme)
 
@@ -125,7 +125,7 @@ def draw_walk(
 
     def ring(at: QPointF) -> None:
         painter.setPen(round_pen(theme.alert, 2.2 * theme.scale))
-        painter.drawEllipse(at, *[(point_radius(len(plane.x)) + 5) * theme.scale] * 2)
+        painter.drawEllipse(at, *[(max(point_radius(len(plane.x)), 4) + 2.5) * theme.scale] * 2)
 
     painter.setBrush(NO_BRUSH)
     if position == 0:
