@@ -29,7 +29,7 @@ class Request(Generic[Value]):
                 self.__dict__["_hash"] = of_fields(self)
             return int(self.__dict__["_hash"])
 
-        cls.__hash__ = remembered  # type: ignore[method-assign]
+        cls.__hash__ = remembered  # type: ignore[method-assign, assignment]
 
     def compute(self, work: Work) -> Value:
         raise NotImplementedError

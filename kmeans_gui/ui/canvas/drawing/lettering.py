@@ -91,8 +91,9 @@ class Room:
         self._centres[(down[seen] // CELL).astype(int), (across[seen] // CELL).astype(int)] = True
 
     def _cells(self, box: QRectF, reach: float = 0) -> tuple[slice, slice]:
-        left, top, right, bottom = box.adjusted(-reach, -reach, reach, reach).intersected(self._area).getCoords()
-        return slice(round(top / CELL), round(bottom / CELL)), slice(round(left / CELL), round(right / CELL))
+        box = box.adjusted(-reach, -reach, reach, reach).intersected(self._area)
+        down = slice(round(box.top() / CELL), round(box.bottom() / CELL))
+        return down, slice(round(box.left() / CELL), round(box.right() / CELL))
 
     def take(self, box: QRectF) -> None:
         self._boxes[self._cells(box)] = True

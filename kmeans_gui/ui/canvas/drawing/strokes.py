@@ -52,7 +52,7 @@ def draw_trails(painter: QPainter, trails: Floats, colours: Sequence[QColor], vi
     travelled = np.linalg.norm(moves, axis=2).cumsum(axis=0)
     spaced = np.diff(travelled // (STOP_SPACING * theme.scale), axis=0, prepend=-1) > 0
     spaced[-1] = True
-    for cluster in np.flatnonzero(travelled[-1] >= 1):
+    for cluster in np.flatnonzero(travelled[-1] >= 1).tolist():
         stops = [bounded_point(viewport, at) for at in trails[spaced[:, cluster], cluster].tolist()]
         ink = colours[cluster].lighter(125) if theme.dark else colours[cluster].darker(125)
         for pen in round_pen(faded(theme.surface, 0.8), 4.5 * theme.scale), round_pen(ink, 2 * theme.scale):
