@@ -43,6 +43,7 @@ def beside_scikit_learn():
     from sklearn.cluster import HDBSCAN
     from sklearn.datasets import make_moons
 
+    loop(dataset("separate", 100, 2))
     for kind, n, d, k, target in CASES:
         points = dataset(kind, n, d, k)
         ours, theirs = seconds(partial(sweep, points)), peer_seconds(partial(loop, points))
