@@ -18,6 +18,7 @@ from kmeans_gui.model.methods.search.greedy import GreedySeeder
 _GROWTH = 1.2
 _TRIES = 3
 _LEAST_BEND = 1.45
+_NO_BEND = 1.2  # further tries do not make a bend of so straight a line
 
 
 def wanted_range(points: Floats, last: Run, seed: int, progress: Progress) -> int:
@@ -30,22 +31,28 @@ def wanted_range(points: Floats, last: Run, seed: int, progress: Progress) -> in
     if len(ks) < 4:
         return last.k
     sample = Dataset(without_steps(rows, rng), last.metric)
-    tries = [
-        _short_runs(sample, last, ks, rng, part(progress, done / _TRIES, (done + 1) / _TRIES)) for done in range(_TRIES)
-    ]
-    costs = np.min([[run.sse for run in runs] for runs in tries], axis=0)
-    logs, scale = log_costs(np.minimum.accumulate(costs), last.metric), np.log(ks)
-
-    def slope(begin: int, end: int) -> float:
-        begin, end = max(begin, 0), min(end, len(ks) - 1)
-        return max((logs[begin] - logs[end]) / (scale[end] - scale[begin]), 1e-9)
-
-    bend, at = max((slope(at - 2, at) / slope(at, at + 3), at) for at in range(1, len(ks) - 2))
+    tries = []
+    for done in range(_TRIES):
+        tries.append(_short_runs(sample, last, ks, rng, part(progress, done / _TRIES, (done + 1) / _TRIES)))
+        costs = np.min([[run.sse for run in runs] for runs in tries], axis=0)
+        bend, at = _sharpest_bend(log_costs(np.minimum.accumulate(costs), last.metric), np.log(ks))
+        if bend < _NO_BEND:
+            break
     if bend < _LEAST_BEND:
         return last.k
     # The cost of a long thin shape bends too, where its slices get as short as it is wide.
     slices = min((runs[at] for runs in tries), key=lambda run: run.sse)
     return ks[at + 1] if borders(sample.points, slices.assignment).mostly_valleys() else last.k
+
+
+def _sharpest_bend(logs: Floats, scale: Floats) -> tuple[float, int]:
+    """How many times faster `logs` fall along `scale` before a place than after it, at the most, and that place."""
+
+    def slope(begin: int, end: int) -> float:
+        begin, end = max(begin, 0), min(end, len(logs) - 1)
+        return max((logs[begin] - logs[end]) / (scale[end] - scale[begin]), 1e-9)
+
+    return max((slope(at - 2, at) / slope(at, at + 3), at) for at in range(1, len(logs) - 2))
 
 
 def _short_runs(sample: Dataset, last: Run, ks: list[int], rng: np.random.Generator, progress: Progress) -> list[Run]:

@@ -14,16 +14,16 @@ from kmeans_gui.model.methods.search.trials import Trial
 _SWAPS, _JOLTS, _SCATTERS = 2, 6, 2
 _JOLT = 0.2  # the share of the way to a random row
 _TOGETHER = 2  # searches at a time
-_AGREEING, _MOST_SEARCHES = 3, 10
+_AGREEING, _LEAST_SEARCHES, _MOST_SEARCHES = 3, 4, 10
 # Cycles for one step of every trial in a batch: over all the searches, and the most for one.
-_WORK, _MOST_BATCH_WORK = 2_400_000, 4_000_000
+_WORK, _MOST_BATCH_WORK = 1_500_000, 4_000_000
 
 
 def affordable_searches(data: Dataset, k: int) -> int:
     """0 where trials are too dear to be made at random."""
     batch_work = (_SWAPS * k + _JOLTS + _SCATTERS) * data.step_work(k)
     searches = min(_WORK // batch_work, _MOST_SEARCHES) // _TOGETHER * _TOGETHER
-    return max(searches, _TOGETHER) if batch_work <= _MOST_BATCH_WORK else 0
+    return max(searches, _LEAST_SEARCHES) if batch_work <= _MOST_BATCH_WORK else 0
 
 
 def search_locally(data: Dataset, k: int, rng: np.random.Generator, progress: Progress) -> Trial:
