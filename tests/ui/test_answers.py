@@ -81,7 +81,7 @@ def test_each_criterion_shows_as_a_curve(lab, tmp_path):
     assert lab.record.k == 5
 
 
-@pytest.mark.parametrize("kind,said", [("Uniform", "No clusters found"), ("Grid", "k = 12")])
+@pytest.mark.parametrize("kind,said", [("Uniform", "No clusters found"), ("Grid", "k\u00a0=\u00a012")])
 def test_the_verdict_on_generated_data(lab, kind, said):
     def generate(dialog):
         dialog.kinds.setCurrentItem(dialog.kinds.findItems(kind, Qt.MatchFlag.MatchStartsWith)[0])
