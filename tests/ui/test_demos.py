@@ -122,7 +122,7 @@ def test_presenting_enlarges_and_hides_the_controls(lab):
         not lab.window.menuBar().isVisible() and not lab.panels["data"].isVisible() and lab.stage.transport.isVisible()
     )
     lab.press("N", "Right")
-    assert lab.sentence.startswith("Assign")
+    assert lab.sentence.startswith("Pick 2 of 3")
     lab.press("Esc")
     assert not lab.window.isFullScreen() and lab.window.docks.in_sight == usual and lab.store.theme.scale == 1
 
