@@ -78,6 +78,7 @@ def test_kmeans_plus_plus_plays_pick_by_pick_with_the_chances(eight):
         assert shown == pytest.approx(100 * costs / costs.sum(), abs=0.5)
         chance = names(lab)[picked[count]].partition(": ")[2]
         assert f"Chance of being picked next: {chance}" in card_at(lab, EIGHT[picked[count]])
+        assert lab.canvas.annotations.ending.last is None, "no ghosts hide the chances"
         lab.press("Right")
         assert lab.sentence.startswith(f"Pick {count + 1} of 3: A{picked[count] + 1}, whose chance was {chance}")
     assert (lab.scene.view.step, lab.scene.view.picks) == (0, None) and names(lab)[0] == "A1"

@@ -179,7 +179,7 @@ class Canvas(ScatterPlot):
         """Ghosts, for a centroid that is being dragged or that a click here would place."""
         store, at, request = self.store, self.gestures.pointer, None
         if store.scene.display.ghosts and store.tool == "centroids" and store.run_request and not self.player.walking:
-            aiming = self._aiming_at == self._playhead and not self.player.playing
+            aiming = self._aiming_at == self._playhead and not self.player.playing and not store.picks
             # Once a point has a cluster, pointing at it asks why, and ghosts would only cross the answer.
             aiming &= self.hovered is None or self.frame is None or self.frame.labels is None
             if self.gestures.dragging:
