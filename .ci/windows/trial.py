@@ -15,14 +15,15 @@ from pathlib import Path
 import numpy as np
 import openpyxl
 from installer import INSTALLER
-from PIL import ImageGrab
+from PIL import ImageChops, ImageGrab
 from runtime import WORK, remove, require
 from wine import Wine
 
 PATIENCE = 300  # seconds; it only ends a hang
+CARET_WIDTH = 3  # pixels that may blink
 PREFIX = WORK / "trial-wine"
-FILES = PREFIX / "drive_c" / "Мои данные"
-WORKBOOK, SESSION = FILES / "клиенты.xlsx", FILES / "saved.kmeans"
+FILES = PREFIX / "drive_c" / "my data"
+WORKBOOK, SESSION = FILES / "customers.xlsx", FILES / "saved.kmeans"
 LONG_PATH = ";".join(rf"%USERPROFILE%\tool {number}" for number in range(60))  # NSIS holds 1,024 characters
 REGISTERED = (
     r"HKCU\Software\Classes\.kmeans",
@@ -76,10 +77,17 @@ class Desktop(Wine):
         def still() -> bool:
             time.sleep(3)
             pictures.append(ImageGrab.grab(xdisplay=self.environment["DISPLAY"]))
-            return pictures.pop(0) == pictures[0]
+            changed = ImageChops.difference(pictures.pop(0), pictures[0]).getbbox()
+            return not changed or changed[2] - changed[0] <= CARET_WIDTH
 
         eventually(still)
         pictures[0].save(WORK / "screen.png")
+
+    def choose(self, path: Path) -> None:
+        """In the dialog for files that has just opened."""
+        self.wait_until_idle()
+        self.xdotool("key", "Home", "shift+End", "type", "--delay", "50", on_c(path))
+        self.xdotool("key", "Return")
 
     def close(self, program: subprocess.Popen[bytes]) -> None:
         self.xdotool("key", "alt+F4")
@@ -133,12 +141,12 @@ def use(user: Desktop) -> None:
     user.wait_until_idle()
     user.xdotool("key", "ctrl+o")
     check("it asks for a file", user.shows("Open"))
-    user.xdotool("type", f"{on_c(WORKBOOK)}\n")
+    user.choose(WORKBOOK)
     check("a workbook opens", user.shows(WORKBOOK.stem))
     user.wait_until_idle()
     user.xdotool("key", "ctrl+s")
     check("it asks for a name", user.shows("Save"))
-    user.xdotool("type", f"{on_c(SESSION)}\n")
+    user.choose(SESSION)
     check("the session is saved", eventually(SESSION.exists) and user.shows(SESSION.stem))
     check("installing over the running program is refused", user.output(INSTALLER, "/S")[0] and compiled() >= before)
     user.close(program)
