@@ -29,7 +29,8 @@ def test_every_page_of_every_lesson_shows_from_the_installed_wheel(tmp_path, des
     environment = os.environ | {"PYTHONPATH": str(site), "XDG_CONFIG_HOME": str(desktop)}
 
     pages = json.loads(python("-m", "tests.ui.walk_lessons", cwd=elsewhere, env=environment))
-    assert len({page["file"] for page in pages}) == 8 and len(pages) >= 32
+    lessons = {path.name for path in (ROOT / "resources" / "lessons").glob("*.kmeans")}
+    assert {Path(page["file"]).name for page in pages} == lessons and len(pages) >= 32
     assert all(Path(page["file"]).is_relative_to(site) for page in pages)
     assert [page for page in pages if page["faults"]] == []
     assert {path.stem for path in site.glob("*/kmeans-*")} == {"kmeans-cli", "kmeans-gui"}
