@@ -742,7 +742,7 @@ def test_the_page_is_short_and_its_formulas_can_be_set(title):
     words = f"{page.note}\n\n{page.answer}"
     assert page.stored == page.scene and len(words.split()) <= 75 and len(page.subjects) in (1, 2)
     assert page.scene.view.panels == ("lesson", *(subject for subject in page.subjects if subject != "canvas"))
-    assert "$" not in note_html(words, lambda tex, displayed: typeset(tex, displayed) and "formula")
+    assert "$" not in note_html(words, lambda tex, displayed: typeset(tex, displayed) and "formula", unbroken="k-me")
 
 
 @pytest.mark.parametrize("title", CHECKS)

@@ -60,6 +60,12 @@ class HardUse(RuleBasedStateMachine):
             self.lab.canvas, QPointF(area.width() * place[0], area.height() * place[1]) + area.topLeft()
         )
 
+    def tab(self, key):
+        if not self.lab.window.docks.tabs.isVisible():  # a new page keeps only its subject
+            self.lab.window.docks.reveal("runs")
+            self.lab.settle()
+        return self.lab.tab(key)
+
     def on_canvas(self, at):
         canvas = self.lab.canvas
         return self.lab.within(canvas, canvas.mapping.kept_inside(at) + canvas.area.topLeft())
@@ -167,7 +173,7 @@ class HardUse(RuleBasedStateMachine):
 
     @rule(row=st.integers(0, 50), column=columns, text=st.sampled_from(["7", "-2,5", "x", "1e300", " "]))
     def type_in_a_cell(self, row, column, text):
-        lab, table = self.lab, self.lab.tab("table")
+        lab, table = self.lab, self.tab("table")
         if not table.edit.isChecked():
             lab.click(table.edit)
         lab.click(lab.cell(table.grid, min(row, table.grid.rows - 1), FIRST_COLUMN + column))
@@ -237,7 +243,7 @@ class HardUse(RuleBasedStateMachine):
 
     @rule(key=st.sampled_from(TABBED))
     def look_at(self, key):
-        self.lab.tab(key)
+        self.tab(key)
 
     @rule(key=st.sampled_from(["elbow", "vat"]), seed=st.integers(1, 3))
     def cancel_in_mid_job(self, key, seed):
