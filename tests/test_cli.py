@@ -8,6 +8,7 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -226,14 +227,21 @@ def test_a_standard_error_that_takes_nothing(table, redirection):
     assert (done.returncode, done.stdout) == (2, b"")
 
 
+def open_files(process):
+    """Also those that have no name yet."""
+    for link in Path(f"/proc/{process.pid}/fd").iterdir():
+        with suppress(FileNotFoundError):
+            yield link.readlink()
+
+
 @linux_only
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
 def test_a_signal_leaves_no_scratch_file(tmp_path, number):
-    np.save(source := tmp_path / "in.npy", np.random.default_rng(0).random((300_000, 2)))
+    np.save(source := tmp_path / "in.npy", np.random.default_rng(0).random((1_000_000, 4)))
     (scratch := tmp_path / "scratch").mkdir()
     arguments = [*PROGRAM, source, "-k", "1", "--out", scratch / "out.xlsx"]
     with subprocess.Popen(arguments, env=ENVIRONMENT | {"TMPDIR": str(scratch)}, stderr=subprocess.PIPE) as process:
-        while process.poll() is None and not list(scratch.glob("*/*")):
+        while process.poll() is None and not any(scratch in file.parents for file in open_files(process)):
             time.sleep(0.02)
         process.send_signal(number)
         assert not process.communicate()[1]

@@ -174,10 +174,11 @@ def test_save_during_save_as_leaves_the_original_alone(lab, tmp_path):
 
 
 def test_nothing_holds_on_to_the_last_document(lab, geyser, tmp_path):
+    lab.open(geyser)  # the first sample is kept on purpose
     lab.best_fit(3)
-    for key in "table", "clusters", "outliers", "runs":
+    for key in "table", "clusters", "outliers", "working", "runs":
         lab.tab(key)
-    lab.move(lab.spot(50, 30))
+    lab.move(lab.spot_of(lab.centroids[0]))
     lab.write("save_as", tmp_path / "old.kmeans")
     old = weakref.ref(lab.scene.setup.table.columns[0].values)
     lab.open(geyser)

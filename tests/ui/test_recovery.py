@@ -159,7 +159,7 @@ def test_a_logout_keeps_a_note_that_is_being_typed_and_ends_the_exports(lab):
 
 # The real application, caught while it exports a workbook and a cluster's name is being typed.
 BUSY = """
-import os, sys, pathlib, numpy as np
+import os, sys, time, numpy as np
 from PySide6.QtCore import QTimer
 from kmeans_gui.model.files.writing import write_table
 from kmeans_gui.model.tables.table import Column
@@ -172,9 +172,19 @@ def use():
     lab.best_fit(2)
     lab.click(lab.cell(lab.tab("clusters").grid, 0))
     lab.press("F2", "R")
-    columns = [Column("x", np.arange(1_000_000.0))] * 20
-    lab.window.tasks.run("Writing", lambda progress: write_table(sys.argv[1], columns, progress=progress))
-    wait_until(lambda: list(pathlib.Path(os.environ["TMPDIR"]).glob("tmp*/*")))
+    columns, begun = [Column("x", np.arange(100_000.0))] * 2, []
+
+    def write(progress):
+        def stay_until_cancelled(share):
+            begun.append(share)
+            while True:
+                progress(share)
+                time.sleep(0.01)
+
+        write_table(sys.argv[1], columns, progress=stay_until_cancelled)
+
+    lab.window.tasks.run("Writing", write)
+    wait_until(lambda: begun)
     if sys.argv[2] == "logout":
         application.commitDataRequest.emit(None)
         os._exit(0)

@@ -106,10 +106,11 @@ def test_new_starts_differ_and_use_a_k_that_was_only_typed(lab, start):
     panel.k.selectAll()
     QTest.keyClicks(panel.k, "4")
     lab.click(panel.new_start)
-    first = lab.centroids
+    first = lab.record.history[0]
     lab.click(panel.new_start)
-    assert first.shape == lab.centroids.shape == (4, 2) and not np.allclose(first, lab.centroids)
-    assert lab.store.moment.position == 0
+    second = lab.record.history[0]
+    assert first.shape == second.shape == (4, 2) and not np.allclose(first, second)
+    assert lab.player.timeline().position == 0
 
 
 def test_a_click_on_the_elbow_shows_the_run_that_was_scored(lab):
