@@ -5,11 +5,15 @@ import tempfile
 from pathlib import Path
 
 from PySide6.QtCore import QPoint
+from PySide6.QtGui import QGuiApplication
 
 from kmeans_gui.ui.shell.app import Application
-from tests.ui.lab import Answer, Lab, press_button
+from kmeans_gui.ui.widgets.note import Note
+from tests.ui.lab import Answer, Lab, press_button, wait_until
 
 FOLDER = Path(__file__).parent
+SIZE = 1360, 800
+EXERCISE = "A1(2,10) A2(2,5) A3(8,4) A4(5,8) A5(7,5) A6(6,4) A7(1,2) A8(4,9)"
 SEGMENTS = {
     (True, True): "Affluent spenders",
     (True, False): "Affluent savers",
@@ -26,7 +30,7 @@ def shoot(lab: Lab, name: str) -> None:
 
 
 def main() -> None:
-    lab = Lab(size=(1360, 800), window=Application().open_window(None))
+    lab = Lab(size=SIZE, window=Application().open_window(None))
     lab.place((6, 20), (17, 11), (48, 10), (86, 40), (66, 28))
     lab.press("End")
     lab.write("export_gif", FOLDER / "playback.gif")
@@ -34,9 +38,27 @@ def main() -> None:
     shoot(lab, "window")
 
     with lab.answering(press_button(Answer.Discard)):
+        lab.press("Ctrl+N")
+    QGuiApplication.clipboard().setText(EXERCISE)
+    lab.press("Ctrl+V")
+    lab.place((2, 10), (5, 8), (1, 2))
+    lab.tab("working")
+    lab.press("Esc", "Right")
+    shoot(lab, "working")
+
+    with lab.answering(press_button(Answer.Discard)):
         lab.menu("lesson_4")
     lab.press("PgDown", "Right", "Right")
     shoot(lab, "lesson")
+
+    lab.menu("lesson_1")
+    lab.press("PgDown", "PgDown", "F11")
+    lab.window.showNormal()
+    lab.window.resize(1280, 720)
+    wait_until(lambda: all(note.ready for note in lab.window.findChildren(Note) if note.isVisible()))
+    shoot(lab, "slide")
+    lab.press("F11")
+    lab.window.resize(*SIZE)
 
     lab.press("Ctrl+N")
     lab.menu("dark")
