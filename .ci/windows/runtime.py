@@ -19,6 +19,8 @@ WORK = Path(os.environ.get("WINDOWS_WORK") or ROOT / "build" / "windows").resolv
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
 PYTHON = "3.12"
 SITE = Path("Lib", "site-packages")
+# The series that the tests on Linux run on. numpy 2.5's OpenBLAS can crash where OPENBLAS_CORETYPE is set.
+HELD_BACK = "numpy<2.5", "scipy<1.18"
 
 # What Python's own modules load from conda's Library/bin, which is on no search path once installed.
 LIBRARIES = "ffi-*", "libbz2", "libcrypto-*", "libexpat", "liblzma", "libssl-*", "sqlite3"
@@ -90,7 +92,7 @@ def uv(*words: object) -> None:
 
 def add_packages(python: Path, *requirements: object) -> None:
     platform = "--python-platform", "x86_64-pc-windows-msvc", "--python-version", PYTHON, "--only-binary", ":all:"
-    uv("pip", "install", "--target", python / SITE, "--link-mode", "copy", *platform, *requirements)
+    uv("pip", "install", "--target", python / SITE, "--link-mode", "copy", *platform, *requirements, *HELD_BACK)
 
 
 def _make_interpreter(folder: Path) -> None:
