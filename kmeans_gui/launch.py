@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 from typing import NoReturn
 
-from kmeans_gui.terminal import REFUSED, Parser, answer, remark
+from kmeans_gui.terminal import REFUSED, Parser, remark
 
 _ERROR_ICON = 0x10  # MB_ICONERROR
 _REINSTALL = "Install it again. In a checkout, `make run` or `pip install .` installs what it needs."
@@ -30,15 +30,6 @@ class _Parser(Parser):
     def error(self, message: str) -> NoReturn:
         _alert(f"{self.format_usage()}{self.prog}: error: {message}")
         sys.exit(REFUSED)
-
-
-def _version() -> str:
-    from importlib.metadata import PackageNotFoundError, version
-
-    try:
-        return f"K-Means Lab {version('kmeans-gui')}"
-    except PackageNotFoundError:
-        return "K-Means Lab (not installed)"
 
 
 def _explain(cause: str, remedy: str) -> None:
@@ -88,10 +79,7 @@ def _explain_instead_of_aborting() -> None:
 def main() -> int:
     parser = _Parser(prog="kmeans-gui", description="See k-means work, and trust what it finds.")
     parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a table, a picture or a .kmeans session")
-    parser.add_argument("--version", action="store_true", help="show the version and exit")
     arguments = parser.parse_args()
-    if arguments.version:
-        return answer(parser.prog, _version())
     gc.disable()  # importing makes little garbage, and the application collects from a timer of its own
     try:
         import PySide6.QtWidgets  # noqa: F401

@@ -51,7 +51,24 @@ def answer(program: str, text: str) -> int:
     return 0
 
 
+class _ShowVersion(argparse.Action):
+    """argparse's own action would look the version up at every launch."""
+
+    def __call__(self, parser: argparse.ArgumentParser, *_: Any, **__: Any) -> None:
+        from importlib.metadata import PackageNotFoundError, version
+
+        try:
+            number = version("kmeans-gui")
+        except PackageNotFoundError:
+            number = "(not installed)"
+        sys.exit(answer(parser.prog, f"K-Means Lab {number}"))
+
+
 class Parser(argparse.ArgumentParser):
+    def __init__(self, prog: str, description: str) -> None:
+        super().__init__(prog=prog, description=description)
+        self.add_argument("--version", action=_ShowVersion, nargs=0, help="show the version and exit")
+
     def print_help(self, file: Any = None) -> None:
         sys.exit(answer(self.prog, self.format_help().rstrip()))
 
