@@ -49,7 +49,8 @@ def pages() -> Iterator[Page]:
     yield page(
         "Follow the short links",
         ended(best(moons, 2, "linkage")),
-        """**Linkage** has no centres. It joins near neighbours until k groups are left, so it can follow any shape.
+        """**Linkage** joins near neighbours until k groups are left, so it can follow any shape. The crosses only name
+        the groups.
 
         **Try:** press **Play**.""",
         "canvas",

@@ -275,10 +275,11 @@ class Canvas(ScatterPlot):
         if frame is None:  # the axes and the image are left from earlier data
             painter.fillRect(self.rect().translated(-self.area.topLeft()), QColor(theme.surface))
             return
-        overlays.draw_frame_overlays(painter, frame, mapping, theme)
+        overlays.begin(painter, mapping)
         if (ordering := self.player.ordering.value) and frame.setup == self.store.scene.setup:
             grown = 1.0 if self.player.came_from is None else self.player.blend
             overlays.draw_walk(painter, frame, ordering, self.player.timeline().position, grown, mapping, theme)
+        overlays.draw_names(painter, frame, mapping, theme, backed=self.player.walking)
         self.annotations.draw_new_rows(painter, frame, mapping)
         if live:
             self.caption = self.annotations.draw_preview(painter, frame, mapping) or self._hint(frame)

@@ -136,7 +136,7 @@ class ClustersPanel(Panel):
 
         def marked(levels: list[Measure], at: int) -> str:
             level = max(levels, key=lambda level: level.contrasts[at])
-            return f"{level.level} {level.text(level.clusters[at])} (all {level.text(level.overall)})"
+            return f"{level.level}: {level.text(level.clusters[at])} (all {level.text(level.overall)})"
 
         def cell(at: int, column: int) -> Cell:
             size = profiles.sizes[at]

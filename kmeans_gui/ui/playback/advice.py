@@ -2,6 +2,8 @@
 
 from functools import partial
 
+from PySide6.QtWidgets import QSizePolicy
+
 from kmeans_gui.model.methods.run import RunRecord
 from kmeans_gui.model.session import edits
 from kmeans_gui.model.session.ranking import excess_words
@@ -18,6 +20,7 @@ class Advice(Notice):
         self._store = store
         self._best: Watch[RunRecord] = store.watch(self._refresh)
         self.setToolTip("Another start ends at a lower cost")
+        self.setSizePolicy(self.sizePolicy().horizontalPolicy(), QSizePolicy.Policy.Fixed)
         if layout := self.layout():
             layout.setContentsMargins(8, 1, 3, 1)
         store.changed.connect(self._refresh)

@@ -20,8 +20,8 @@ from kmeans_gui.model.session.requests.results import Work
 from kmeans_gui.model.session.state import Rectangle, Scene
 from kmeans_gui.model.tables.projection import Plane
 from kmeans_gui.ui.canvas.axes import ScatterPlot
+from kmeans_gui.ui.canvas.drawing import overlays
 from kmeans_gui.ui.canvas.drawing.marks import blank_image
-from kmeans_gui.ui.canvas.drawing.overlays import draw_centroids, draw_frame_overlays
 from kmeans_gui.ui.canvas.frame import FrameRequest
 from kmeans_gui.ui.canvas.thumbnails import rgba_image
 from kmeans_gui.ui.canvas.viewport import Viewport
@@ -93,8 +93,9 @@ def _pictures(
                 painter.drawImage(area.topLeft(), rgba_image(frame.pixels))
                 painter.drawImage(0, 0, axes)
                 painter.translate(area.topLeft())
-                draw_frame_overlays(painter, frame, viewport, theme)
-                draw_centroids(painter, frame, viewport, theme)
+                overlays.begin(painter, viewport)
+                overlays.draw_names(painter, frame, viewport, theme)
+                overlays.draw_centroids(painter, frame, viewport, theme)
             rest = HALF_STEP_MS * (
                 3 if position in (0, last) and picks is None else 1 if eased == 1 else 1 - MOVING_SHARE
             )

@@ -65,7 +65,7 @@ class Notices:
         if current and current[1].done is not None:
             self.status.say(f"{current[0]}… {current[1].done:.0%}", {"Cancel": self._tasks.cancel})
         elif not store.jobs.warm.is_set() and not self._slow_start.isActive():
-            self.status.say("Compiling the k-means engine for this computer. This happens only once.")
+            self.status.say("Starting the k-means engine. The first time, it is compiled for this computer.")
         elif store.plane.done is not None:
             self.status.say(f"Preparing the points… {store.plane.done:.0%}")
         else:

@@ -207,11 +207,12 @@ class Grid(QTableView):
 
     def _fit_columns(self) -> None:
         metrics, model = self.fontMetrics(), self._model
+        padding = 2 * (PADDING + metrics.horizontalAdvance("\u00a0"))
         rows = range(min(model.rows, 20 if len(model.headings) < 20 else 4))
         for column, heading in enumerate(model.headings[:60]):
             cells = [model.cell(row, column) for row in rows]
-            widths = [metrics.horizontalAdvance(cell.text[:60]) + (18 if cell.swatch else 0) for cell in cells]
-            width = max([round(metrics.horizontalAdvance(heading.text[:40]) * 1.06), *widths]) + 20
+            widths = [metrics.horizontalAdvance(cell.text[:60]) + SWATCH * bool(cell.swatch) for cell in cells]
+            width = max([round(metrics.horizontalAdvance(heading.text[:40]) * 1.06), *widths]) + padding
             self.setColumnWidth(column, heading.width or min(width, 22 * metrics.height()))
 
     def whole(self, theme: Theme) -> Block:

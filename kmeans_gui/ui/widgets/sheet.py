@@ -4,15 +4,15 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from PySide6.QtCore import QRect, QSize, Qt
-from PySide6.QtGui import QColor, QFontMetrics, QPainter
+from PySide6.QtGui import QColor, QFontMetrics, QLinearGradient, QPainter
 from PySide6.QtWidgets import QWidget
 
-from kmeans_gui.ui.look.theme import Theme
+from kmeans_gui.ui.look.theme import Theme, faded
 
 MOST_ITEMS = 150  # rows or cards in one picture, which is drawn on the GUI thread
 LONGEST_SIDE = 8000  # pixels
 NARROWEST = 360
-MARGIN, GAP = 14, 8
+MARGIN, GAP, FADE = 14, 8, 70  # pixels
 
 
 @dataclass(frozen=True)
@@ -55,6 +55,7 @@ class Sheet(QWidget):
 
     def __init__(self, name: str, parts: Iterable[Block | Text], theme: Theme) -> None:
         super().__init__(accessibleName=name)
+        self._ground = theme.surface
         parts = [one for part in parts for one in ((part, Text(part.limit)) if isinstance(part, Block) else (part,))]
         width = max([theme.px(NARROWEST), *(part.size.width() for part in parts if isinstance(part, Block))])
         self._blocks = [
@@ -72,3 +73,7 @@ class Sheet(QWidget):
             block.draw(painter)
             painter.restore()
             top += block.size.height() + GAP
+        if top - GAP > self.height():  # it was given less room than it needs: fade out, and cut no row in half
+            fading = QLinearGradient(0, self.height() - FADE, 0, self.height() - MARGIN)
+            fading.setStops([(0, faded(self._ground, 0)), (1, faded(self._ground, 1))])
+            painter.fillRect(0, self.height() - FADE, self.width(), FADE, fading)

@@ -49,7 +49,8 @@ def _inline_formula(tex: str, displayed: bool) -> str | None:
     if (formula := typeset(tex, displayed)) is None:
         return None
     style = f"width:{formula.width * FORMULA_SCALE:.3f}em;vertical-align:{-formula.descent * FORMULA_SCALE:.3f}em"
-    return formula.svg.replace("<svg", f'<svg role="img" aria-label="{escape(tex)}" style="{style}"', 1)
+    drawing = formula.svg.replace("<svg", f'<svg role="img" aria-label="{escape(tex)}" style="{style}"', 1)
+    return drawing if displayed else f'<span class="unbroken">{drawing}&NoBreak;</span>'  # from a comma after it
 
 
 def handout_page(title: str, slides: Sequence[Slide], album: Album) -> str:

@@ -101,15 +101,21 @@ def draw_ghosts(
         draw_symbol(painter, [centre], radius + 4, _ghost, colour.rgb(), radius, theme)
 
 
-def draw_frame_overlays(painter: QPainter, frame: Frame, viewport: Viewport, theme: Theme) -> None:
-    """The names of the points. Leaves the painter clipped to the plot and antialiased, for the centroids."""
+def begin(painter: QPainter, viewport: Viewport) -> None:
+    """Comes before any overlay."""
     painter.setClipRect(viewport.pixel_rect)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+
+def draw_names(painter: QPainter, frame: Frame, viewport: Viewport, theme: Theme, *, backed: bool = False) -> None:
+    """Of the points. `backed` ones hide what is under them, so that no line strikes them through."""
     painter.setFont(name_font(len(frame.plane.x), theme))
     for name in frame.lettering.names:
         at = viewport.point(frame.plane.x[name.owner], frame.plane.y[name.owner])
         if not name.box.intersects(square(QPointF(), NEAR_NAME * theme.scale)):
             _draw_leader(painter, at, name.box.translated(at), faded(theme.muted, 0.7))
+        if backed:
+            painter.fillRect(name.box.translated(at), faded(theme.surface, 0.9))
         painter.setPen(QColor(theme.text))
         painter.drawText(name.box.translated(at), CENTRED, name.text)
 
