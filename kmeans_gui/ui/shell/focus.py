@@ -1,7 +1,7 @@
-"""Plain keys are shortcuts, except where the control that has the focus needs them."""
+"""Keys are shortcuts, except where the control that has the focus needs them."""
 
 from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
@@ -9,7 +9,9 @@ from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QApplication,
     QComboBox,
+    QDoubleSpinBox,
     QLineEdit,
+    QSpinBox,
     QTabBar,
     QWidget,
 )
@@ -17,7 +19,10 @@ from PySide6.QtWidgets import (
 from kmeans_gui.ui.look.keys import DELETE_KEYS
 
 Key = Qt.Key
+Box = QLineEdit | QAbstractSpinBox
 MOVES = (Key.Key_Left, Key.Key_Right, Key.Key_Home, Key.Key_End)
+Standard = QKeySequence.StandardKey
+TEXT_KEYS = (Standard.SelectAll, Standard.Copy, Standard.Cut, Standard.Paste)
 
 
 def _needs(widget: QObject, key: int) -> bool:
@@ -28,9 +33,24 @@ def _needs(widget: QObject, key: int) -> bool:
     return key in MOVES and isinstance(widget, QAbstractItemView | QAbstractSlider | QTabBar)
 
 
+def _is_half_typed(box: QSpinBox | QDoubleSpinBox) -> bool:
+    entered = box.prefix() + box.textFromValue(box.value()) + box.suffix()  # type: ignore[arg-type]
+    return not box.text() or box.text() not in (entered, box.specialValueText())
+
+
+def _is_for_window(box: QObject, event: QKeyEvent) -> bool:
+    """A text box claims Ctrl+Z with nothing to undo and, on Linux, Ctrl+E and others as ways to edit its line."""
+    if event.matches(Standard.Undo) or event.matches(Standard.Redo):
+        if isinstance(box, QLineEdit):
+            return not (box.isUndoAvailable() if event.matches(Standard.Undo) else box.isRedoAvailable())
+        return not (isinstance(box, QSpinBox | QDoubleSpinBox) and _is_half_typed(box))
+    is_letter = event.modifiers() == Qt.KeyboardModifier.ControlModifier and Key.Key_A <= event.key() <= Key.Key_Z
+    return is_letter and not any(map(event.matches, TEXT_KEYS))
+
+
 def finish_typing() -> None:
     """Enter what is being typed: menus and buttons do not take the focus, which would have done that."""
-    if isinstance(typing := QApplication.focusWidget(), QLineEdit | QAbstractSpinBox):
+    if isinstance(typing := QApplication.focusWidget(), Box):
         typing.clearFocus()
 
 
@@ -46,15 +66,16 @@ class KeyGuard(QObject):
     def _move(self, old: QWidget | None, new: QWidget | None) -> None:
         if old is not None:
             old.removeEventFilter(self)
-        if isinstance(new, QAbstractButton | QComboBox | QAbstractItemView | QAbstractSlider | QTabBar):
+        if isinstance(new, Box | QAbstractButton | QComboBox | QAbstractItemView | QAbstractSlider | QTabBar):
             new.installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if (
-            event.type() == QEvent.Type.ShortcutOverride
-            and isinstance(event, QKeyEvent)
-            and _needs(watched, event.key())
-        ):
+        if event.type() != QEvent.Type.ShortcutOverride or not isinstance(event, QKeyEvent):
+            return False
+        if isinstance(watched, Box) and _is_for_window(watched, event):
+            event.ignore()
+            return True
+        if _needs(watched, event.key()):
             event.accept()
             return True
         return False
