@@ -41,7 +41,7 @@ class ElbowChart(Chart):
         self.plotItem.getAxis("bottom").setTicks([[(k, str(k)) for k in range(every, last + 1, every)]])
         self.plotItem.setRange(xRange=(0.4, last + 0.6), yRange=(-0.05 * top, 1.17 * top), padding=0)
         self.write(f"{cost_name} by k", last + 0.3, 1.02 * top, theme.muted, theme, (1, 0))
-        if verdict:
+        if verdict and not (verdict.status == "too_few_rows" and verdict.suggested_k == 1):
             band = (verdict.suggested_k - 0.4, verdict.suggested_k + 0.4)
             self.plotItem.addItem(
                 pg.LinearRegionItem(band, brush=faded(theme.accent, 0.12), pen=pg.mkPen(None), movable=False)

@@ -29,7 +29,7 @@ class StartPanel(Panel):
     def build(self, store: Store, services: Services) -> QLayout:
         self.k = spin("Number of clusters for the next start", 1, MAX_K, lambda k: self._set("Change k", k=k))
         self.seeding = Choice(
-            "How a new start is chosen",
+            "How New start chooses its centroids",
             lambda name: self._set("Change the kind of start", seeding=name),
             {name: ORIGIN_NAMES[name] for name in get_args(Seeding)},
         )
@@ -61,7 +61,7 @@ class StartPanel(Panel):
         fields = form(
             ("Method", self.method),
             ("Clusters", row(self.k, seed, self.seed)),
-            ("Start", self.seeding),
+            ("New start", self.seeding),
             ("Distance", self.distance),
             ("Stop at", row(self.max_iter, self.epsilon)),
         )
