@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QWidget
 
 from kmeans_gui.model.files.atomic import replacing, same_file
 from kmeans_gui.model.files.pictures import save_picture
-from kmeans_gui.model.session.export.tables import current_run, export_rows, export_summary
+from kmeans_gui.model.session.export.tables import current_run, export_rows, export_summary, scores_request
 from kmeans_gui.model.session.export.working import export_working
 from kmeans_gui.model.session.file.sharing import replaces_a_start, save_shared_copy, shared_columns
-from kmeans_gui.model.session.requests.listing import ListingRequest
+from kmeans_gui.model.session.requests.listing import ListingRequest, OddestFirstRequest
 from kmeans_gui.model.session.requests.recolouring import recoloured
 from kmeans_gui.model.session.requests.results import Work
 from kmeans_gui.model.session.state import Scene
@@ -30,6 +30,11 @@ TABLES = {"CSV": [".csv"], "Excel workbook": [".xlsx"], "Tab-separated": [".tsv"
 FIGURES = {"PNG picture": [".png"], "SVG drawing": [".svg"]}
 WEB_PAGES = {"Web page": [".html"]}
 PICTURES = {"PNG picture": [".png"], "JPEG picture": [".jpg", ".jpeg"]}
+
+
+def _own_kind_first(table_name: str) -> Kinds:
+    """A table is named after its file, so a workbook's results are offered as a workbook."""
+    return dict(sorted(TABLES.items(), key=lambda kind: not any(one in table_name.lower() for one in kind[1])))
 
 
 class Exporter:
@@ -59,7 +64,8 @@ class Exporter:
             self._write(path, partial(write, path, self._store.scene))
 
     def _table(self, title: str, ending: str, write: Callable[..., None]) -> None:
-        self._export(title, ending, TABLES, lambda path, scene, work: write(path, scene, work, step=scene.view.step))
+        kinds = _own_kind_first(self._store.scene.setup.table.name)
+        self._export(title, ending, kinds, lambda path, scene, work: write(path, scene, work, step=scene.view.step))
 
     def rows(self, listing: ListingRequest | None = None) -> None:
         """All the rows in the file's order, or those of `listing` in its order."""
@@ -67,6 +73,13 @@ class Exporter:
 
     def new_data(self) -> None:
         self._table("Export the checked data", " checked", partial(export_rows, new_data=True))
+
+    def odd_rows(self) -> None:
+        """What the Outliers panel lists: the rows of the checked data if there is any, or else the table's own."""
+        scene = self._store.scene
+        listing = OddestFirstRequest(scene.setup, scores=scores_request(scene, new_data=True))
+        write = partial(export_rows, listing=listing, new_data=scene.new_data is not None)
+        self._table("Export the rows, oddest first", " odd rows", write)
 
     def summary(self) -> None:
         self._table("Export the cluster summary", " summary", export_summary)

@@ -53,9 +53,9 @@ class OutliersPanel(Panel):
         self.back = button("Back to my data", lambda: store.edit("Close new data", edits.check_new_data, None), "link")
         self.grid = Grid("Rows, oddest first")
         self.grid.picked.connect(self._select)
-        for key in "bubbles", "check_new_data":
-            self.extras.addWidget(tool_button(services.actions[key], text=True))
-        self.extras.addWidget(self.back)
+        self.check = tool_button(services.actions["check_new_data"], text=True)
+        for control in tool_button(services.actions["bubbles"], text=True), self.check, self.back:
+            self.extras.addWidget(control)
         self.top = typed(QDoubleSpinBox(prefix="Top ", decimals=0), "Flag so many of the oddest rows")
         self.top.valueChanged.connect(self._set_top)
         self.unit = Choice("Count them in rows or as a share", lambda _: self._set_top(self.top.value()), UNITS)
@@ -95,6 +95,7 @@ class OutliersPanel(Panel):
     def refresh(self) -> str | None:
         scene, request = self.store.scene, self.store.ended_run
         self.back.setVisible(scene.new_data is not None)
+        self.check.setVisible(scene.new_data is None)
         self._side.setFixedWidth(self.store.theme.px(196))
         if request is None:
             return self.without_run("the rows that fit no cluster")
@@ -118,6 +119,7 @@ class OutliersPanel(Panel):
             self.count.setText(f"{flagged:,} of {len(found.scores):,} flagged")
             self._show_top(flagged, len(found.scores))
             origin = f" in {scene.new_data.name}" if scene.new_data else ""
+            origin += f". Not scored: {scored.not_scored}." if scene.new_data and scored.not_scored else ""
             self.source.setText(f"Score above {number(threshold, 3)}{origin}")
             self.default.setEnabled((scene.display.threshold, scene.display.top) != (None, None))
             self.method.show_value(scene.display.outlier_method)

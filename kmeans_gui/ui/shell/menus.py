@@ -1,6 +1,7 @@
 """Every command of the program: a table for each menu. `w` is the workspace that a command acts on."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import starmap
 from pathlib import Path
@@ -156,11 +157,16 @@ def _panels(w: Workspace) -> Iterator[Command]:
 def figure_menu(panel: Panel) -> Submenu:
     """The menu of the export button in a panel's header."""
     ways = {"Save as PNG or SVG…": Exporter.figure, "Copy as a picture": Exporter.copy}
-    return Submenu("", lambda w: [Command("", text, _export_panel(way, panel)) for text, way in ways.items()])
+    tables = [replace(ODD_ROWS, key="", text="Save the rows as a table…")] * (panel.key == "outliers")
+    return Submenu(
+        "", lambda w: [*tables, *(Command("", text, _export_panel(way, panel)) for text, way in ways.items())]
+    )
 
 
 # Each row: key, text, what it does, shortcut, icon, when it is enabled.
 # fmt: off
+ODD_ROWS = Command("export_odd_rows", "&Rows, oddest first…", lambda w: w.exporter.odd_rows(),
+                   enabled=lambda w: w.store.ended_run)
 FILE = (
     Command("new", "&New", lambda w: w.sources.new(), "Ctrl+N", "new"),
     Command("open", "&Open…", lambda w: w.sources.open(), "Ctrl+O", "open"),
@@ -186,6 +192,7 @@ FILE = (
                 enabled=lambda w: _has_result(w) or w.player.walking),
         Command("export_new", "&Checked data…", lambda w: w.exporter.new_data(),
                 enabled=lambda w: _has_result(w) and w.store.scene.new_data),
+        ODD_ROWS,
         Command("export_odd_report", "Report with the &odd rows…", lambda w: w.exporter.report(odd_rows=True),
                 enabled=_has_result),
         Command("export_gif", "Playback as &GIF…", lambda w: w.exporter.animation(), enabled=_has_result),

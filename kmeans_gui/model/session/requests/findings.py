@@ -15,7 +15,9 @@ from kmeans_gui.model.session.requests.data import FeaturesRequest, points_of
 from kmeans_gui.model.session.requests.results import Request, Work
 from kmeans_gui.model.session.requests.runs import LabelsRequest, RunRequest
 from kmeans_gui.model.tables.features import Features, Setup, build_features
+from kmeans_gui.model.tables.scaling import present
 from kmeans_gui.model.tables.table import Table
+from kmeans_gui.model.words import counted, listed
 
 MOST_KNOWN_LABELS = 1000
 
@@ -58,6 +60,13 @@ class AgreementRequest(Request[Agreement]):
         return Agreement(counts, words, adjusted_rand(counts))
 
 
+def labels_by(other: RunRequest, run: RunRequest, work: Work) -> Ints:
+    """The cluster in `other` of each point of `run`, or -1 for a row that `other` leaves out."""
+    theirs = np.full(max(run.setup.table.n_rows, other.setup.table.n_rows), -1)
+    theirs[work.get(FeaturesRequest(other.setup)).rows] = work.get(LabelsRequest(other))
+    return theirs[work.get(FeaturesRequest(run.setup)).rows]
+
+
 class DisagreementRequest(Request[Mask]):
     """The points of `fit` that `other` puts in another cluster, once their clusters are matched."""
 
@@ -65,10 +74,7 @@ class DisagreementRequest(Request[Mask]):
     other: RunRequest
 
     def compute(self, work: Work) -> Mask:
-        theirs = np.full(max(self.run.setup.table.n_rows, self.other.setup.table.n_rows), -1)
-        theirs[work.get(FeaturesRequest(self.other.setup)).rows] = work.get(LabelsRequest(self.other))
-        theirs = theirs[work.get(FeaturesRequest(self.run.setup)).rows]
-        ours = work.get(LabelsRequest(self.run))
+        theirs, ours = labels_by(self.other, self.run, work), work.get(LabelsRequest(self.run))
         matches = match_clusters(cross_table(ours, theirs, self.run.k, self.other.k))
         return (theirs >= 0) & (matches[ours] != theirs)
 
@@ -81,6 +87,18 @@ class Scored:
     features: Features
     labels: Labels
     outliers: Outliers
+
+    @cached_property
+    def not_scored(self) -> str:
+        """Why a checked table has more rows than scores. A gap in a filter's column counts as a gap."""
+        table, codes = self.setup.table, self.setup.codes_are_missing
+        fails = np.zeros(table.n_rows, bool)
+        for condition in self.setup.conditions:
+            column = table.column(condition.column)
+            fails |= ~condition.is_met(table, codes) & (column.values is None or present(column, codes))
+        filtered = int(np.count_nonzero(fails))
+        counts = {"filtered out": filtered, "with gaps": table.n_rows - len(self.features.rows) - filtered}
+        return ", ".join(f"{count:,} {why}" for why, count in counts.items() if count)
 
     @cached_property
     def sizes(self) -> Ints:
@@ -108,4 +126,9 @@ class ScoresRequest(Request[Scored]):
         fitted = work.get(replace(self, table=None))
         new = build_features(setup, like=fitted.features, progress=work.progress)
         labels = self.run.model(work).assign(new.points)
-        return Scored(setup, new, labels, fitted.outliers.judge(new.points, new.filled_dimensions))
+        scored = Scored(setup, new, labels, fitted.outliers.judge(new.points, new.filled_dimensions))
+        if len(new.rows) + new.left_out == setup.table.n_rows:
+            return scored
+        filters = listed([condition.words for condition in setup.conditions])
+        note = f"Of {counted(setup.table.n_rows, 'row')}, not scored under {filters}: {scored.not_scored}."
+        return replace(scored, setup=replace(setup, table=replace(setup.table, notes=(note, *setup.table.notes))))

@@ -1,10 +1,13 @@
-"""The order in which the table panel lists the rows."""
+"""The order in which the table and outliers panels list the rows."""
+
+from dataclasses import field
 
 import numpy as np
 
 from kmeans_gui.model.basics import Floats, Ints, Mask
 from kmeans_gui.model.engine.parallel import spread_reporting
 from kmeans_gui.model.session.requests.data import FeaturesRequest
+from kmeans_gui.model.session.requests.findings import ScoresRequest
 from kmeans_gui.model.session.requests.results import Request, Work
 from kmeans_gui.model.session.requests.runs import ShownLabelsRequest
 from kmeans_gui.model.tables.features import Setup
@@ -53,3 +56,13 @@ class ListingRequest(Request[Ints]):
             return numbers
         codes = column.categories[0]
         return np.where(codes < 0, np.nan, codes)
+
+
+class OddestFirstRequest(ListingRequest):
+    """The rows that have an outlier score, from the highest down."""
+
+    scores: ScoresRequest = field(kw_only=True)
+
+    def compute(self, work: Work) -> Ints:
+        scored = work.get(self.scores)
+        return scored.features.rows[scored.outliers.ranking]
