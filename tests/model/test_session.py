@@ -170,6 +170,14 @@ def test_neither_names_nor_later_rows_are_lost_among_the_runs():
     assert not back.setup.erased and edits.restore_run(back, back.runs[-1].id).setup == erased.setup
 
 
+def test_a_run_that_inherited_names_outlives_the_limit_on_kept_runs():
+    scene = named_fit(3)
+    scene = edits.inherit_names(edits.new_start(scene, TaggedCentroids()), scene.run.tags)
+    for _ in range(70):
+        scene = edits.new_start(scene, TaggedCentroids())
+    assert [kept.id for kept in scene.runs if kept.cluster_names] == [1, 2]
+
+
 def test_a_run_that_was_shown_stays_when_the_settings_change_again():
     tagged = TaggedCentroids().added((1.0, 2.0))
     scene = edits.with_view(new_scene(generate("blobs")), step=None)

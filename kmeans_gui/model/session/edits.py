@@ -20,6 +20,7 @@ from kmeans_gui.model.tables.table import Column, Table
 from kmeans_gui.model.words import counted, listed
 
 UNNAMED_RUNS_KEPT = 50
+INSIDE = "Inside cluster "
 # Painting and typing copy the table for each undo step, so they are for tables small enough to draw.
 MOST_CELLS_TO_CHANGE = 400_000
 
@@ -69,7 +70,8 @@ def _start(
     kept = KeptRun(max((kept.id for kept in scene.runs), default=0) + 1, request, tags, before)
     if scene.many_starts and scene.many_starts.with_seed(request.seed) != request:
         scene = close_many_starts(scene)
-    unnamed = [old.id for old in scene.runs if not old.name]
+    last_to_bear = {old.cluster_names: old.id for old in scene.runs if old.cluster_names}.values()
+    unnamed = [old.id for old in scene.runs if not old.name and old.id not in last_to_bear]
     dropped = set(unnamed[: max(len(unnamed) + 1 - UNNAMED_RUNS_KEPT, 0)])
     scene = _with_runs(scene, (*(old for old in scene.runs if old.id not in dropped), kept))
     return _showing(scene, kept, step)
@@ -130,7 +132,7 @@ def start_from_rows(scene: Scene, features: Features, rows: Sequence[int], step:
 def show_run(scene: Scene, tagged: TaggedCentroids, request: RunRequest, step: int | None = None) -> Scene:
     """Make `request` the current run, with colours that follow the clusters on screen."""
     same = next((kept for kept in scene.runs if kept.request == request), None)
-    if same and (same.name or same.id == scene.current):
+    if same and (same.has_names or same.id == scene.current):
         return with_view(restore_run(scene, same.id), step=step)
     # With no current run, the centroids come from one under another setup.
     inherits = tagged.tags and (scene.run is None or scene.run.inherited != "nothing")
@@ -154,11 +156,29 @@ def find_best_fit(scene: Scene, tagged: TaggedCentroids) -> Scene:
     return show_run(scene, tagged, best_fit_request(scene, scene.controls.k))
 
 
+def fit_segments(scene: Scene, tagged: TaggedCentroids, k: int) -> Scene:
+    """The k segments that were named under this setup, or else the best fit."""
+    request = best_fit_request(scene, k)
+    named = (kept.request for kept in scene.runs_under(scene.setup) if kept.has_names)
+    alike = (one for one in named if (one.k, one.method_name) == (k, request.method_name))
+    return show_run(scene, tagged, next(alike, request))
+
+
+def _last_with_start(scene: Scene, run: KeptRun) -> KeptRun:
+    """The run itself or, if its method takes no start, the one from a placed start that came just before it."""
+    if run.request.method.takes_start:
+        return run
+    earlier = (kept for kept in scene.runs_under(scene.setup) if kept.id < run.id and kept.request.method.takes_start)
+    last = next(earlier, run)
+    return last if (last.request.origin, last.request.k) == ("placed", run.request.k) else run
+
+
 def change_method(scene: Scene, tagged: TaggedCentroids, name: MethodName) -> Scene:
     """The current run by another method: from the same start if both take one, or else its best fit."""
     run, scene = scene.run, with_controls(scene, method_name=name)
     if run is None or run.request.method_name == name:
         return scene
+    run = _last_with_start(scene, run)
     if run.request.is_best or not (takes_start(scene) and run.request.method.takes_start):
         return show_run(scene, tagged, best_fit_request(scene, run.request.k))
     step = 0 if scene.view.step == 0 else None
@@ -205,8 +225,17 @@ def _under(scene: Scene, setup: Setup) -> Scene:
     return scene if same_view else with_view(scene, zoom=None)
 
 
+def _named_to_return_to(scene: Scene, k: int | None) -> KeptRun | None:
+    """The latest named run under the scene's setup, unless one with k clusters was made there too."""
+    runs = scene.runs_under(scene.setup)
+    return None if any(kept.request.k == k for kept in runs) else next((one for one in runs if one.has_names), None)
+
+
 def change_setup(scene: Scene, tagged: TaggedCentroids, **changes: Any) -> Scene:
-    """Other columns, scaling, metric or rows. The centroids carry over; old runs stay under their own settings."""
+    """Other columns, scaling, metric or rows. Old runs stay under their own settings.
+
+    A placed start runs again under another metric or scaling. Otherwise the centroids carry over.
+    """
     setup = replace(scene.setup, **changes)
     if setup == scene.setup:
         return scene
@@ -217,9 +246,15 @@ def change_setup(scene: Scene, tagged: TaggedCentroids, **changes: Any) -> Scene
     scene = with_controls(scene, shelved=tuple(one for name, one in known.items() if name not in setup.columns))
     old, step = scene.setup, 0 if scene.view.step == 0 else None
     scene, carried = _under(scene, setup), tagged.carried(old.columns, setup.columns)
-    if (run := scene.run) and (scene.view.arrangement == "results" or (tagged.tags and not takes_start(scene))):
-        return show_run(replace(scene, current=None), carried, best_fit_request(scene, run.request.k))
-    scene = place(scene, carried, step, "Carried over")
+    run, in_results = scene.run, scene.view.arrangement == "results"
+    if in_results and (named := _named_to_return_to(scene, run.request.k if run else None)):
+        return _showing(scene, named, None)
+    if run and (in_results or (tagged.tags and not takes_start(scene))):
+        return fit_segments(replace(scene, current=None), carried, run.request.k)
+    is_placed = run and tagged.tags and run.request.origin == "placed"
+    if run and is_placed and replace(setup, metric=old.metric, scaling=old.scaling) == old:
+        return place(scene, TaggedCentroids(run.request.start, run.own_tags), step, run.how)
+    scene = place(scene, carried, step, run.how if run and carried.centroids == run.request.start else "Carried over")
     leaves_out = not old.columns_read <= setup.columns_read or union(old.erased, setup.erased) != old.erased
     return _with_kept_run(scene, scene.current, inherited="start") if leaves_out else scene
 
@@ -283,14 +318,23 @@ def add_filter(scene: Scene, tagged: TaggedCentroids, chosen: Condition | Exclus
 def remove_filter(scene: Scene, tagged: TaggedCentroids, chosen: Condition | Exclusion) -> Scene:
     conditions = tuple(one for one in scene.setup.conditions if one != chosen)
     exclusions = tuple(one for one in scene.setup.exclusions if one != chosen)
+    if chosen in insides(scene.setup) and (parents := scene.runs_under(replace(scene.setup, exclusions=exclusions))):
+        return restore_run(scene, parents[0].id)
     return change_setup(scene, tagged, conditions=conditions, exclusions=exclusions)
+
+
+def insides(setup: Setup) -> list[Exclusion]:
+    """The filters that came from looking inside a cluster."""
+    return [one for one in setup.exclusions if one.words.startswith(INSIDE)]
 
 
 def look_inside(scene: Scene, tag: Tag, others: RowSet) -> Scene:
     """Cluster one cluster's rows afresh, by leaving out all the `others`."""
     # By its number, since a name may tell of a column that a shared copy leaves out.
-    inside = Exclusion(f"Inside cluster {tag.number}", others)
-    return add_filter(replace(scene, current=None), TaggedCentroids(), inside)
+    inside = Exclusion(f"{INSIDE}{tag.number}", others)
+    # The run that is left becomes the latest, which is the one that removing the filter returns to.
+    runs = tuple(sorted(scene.runs, key=lambda kept: kept.id == scene.current))
+    return add_filter(replace(scene, runs=runs, current=None), TaggedCentroids(), inside)
 
 
 def choose_labels(scene: Scene, tagged: TaggedCentroids, name: str | None) -> Scene:
@@ -300,9 +344,10 @@ def choose_labels(scene: Scene, tagged: TaggedCentroids, name: str | None) -> Sc
 
 
 def change_rows(scene: Scene, tagged: TaggedCentroids, **changes: Any) -> Scene:
-    """With other rows, only named runs are worth keeping."""
-    scene = change_setup(scene, tagged, **changes)
-    return _with_runs(scene, tuple(e for e in scene.runs if e.name or e.request.setup == scene.setup))
+    """The run on the new rows takes the place of the current one, unless that is named. The others stay."""
+    old, scene = scene.run, change_setup(scene, tagged, **changes)
+    is_replaced = old and not old.name and old.request.setup != scene.setup
+    return _with_runs(scene, tuple(kept for kept in scene.runs if not (is_replaced and kept is old)))
 
 
 def can_change_rows(table: Table) -> bool:
@@ -327,7 +372,7 @@ def restore_erased(scene: Scene, tagged: TaggedCentroids) -> Scene:
 
 
 def _with_rows_kept(scene: Scene) -> Scene:
-    """With a named run on the present rows, which is the way back to what was painted or erased."""
+    """With a named run on the present rows, which is the way back to what was typed, painted or erased."""
     if any(kept.name and kept.request.setup.has_rows_of(scene.setup) for kept in scene.runs):
         return scene
     scene = scene if scene.run else find_best_fit(scene, TaggedCentroids())
@@ -339,7 +384,7 @@ def restore_run(scene: Scene, id: int) -> Scene:
     kept = scene.kept_run(id)
     if kept is None:
         return scene
-    if not kept.request.setup.has_rows_of(scene.setup):
+    if scene.first_run_on(kept.request.setup) < scene.first_run_on(scene.setup):
         scene = _with_rows_kept(scene)
     return _showing(_under(scene, kept.request.setup), kept, None)
 
@@ -361,6 +406,11 @@ def name_clusters(scene: Scene, tags: Tags, names: Sequence[str]) -> Scene:
 def name_cluster(scene: Scene, tags: Tags, cluster: int, name: str) -> Scene:
     named = tuple(replace(tag, name=name.strip()) if index == cluster else tag for index, tag in enumerate(tags))
     return _with_tags(scene, tags, named)
+
+
+def inherit_names(scene: Scene, tags: Tags) -> Scene:
+    """Write down the current run's tags, with the names that it has from earlier runs."""
+    return _with_kept_run(scene, scene.current, tags=tags, before=None)
 
 
 def _with_tags(scene: Scene, tags: Tags, named: Tags) -> Scene:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from math import inf
 from typing import Any, Literal
 
 from kmeans_gui.model.analysis.outliers.scores import DEFAULT_SCORE, Score
@@ -100,6 +101,14 @@ class KeptRun:
         return self.tags or plain_tags(self.request.k)
 
     @property
+    def cluster_names(self) -> frozenset[str]:
+        return frozenset(tag.name for tag in self.tags if tag.name)
+
+    @property
+    def has_names(self) -> bool:
+        return bool(self.name or self.cluster_names)
+
+    @property
     def title(self) -> str:
         return self.name or f"Run {self.id}"
 
@@ -124,6 +133,21 @@ class Scene:
     @property
     def run(self) -> KeptRun | None:
         return self.kept_run(self.current)
+
+    def runs_under(self, setup: Setup) -> list[KeptRun]:
+        """The latest first."""
+        return [kept for kept in reversed(self.runs) if kept.request.setup == setup]
+
+    def first_run_on(self, setup: Setup) -> float:
+        """The id of the first run on its rows, which is greater for rows that came about later."""
+        return min((kept.id for kept in self.runs if kept.request.setup.has_rows_of(setup)), default=inf)
+
+    @property
+    def run_on_later_rows(self) -> KeptRun | None:
+        """The way back to cells and rows that were changed after those on screen."""
+        others = [kept for kept in reversed(self.runs) if not kept.request.setup.has_rows_of(self.setup)]
+        latest = max(others, key=lambda kept: self.first_run_on(kept.request.setup), default=None)
+        return latest if latest and self.first_run_on(latest.request.setup) > self.first_run_on(self.setup) else None
 
     @property
     def sweep(self) -> SweepRequest:

@@ -13,6 +13,7 @@ from kmeans_gui.model.methods.run import Moment, RunRecord, moment_of
 from kmeans_gui.model.session import edits, pages
 from kmeans_gui.model.session.history import History
 from kmeans_gui.model.session.legend import TaggedCentroids, Tags
+from kmeans_gui.model.session.names import names_request
 from kmeans_gui.model.session.requests.data import FeaturesRequest, PlaneRequest
 from kmeans_gui.model.session.requests.results import Results
 from kmeans_gui.model.session.requests.runs import RunRequest, ShownLabelsRequest
@@ -50,6 +51,7 @@ class Store(QObject):
         self.plane: Watch[Plane] = self.watch(self.publish, compiled=False)
         self.record: Watch[RunRecord] = self.watch(self.publish)
         self._matched_tags: Watch[Tags] = self.watch(self.publish)
+        self._named_tags: Watch[Tags] = self.watch(self.publish)
         jobs.warmed.connect(self.publish)
 
     def watch(self, on_change: Callable[[], None], **options: bool) -> Watch[Any]:
@@ -159,8 +161,19 @@ class Store(QObject):
         # A start that is being dragged is run once, on release.
         self.record.want(run.request if run and not (self.drafting and scene.view.step == 0) else None)
         self._matched_tags.want(run.matching if run and self.record.value else None)
+        self._inherit_names()
         self.__dict__.pop("shown_centroids", None)
         self.changed.emit()
+
+    def _inherit_names(self) -> None:
+        """They follow from the runs that are kept, so writing them down is no edit."""
+        run, stored = self.scene.run, self.session.page.stored
+        is_ready = run and self.record.value and (self._matched_tags.value or not run.matching) and not self.drafting
+        is_wanted = is_ready and not (stored and run in stored.runs)  # a page stays as its author left it
+        tags = self._named_tags.want(names_request(self.scene, self.tags) if is_wanted else None)
+        if tags and any(tag.name for tag in tags):
+            self.history.look(self.session.with_scene(edits.inherit_names(self.scene, tags)))
+            self._matched_tags.want(None)
 
     def refuse(self, problem: str) -> None:
         """Show `problem` over the canvas until the next edit; "" clears it."""

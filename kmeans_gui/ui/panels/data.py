@@ -7,6 +7,7 @@ from typing import Any
 from PySide6.QtWidgets import QLayout
 
 from kmeans_gui.model.session import edits
+from kmeans_gui.model.session.names import filter_words
 from kmeans_gui.model.session.requests.data import SummariesRequest
 from kmeans_gui.model.tables.features import SCALING_NAMES
 from kmeans_gui.model.tables.filters import Condition, Exclusion
@@ -83,7 +84,8 @@ class DataPanel(Panel):
             self.filters.append(Notice("info"))
             self._filters.addWidget(self.filters[-1])
         for line, chosen in zip_longest(self.filters, filters):
-            line.say(chosen.words if chosen else "", {"Remove": partial(remove, chosen)})
+            words = filter_words(self.store.scene, self.store.results, chosen) if chosen else ""
+            line.say(words, {"Remove": partial(remove, chosen)})
 
     def refresh(self) -> None:
         scene, features = self.store.scene, self.store.features.value

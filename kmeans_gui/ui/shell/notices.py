@@ -1,14 +1,18 @@
 """The lines that float over the canvas: problems, offers and work in progress."""
 
+from functools import partial
+
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
+from kmeans_gui.model.session import edits
 from kmeans_gui.ui.core.store import Store
 from kmeans_gui.ui.core.tasks import Tasks
 from kmeans_gui.ui.widgets.controls import Notice
 
 SAID_FOR_MS = 3500
 SLOW_START_MS = 1500
+EARLIER_ROWS = "This run has the rows from before you changed them."
 
 
 class Notices:
@@ -17,10 +21,12 @@ class Notices:
     def __init__(self, canvas: QWidget, store: Store, tasks: Tasks) -> None:
         self._store, self._tasks = store, tasks
         self.problem, self.offer, self.status = Notice(), Notice("info"), Notice("info", wrap=False)
-        self._said = ""
+        self.earlier = Notice("info")
+        self._all = self.problem, self.offer, self.earlier, self.status
+        self._said, self._dismissed = "", False
         self._layout = QVBoxLayout(canvas)
         self._layout.setSizeConstraint(QVBoxLayout.SizeConstraint.SetNoConstraint)
-        for notice in self.problem, self.offer, self.status:
+        for notice in self._all:
             notice.setCursor(Qt.CursorShape.ArrowCursor)
             notice.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
             self._layout.addWidget(notice)
@@ -39,7 +45,7 @@ class Notices:
         """Move to a widget that has no layout of its own, for when the canvas is out of sight."""
         if self._layout.parentWidget() is not widget:
             widget.setLayout(self._layout)
-        for notice in self.problem, self.offer, self.status:
+        for notice in self._all:
             notice.raise_()
 
     def _refresh(self) -> None:
@@ -52,7 +58,17 @@ class Notices:
             self.problem.say("The run was cancelled.", {"Run it": store.record.resume})
         else:
             self.problem.say(lasting)
+        self._show_earlier()
         self._show_status()
+
+    def _show_earlier(self, *, dismiss: bool = False) -> None:
+        store, later, stored = self._store, self._store.scene.run_on_later_rows, self._store.session.page.stored
+        self._dismissed = later is not None and (dismiss or self._dismissed)
+        if later is None or self._dismissed or (stored and later in stored.runs):
+            self.earlier.say("")
+            return
+        back = partial(store.edit, "Back to the changed rows", edits.restore_run, later.id)
+        self.earlier.say(EARLIER_ROWS, {"Latest rows": back, "Dismiss": lambda: self._show_earlier(dismiss=True)})
 
     def _say(self, words: str) -> None:
         self._said = words

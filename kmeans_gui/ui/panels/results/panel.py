@@ -54,8 +54,7 @@ class SegmentsPanel(Panel):
         return [Text(self.summary.text(), 14, strong=True), self.cards.whole(), self.grid.whole(self.store.theme)]
 
     def _fit(self, k: int) -> None:
-        request = edits.best_fit_request(self.store.scene, k)
-        self.store.edit(f"Find {counted(k, 'segment')}", edits.show_run, self.store.shown_centroids, request)
+        self.store.edit(f"Find {counted(k, 'segment')}", edits.fit_segments, self.store.shown_centroids, k)
 
     def _fit_as_suggested(self) -> None:
         """It follows from the data alone, so it is no edit and no unsaved work."""
