@@ -117,7 +117,10 @@ def page(
     subjects = subjects or (CANVAS,)
     panels = "lesson", *(subject for subject in subjects if subject != CANVAS)
     scene, beside = edits.with_view(scene, panels=panels, **view), beside and edits.with_view(beside, **view)
-    return Page(scene, title, _markdown(note), scene, subjects, beside, crossed, _markdown(answer))
+    # A best fit at its end is a result and not a story, so its controls would only take room.
+    is_result = scene.run is None or (scene.run.request.is_best and scene.view.step is None)
+    still = is_result and not beside and scene.view.walk is None
+    return Page(scene, title, _markdown(note), scene, subjects, beside, crossed, _markdown(answer), still)
 
 
 def save(path: Path, pages: Sequence[Page]) -> None:

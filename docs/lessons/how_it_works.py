@@ -154,12 +154,10 @@ def _by_hand() -> Iterator[Page]:
     yield page(
         "By hand: move",
         scene,
-        f"""Each mean is a sum over a count. The SSE falls to {get(MovedCostRequest(fit, 1)):g}. Which point changes
-        cluster next?
+        f"""Each mean is a sum over a count. The SSE falls to {get(MovedCostRequest(fit, 1)):g}.
 
-        **Try:** work out each step, then check it with **→**.""",
+        **Try:** work out the rest, down to {run.sse:.2f}, and check each step with **→**.""",
         "canvas",
         "working",
-        answer=f"A8 does. The run ends at an SSE of {run.sse:.2f}.",
         step=2,
     )

@@ -266,9 +266,8 @@ def assign_by_hand(page):
 @checks("By hand: move")
 def move_by_hand(page):
     assert page.request == shown("By hand: assign").request and page.moment.position == 2
-    (changes,) = page.names(np.flatnonzero(page.labels_at(0) != page.labels_at(1)))
-    page.says(f"falls to {page.cost(page.run.history[1], page.labels_at(0)):g}", f"{changes} does")
-    page.says(f"SSE of {page.cost(page.run.centroids, page.labels):.2f}")
+    page.says(f"falls to {page.cost(page.run.history[1], page.labels_at(0)):g}")
+    page.says(f"down to {page.cost(page.run.centroids, page.labels):.2f}")
     assert not page.scene.display.regions  # they would give the answer away
 
 

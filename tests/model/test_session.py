@@ -196,3 +196,9 @@ def test_a_named_run_brings_no_erased_row_into_a_shared_copy(tmp_path):
     save_shared_copy(tmp_path / "s.kmeans", Session((Page(scene),)), Results())
     shared = load_session(tmp_path / "s.kmeans")[0].scene
     assert np.isnan(shared.setup.table.column("x").numbers[7]) and not shared.runs and shared.new_data is None
+
+
+def test_a_few_values_of_one_column_lie_on_a_line_with_equal_ones_stacked():
+    table = Table("few", [Column("x", np.array([2.0, 4, 10, 4, 30]))], scaling="none")
+    heights = build_plane(build_features(Setup(table, ("x",), "none")), ()).y
+    assert np.flatnonzero(heights).tolist() == [3]

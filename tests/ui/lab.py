@@ -9,7 +9,7 @@ import numpy as np
 from PySide6.QtCore import QCoreApplication, QEvent, QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QListView, QMessageBox
+from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QListView, QMessageBox
 
 from kmeans_gui.model.session.opening import is_session
 from kmeans_gui.model.session.state import new_session
@@ -228,7 +228,7 @@ class Lab:
                     waiting.pop(0)(dialog)
                 except BaseException as error:
                     failures.append(error)
-                    dialog.reject()
+                    QDialog.reject(dialog)  # a dialog's own might ask a question, and wait for ever
                 timer.start()
 
         timer.timeout.connect(poll)

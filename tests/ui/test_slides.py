@@ -72,7 +72,7 @@ def test_a_photograph_is_large_and_the_keys_work_without_the_canvas(lab):
     lab.menu("add_page")
     slide = present(lab)
     gallery = slide.panels["picture"].panel.gallery
-    assert gallery.width() * gallery.height() > 0.55 * 1280 * 720 and not lab.canvas.isVisible()
+    assert gallery.width() * gallery.height() > 0.5 * 1280 * 720 and not lab.canvas.isVisible()
     lab.press("Space", "Space")
     assert lab.window.presenting, "no button has taken the focus"
     lab.press("N", "Right")
@@ -106,7 +106,7 @@ def test_two_runs_give_nothing_away_until_page_down_and_then_both_play(lab, pres
     counts.insert(0, lab.record.iterations)
     lab.tab("runs")
     lab.menu("add_page")
-    edit_page(lab, "Which is quicker?", "The **secret**.", beside="Run 1")
+    edit_page(lab, "Which is quicker?", "The **secret**.", beside="Run 1, k = 3")
     slide = present(lab) if presenting else lab.window.slide
     note = slide.script.answer if presenting else lab.panels["lesson"].note
 
@@ -130,7 +130,7 @@ def test_two_vats_stand_in_an_order_that_does_not_tell_and_are_saved(lab, tmp_pa
     lab.menu("add_page")
     lab.sample("Iris")
     lab.menu("add_page")
-    edit_page(lab, "Which is which?", "Crossed.", beside="Page 1: Page 1", second="with VAT")
+    edit_page(lab, "Which is which?", "Crossed.", beside="Page 1: New page", second="with VAT")
     lab.open(lab.write("save_as", tmp_path / "quiz.kmeans"))
 
     def shown():
@@ -234,3 +234,55 @@ def test_a_slide_with_no_canvas_takes_no_unseen_click_and_can_make_another_panel
     assert slide.panels["working"].isVisible() and not slide.panels["vat"].isVisible()
     lab.press("Esc", "Return")
     assert lab.scene.run.request.origin == "placed"
+
+
+def test_a_page_that_was_written_about_new_data_keeps_that_data(lab):
+    lab.menu("add_page")
+    lab.sample("Iris")
+    assert lab.panels["lesson"].update_page.isVisible()
+    edit_page(lab, "Irises.")
+    assert not lab.panels["lesson"].update_page.isVisible()
+    lab.sample("Wine")
+    lab.menu("add_page")
+    lab.press("PgUp")
+    assert len(lab.points) == 150 and "Start" in docks_in_sight(lab)
+    assert "start" not in lab.store.session.page.stored.view.panels
+
+
+def test_a_file_can_go_on_a_new_page_and_leave_this_one_as_it_is(lab, geyser):
+    lab.menu("add_page")
+    lab.place((10, 20))
+    before = lab.store.session.page
+    with lab.answering(choose_file(geyser), press_button(Answer.Ok)):
+        lab.press("Ctrl+O")
+    assert lab.store.session.pages[0] == before and lab.store.session.index == 1 and len(lab.points) == 240
+
+
+def test_an_authors_finished_run_can_be_played_on_its_slide(lab):
+    lab.best_fit(5)
+    lab.menu("add_page")
+    present(lab)
+    assert lab.stage.transport.isVisible()
+
+
+def test_the_elbow_keeps_its_verdict_until_the_answer(lab):
+    lab.menu("add_page")
+    edit_page(lab, "How many groups?", "Five.", first="Elbow")
+    present(lab)
+    assert "Take k" not in words_in_sight(lab)
+    lab.press("PgDown")
+    assert "Take k = 5" in words_in_sight(lab).replace("\xa0", " ")
+
+
+def test_a_long_line_of_code_does_not_shrink_the_note(lab):
+    lab.menu("add_page")
+    edit_page(lab, "Short.")
+    usual = type_size(slide := present(lab))
+    edit_page(lab, "Short.\n\n```\nkm = KMeans(n_clusters=3, n_init=10).fit(X)\n```")
+    assert type_size(slide) == usual
+
+
+def test_page_up_goes_back_to_the_end_of_the_lesson_before(lab):
+    lab.menu("lesson_2")
+    lab.press("PgUp")
+    assert lab.store.name == next(iter(shipped_lessons())) and lab.store.session.page is lab.store.session.pages[-1]

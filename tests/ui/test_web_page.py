@@ -187,11 +187,10 @@ def test_a_table_gives_only_the_rows_in_its_picture(lab, shop, tmp_path):
     assert numbers == list(range(1, len(numbers) + 1)) and 10 < len(numbers) < 30
 
 
-def test_a_lessons_best_fit_at_its_end_is_a_still(lab, geyser, tmp_path, few_steps):
+def test_only_a_still_page_has_no_player(lab, geyser, tmp_path, few_steps):
     lab.open(geyser)
     lab.best_fit(2)
-    rewound = edits.with_view(lab.scene, step=0)
-    write_lesson(lab, {}, {"scene": rewound, "stored": rewound})
+    write_lesson(lab, {"still": True}, {})
     slides = lab.write("export_web", tmp_path / "fit.html").read_text(encoding="utf-8").split("<section")[1:]
     assert ['class="transport"' in slide for slide in slides] == [False, True]
 

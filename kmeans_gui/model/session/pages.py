@@ -7,6 +7,7 @@ from kmeans_gui.model.session.edits import restore_run, with_display, with_view
 from kmeans_gui.model.session.state import CANVAS, Page, Scene, Session, View
 
 COMPARABLE = CANVAS, "vat", "elbow", "picture"  # can stand side by side; the rest are tables, which tell all
+TELLING = "vat", "elbow"  # these say how many groups there are, which they leave out until a page's answer is shown
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,14 @@ def exhibits(page: Page, revealed: bool) -> list[list[Exhibit]]:
     return rows
 
 
+def natural_subjects(scene: Scene) -> tuple[str, ...]:
+    """What a slide shows of a scene when nothing else was chosen."""
+    table = scene.setup.table
+    if scene.view.arrangement == "results":
+        return "segments", CANVAS
+    return ("picture",) if table.picture else (CANVAS, "picture") if table.tile else (CANVAS,)
+
+
 def _with_panels(scene: Scene, subjects: Sequence[str]) -> Scene:
     """In the window, a page shows its note and the panels that are its subjects."""
     return with_view(scene, panels=("lesson", *(subject for subject in subjects if subject != CANVAS)))
@@ -56,22 +65,39 @@ def turn_to(session: Session, index: int) -> Session:
     return replace(session, index=min(max(index, 0), len(session.pages) - 1))
 
 
+def _new_page(scene: Scene, subjects: tuple[str, ...]) -> Page:
+    return Page(_as_draft(scene, subjects), "New page", stored=_with_panels(scene, subjects), subjects=subjects)
+
+
+def insert_page(session: Session, scene: Scene, subjects: tuple[str, ...]) -> Session:
+    """A new page of a lesson, after the current one."""
+    pages, at = session.pages, session.index + 1
+    return Session((*pages[:at], _new_page(scene, subjects), *pages[at:]), at)
+
+
 def add_page(session: Session, subjects: tuple[str, ...] = (CANVAS,)) -> Session:
-    """Keep what is on screen as a page: the first of an ordinary session, or a new one after the current."""
-    scene, title = session.scene, f"Page {len(session.pages) + session.is_lesson}"
-    page = Page(_as_draft(scene, subjects), title, stored=_with_panels(scene, subjects), subjects=subjects)
+    """Keep what is on screen as a page. In a lesson, the page that it was tried on goes back to what it stores."""
     if not session.is_lesson:
-        return session.with_page(page)
-    pages, at = reset_page(session).pages, session.index + 1
-    return Session((*pages[:at], page, *pages[at:]), at)
+        return session.with_page(_new_page(session.scene, subjects))
+    return insert_page(reset_page(session), session.scene, subjects)
+
+
+def _stored_form(page: Page) -> Scene:
+    """The draft, without the author's Start panel."""
+    panels = tuple(key for key in page.scene.view.panels if key != "start" or key in page.subjects)
+    return with_view(page.scene, panels=panels)
 
 
 def update_page(session: Session) -> Session:
-    return session.with_page(replace(session.page, stored=session.scene))
+    return session.with_page(replace(session.page, stored=_stored_form(session.page)))
 
 
 def reset_page(session: Session) -> Session:
-    return session.with_scene(session.page.stored or session.scene)
+    """The Start panel stays, if it is in sight."""
+    if (stored := session.page.stored) is None:
+        return session
+    kept = tuple(key for key in session.scene.view.panels if key == "start" and key not in stored.view.panels)
+    return session.with_scene(with_view(stored, panels=(*stored.view.panels, *kept)))
 
 
 def write_page(session: Session, title: str, note: str, answer: str = "") -> Session:
@@ -105,7 +131,7 @@ def in_place_of(old: Scene, new: Scene) -> Scene:
 
 
 def update_all(session: Session) -> Session:
-    return replace(session, pages=tuple(replace(one, stored=one.stored and one.scene) for one in session.pages))
+    return replace(session, pages=tuple(replace(one, stored=one.stored and _stored_form(one)) for one in session.pages))
 
 
 def reset_all(session: Session) -> Session:

@@ -172,6 +172,7 @@ class Page:
     beside: Scene | None = None  # shown next to `scene`, with the same subjects
     crossed: bool = False  # the second subjects of `scene` and `beside` have changed places
     answer: str = ""  # Markdown, hidden until it is asked for
+    still: bool = False  # its run is shown as a result, with no playback controls until it is played
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,8 @@ NEIGHBOURS = 5
 MOST_LOADINGS = 3
 LEAST_LOADING = 0.1  # the share of a component that the named columns must make up
 LEVEL_LETTERS = 20
+JITTER = 0.04  # as a share of the column's range
+MOST_ON_A_LINE = 30
 
 
 @dataclass(frozen=True)
@@ -102,6 +104,14 @@ def _loadings(direction: Floats, names: tuple[str, ...]) -> str:
     return "; ".join(f"{word} {listed(side)}" for word, side in sides.items() if side)
 
 
+def _heights(x: Floats) -> Floats:
+    """For one column. A few points lie on a line, with equal ones stacked; many are scattered about it."""
+    reach = JITTER * ((np.ptp(x) if len(x) else 0) or 1.0)
+    if len(x) > MOST_ON_A_LINE:
+        return np.random.default_rng(0).uniform(-reach, reach, size=len(x))
+    return np.array([reach * np.count_nonzero(x[:at] == value) for at, value in enumerate(x)], np.float64)
+
+
 def build_plane(features: Features, shown: tuple[str, ...]) -> Plane:
     """The two columns `shown`; failing that, the only columns or the first two principal components."""
     points, names = features.points, features.dimensions
@@ -121,11 +131,7 @@ def build_plane(features: Features, shown: tuple[str, ...]) -> Plane:
         basis[range(len(chosen)), chosen] = 1
         axes = [*(Axis(names[j], alone.get(names[j])) for j in chosen), None]
         x = np.ascontiguousarray(points[:, chosen[0]])
-        if d > 1:
-            y = np.ascontiguousarray(points[:, chosen[1]])
-        else:
-            y = np.random.default_rng(0).uniform(-0.04, 0.04, size=(n,))
-            y *= (np.ptp(x) or 1.0) if n else 1.0
+        y = np.ascontiguousarray(points[:, chosen[1]]) if d > 1 else _heights(x)
     bounds = (float(x.min()), float(x.max()), float(y.min()), float(y.max())) if n else (0.0, 100.0, 0.0, 66.0)
     extent = max(bounds[1] - bounds[0], bounds[3] - bounds[2])
     if not (extent == 0 or 1e-100 < extent < 1e100):

@@ -20,7 +20,11 @@ def _companions(session: Session) -> list[tuple[str, Scene | None]]:
     """What can stand beside the page's scene: what does now, another of its runs, or another page."""
     page, scene = session.page, session.scene
     now = [("Nothing", None), *[("What is there now", page.beside)] * (page.beside is not None)]
-    runs = [(kept.title, pages.only_run(scene, kept.id)) for kept in scene.runs if kept.id != scene.current]
+    runs = [
+        (f"{kept.title}, k = {kept.request.k}", pages.only_run(scene, kept.id))
+        for kept in scene.runs
+        if kept.id != scene.current
+    ]
     others = [(f"Page {n}: {one.title}", one.stored) for n, one in enumerate(session.pages, 1) if one is not page]
     return [*now, *runs, *others]
 
@@ -33,19 +37,24 @@ class PageDialog(Dialog):
         self.text, self.answer = (QPlainTextEdit(words, tabChangesFocus=True) for words in (page.note, page.answer))
         self.title.setAccessibleName("Title")
         self.text.setAccessibleName("Note, in Markdown")
+        self.text.setPlaceholderText("**Bold**, lists and tables. TeX goes between dollars, as $c_j$, and code in ```.")
         self.answer.setAccessibleName("Answer, in Markdown")
         self.answer.setPlaceholderText(with_key_names("If the note asks a question. It is hidden until Page Down."))
         self.answer.setFixedHeight(store.theme.px(84))
         self._companions = _companions(store.session)
         titles = dict(enumerate(title for title, _ in self._companions))
-        self.beside = Choice("What stands beside this page's data", lambda _: self._offer_subjects(), titles)
+        self.beside = Choice("What stands beside this page's data", self._compare, titles)
         self.beside.show_value(int(page.beside is not None))
         self.first, self.second = (Choice(name, lambda _: self._offer_subjects()) for name in ("Subject", "With"))
         self.crossed = check("Cross the second row over", lambda _: None)
         self.crossed.setToolTip("So that its order does not tell which belongs to which")
         # By chance for a new question, as a class would soon learn any rule.
         self.crossed.setChecked(page.crossed if page.beside else random.choice((False, True)))
-        slide = form(("Shows", row(self.first, self.second)), ("Beside it", self.beside), ("", self.crossed))
+        self.updates = check("Store the data and run that are on screen", lambda _: None)
+        self.updates.setToolTip("They have been changed since the page was made or last updated")
+        self.updates.setChecked(pages.has_draft(page))
+        shows = row(self.first, self.second)
+        slide = form(("Shows", shows), ("Compare with", self.beside), ("", self.crossed), ("", self.updates))
         writing = column(
             *(label("TITLE", "heading"), self.title, label("NOTE, IN MARKDOWN", "heading"), self.text),
             *(label("ANSWER", "heading"), self.answer),
@@ -55,6 +64,7 @@ class PageDialog(Dialog):
         for at in 0, 1:
             halves.setStretch(at, 1)
         self.assemble(halves)
+        self.updates.setVisible(pages.has_draft(page))
         for field in self.text, self.answer:
             field.textChanged.connect(self._show_preview)
         self._show_preview()
@@ -70,6 +80,11 @@ class PageDialog(Dialog):
     def _show_preview(self) -> None:
         words = pages.with_answer(self.text.toPlainText(), self.answer.toPlainText())
         self.preview.show_markdown(words, self.store.theme)
+
+    def _compare(self, index: int) -> None:
+        """Two runs on the same points differ only on the canvas, or in the picture."""
+        other, scene = self._companions[index][1], self.store.scene
+        self._offer_subjects(pages.natural_subjects(scene) if other and other.setup == scene.setup else ())
 
     def _offer_subjects(self, chosen: tuple[str, ...] = ()) -> None:
         is_pair = bool(self.beside.value)
@@ -88,7 +103,8 @@ class PageDialog(Dialog):
 
     def accept(self) -> None:
         """Makes the edit itself, so that a logout can keep the note while the dialog's event loop still runs."""
-        self.store.edit_session("Edit page", self._written)
+        updated = pages.update_page if self.updates.isChecked() else lambda session: session
+        self.store.edit_session("Edit page", lambda session: updated(self._written(session)))
         super().accept()
 
     @property
@@ -97,7 +113,8 @@ class PageDialog(Dialog):
 
     def reject(self) -> None:
         question, buttons = "Keep the changes to this page?", Button.Save | Button.Discard | Button.Cancel
-        answer = ask(self, "Edit page", question, buttons, Button.Save) if self.edited else Button.Discard
+        names = {Button.Save: "&Keep", Button.Discard: "&Discard"}
+        answer = ask(self, "Edit page", question, buttons, Button.Save, names) if self.edited else Button.Discard
         if answer == Button.Save:
             self.accept()
         elif answer == Button.Discard:

@@ -92,18 +92,22 @@ class Documents:
         self.after_asking(replace)
 
     def _leaves_lesson(self, scene: Scene, source: Path) -> bool:
-        """Asks, and puts the scene on the page if that is the answer. In front of a class, it always is."""
+        """Asks, and puts the scene on a page if that is the answer. In front of a class, it goes on this one."""
         store, answer = self.store, Button.Yes
         if not self.store.presenting:
-            question = f"Try {source.name} on this page, or close the lesson and open it by itself?"
-            names = {Button.Yes: "&Try it on this page", Button.No: "&Close the lesson"}
-            answer = ask(self.window, "Open", question, Button.Yes | Button.No | Button.Cancel, Button.Yes, names)
-        if answer == Button.Yes:
+            names = {Button.Ok: "On a &new page", Button.Yes: "On &this page", Button.No: "&Close the lesson"}
+            buttons = Button.Ok | Button.Yes | Button.No | Button.Cancel
+            answer = ask(self.window, "Open", f"Where should {source.name} open?", buttons, Button.Ok, names)
+        if answer in (Button.Ok, Button.Yes):
             store.inputs |= {source}
+        if answer == Button.Ok:
+            subjects = pages.natural_subjects(scene)
+            store.edit_session("Add page", lambda session: pages.insert_page(session, scene, subjects))
+        elif answer == Button.Yes:
             store.edit("Change the page's data", pages.in_place_of, scene)
         return answer == Button.No
 
-    def open_session(self, path: Path, *, copy_named: str = "") -> None:
+    def open_session(self, path: Path, *, copy_named: str = "", at_end: bool = False) -> None:
         """The current work is not touched until the other session has been read whole."""
 
         def read(progress: Progress) -> tuple[_SessionFile, Session, Results]:
@@ -112,6 +116,8 @@ class Documents:
 
         def opened(loaded: tuple[_SessionFile, Session, Results]) -> None:
             file, session, results = loaded
+            if at_end:
+                session = pages.turn_to(session, len(session.pages) - 1)
             if not copy_named:
                 self.preferences.remember(path)
             self.take(

@@ -54,16 +54,9 @@ def _is_played(scene: Scene, subject: str) -> bool:
     return scene.run is not None and subject in PLAYED
 
 
-def _is_result(page: Page) -> bool:
-    """A lesson's page with one best fit at its end has no transport on its slide, so it is a still here too."""
-    view, run = page.scene.view, page.scene.run
-    at_end = view.step is None and view.walk is None
-    return bool(page.stored and not page.beside and run and run.request.is_best and at_end)
-
-
 def _weight(page: Page) -> float:
     """Its claim on the bytes of the web page."""
-    if _is_result(page):
+    if page.still:
         return STILL_WEIGHT
     scenes = filter(None, (page.scene, page.beside))
     return sum(1 if _is_played(scene, subject) else STILL_WEIGHT for scene in scenes for subject in page.subjects)
@@ -202,10 +195,9 @@ class _Recorder:
             ]
 
         if page.beside is None:
-            asked, recordings = (
-                [],
-                [self._record(page.scene, page.subjects, "", 0 if _is_result(page) else budget, False)],
-            )
+            tells = page.answer and set(pages.TELLING).intersection(page.subjects)
+            asked = [self._record(page.scene, page.subjects, "", 0, True)] if tells else []
+            recordings = [self._record(page.scene, page.subjects, "", 0 if page.still else budget, False)]
         else:
             asked = side_by_side(0, concealed=True) if page.answer else []
             recordings = side_by_side(budget, concealed=False)

@@ -32,17 +32,22 @@ class LessonPanel(Panel):
         )
         self.next = action_button(services.actions["next_page"], "Next", "primary")
         turning = row(tool_button(services.actions["previous_page"]), self.pages, self.next, grow=self.pages)
-        editing = "write_page", "add_page", "update_page", "delete_page"
-        self.authoring = boxed(row(*(tool_button(services.actions[key]) for key in editing), spacing=2))
-        tools = row(self.authoring, STRETCH, tool_button(services.actions["reset_page"], text=True))
-        return column(self.heading, self.note, tools, turning, spacing=8, grow=self.note)
+        write, add, self.update_page, reset = (
+            tool_button(services.actions[key], text=True)
+            for key in ("write_page", "add_page", "update_page", "reset_page")
+        )
+        self.authoring = boxed(row(write, add, STRETCH, tool_button(services.actions["delete_page"]), spacing=2))
+        self.draft = boxed(row(self.update_page, reset, STRETCH, spacing=2))
+        return column(self.heading, self.note, self.draft, self.authoring, turning, spacing=6, grow=self.note)
 
     def pictured(self) -> list[Block | Text]:
         return [Text(self.heading.text(), 18, strong=True), self.note.whole(self.store.theme)]
 
     def refresh(self) -> str | None:
         session = self.store.session
-        self.authoring.setVisible(not session.for_readers)
+        for part in self.authoring, self.update_page:
+            part.setVisible(not session.for_readers)
+        self.draft.setVisible(pages.has_draft(session.page))
         if not session.is_lesson:
             return "Choose Lessons > Add page to keep what is on screen as the first page of a lesson."
         following = session.pages[session.index + 1 : session.index + 2]

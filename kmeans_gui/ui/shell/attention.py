@@ -4,16 +4,10 @@ from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QWidget
 
-from kmeans_gui.model.session.state import CANVAS, Scene
+from kmeans_gui.model.session.pages import natural_subjects
+from kmeans_gui.model.session.state import CANVAS
 from kmeans_gui.ui.core.store import Store
 from kmeans_gui.ui.panels.catalogue import SUBJECTS
-
-
-def _natural_subjects(scene: Scene) -> tuple[str, ...]:
-    table = scene.setup.table
-    if scene.view.arrangement == "results":
-        return "segments", CANVAS
-    return ("picture",) if table.picture else (CANVAS, "picture") if table.tile else (CANVAS,)
 
 
 class Attention(QObject):
@@ -29,17 +23,17 @@ class Attention(QObject):
     @property
     def _occasion(self) -> object:
         session = self._store.session
-        return session.index, session.page.subjects, _natural_subjects(session.scene)
+        return session.index, session.page.subjects, natural_subjects(session.scene)
 
     @property
     def subjects(self) -> tuple[str, ...]:
         page = self._store.session.page
-        natural = _natural_subjects(page.scene)
+        natural = natural_subjects(page.scene)
         if self._used and self._used[0] == self._occasion:
             key = self._used[1]
             return natural if key != CANVAS and key in natural else tuple(dict.fromkeys((CANVAS, key)))
         # Other data that is tried on a page may be of another kind, such as a table in place of a photograph.
-        if page.stored and _natural_subjects(page.stored) == natural:
+        if page.stored and natural_subjects(page.stored) == natural:
             return tuple(key for key in page.subjects if key == CANVAS or key in SUBJECTS) or natural
         return natural
 

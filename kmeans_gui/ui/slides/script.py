@@ -16,7 +16,7 @@ from kmeans_gui.ui.widgets.note import TEXT_SIZE, Note
 
 # The note's type, in pixels at the theme's scale of 1.
 SMALLEST, LARGEST = 10, 22
-UNWRAPPED_DOWN_TO = 12  # the type shrinks this far to keep each line of code or of a table whole
+UNWRAPPED_DOWN_TO = 12  # the type shrinks this far to keep each row of a table whole
 TITLE_RATIO = 1.35
 ANSWER_SHARE = 0.42  # of the width, where the answer stands beside the note
 
@@ -27,11 +27,11 @@ def _height(note: Note, width: int) -> int:
 
 
 def _wraps_a_row(note: Note) -> bool:
-    """A block of code is a table too."""
+    """A block of code is a table of one column, and has its own size of type."""
     block = note.document().begin()
     while block.isValid():
-        lines = block.text().count("\u2028") + 1
-        if QTextCursor(block).currentTable() and block.layout().lineCount() > lines:
+        table = QTextCursor(block).currentTable()
+        if table and table.columns() > 1 and block.layout().lineCount() > 1:
             return True
         block = block.next()
     return False
@@ -101,8 +101,8 @@ class Script(QWidget):
         self.title.setStyleSheet(f"font-size: {font.pixelSize()}px; font-weight: 600;")
         heading = QFontMetrics(font).boundingRect(QRect(0, 0, width, 0), Qt.TextFlag.TextWordWrap, self.title.text())
         top = heading.height() + pad if self.title.text() else 0
-        for note, text in zip((self.note, self.answer), words, strict=True):
-            note.show_markdown(text, theme)
+        self.note.show_markdown(words[0], theme, width)
+        self.answer.show_markdown(words[1], theme, card_width - 2 * pad)
         note_height, answer_height = _height(self.note, width), _height(self.answer, card_width - 2 * pad)
         card = max(answer_height + 2 * pad, self.ask.sizeHint().height()) if words[1] else 0
         needed = max(top + note_height, card) if across else top + note_height + card + pad * bool(card)

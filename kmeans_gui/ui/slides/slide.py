@@ -4,6 +4,7 @@ from PySide6.QtCore import QMargins, QRect, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
+from kmeans_gui.model.session.pages import TELLING
 from kmeans_gui.model.session.state import CANVAS
 from kmeans_gui.ui.core.store import Store
 from kmeans_gui.ui.look.theme import retint
@@ -73,6 +74,8 @@ class Slide(QWidget):
             if key != CANVAS and key not in self.panels:
                 self.panels[key] = PanelSubject(self, key, store, self._services)
                 self.panels[key].refilled.connect(self._place, Qt.ConnectionType.QueuedConnection)
+        for key in set(TELLING).intersection(self.panels):
+            self.panels[key].conceal(store.answer_is_hidden)
         self.pair.refresh() if page.beside else self.pair.clear()
         self.footer.refresh()
         self._place()
@@ -100,16 +103,13 @@ class Slide(QWidget):
         self.hide()
 
     def _needs_transport(self) -> bool:
-        """A best fit at its end is a result and not a story, so a lesson's page shows it with no controls."""
         store = self._store
         view, request = store.scene.view, store.run_request
         if not (store.exploring and set(self._subjects).intersection(PLAYED)):
             return False
         if view.walk is not None or (CANVAS in self._subjects and not store.session.is_lesson):
             return True
-        stored = store.session.page.stored
-        is_story = view.step is not None or bool(stored and stored.run and stored.view.step is not None)
-        return request is not None and (is_story or not request.is_best)
+        return request is not None and not (store.session.page.still and request.is_best and view.step is None)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._place()

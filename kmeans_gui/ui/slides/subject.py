@@ -46,6 +46,7 @@ class PanelSubject(QWidget):
         self.controls = boxed(row(STRETCH, self.panel.busy, self.panel.extras, margins=(12, 0, 12, 2)))
         self.setLayout(column(self.controls, self.panel, spacing=0, grow=self.panel))
         self.panel.prepare()
+        self._concealed: bool | None = None
         self.conceal(False)
         self._grids = self.panel.findChildren(Grid)
         for grid in self._grids:
@@ -71,8 +72,10 @@ class PanelSubject(QWidget):
         return self.height() - grid.height() + header.sizeHint().height() + grid.verticalHeader().length() + px(8)
 
     def conceal(self, concealed: bool) -> None:
-        if isinstance(self.panel, Presentable):
+        if concealed != self._concealed and isinstance(self.panel, Presentable):
+            self._concealed = concealed
             self.panel.present(concealed=concealed)
+            self.panel.follow()
 
 
 class _SceneStore(Store):

@@ -2,6 +2,8 @@
 
 import re
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from html import unescape
+from math import inf
 from typing import Any
 
 from PySide6.QtCore import QByteArray, QRectF, QSize, QSizeF, QTimer, QUrl
@@ -23,6 +25,10 @@ from kmeans_gui.ui.look.theme import LIGHT, Theme
 from kmeans_gui.ui.widgets.sheet import LONGEST_SIDE, NARROWEST, Block
 
 TEXT_SIZE = 14
+CODE_SIZES = 9, 12  # the least and the most
+CODE_PITCH = 0.62  # the width of a monospaced letter, in em
+CODE_PADDING = 10
+CODE_BLOCK = re.compile(r"<pre><code[^>]*>(.*?)\n?</code></pre>", re.DOTALL)
 PATIENCE_MS = 20  # for formulas, before the note is shown without them
 MONOSPACE = "'Cascadia Mono', Consolas, Menlo, 'DejaVu Sans Mono', monospace"
 
@@ -70,16 +76,27 @@ def _style_sheet(theme: Theme) -> str:
         li {{ margin-bottom: {pad}px; }}
         h1, h2, h3, h4, h5, h6, strong, th {{ font-weight: 600; }}
         blockquote {{ color: {theme.muted}; margin-left: {2 * gap}px; margin-right: 0; }}
-        code, pre {{ font-family: {MONOSPACE}; font-size: {theme.px(TEXT_SIZE - 2)}px; }}
+        code, pre {{ font-family: {MONOSPACE}; font-size: {theme.px(CODE_SIZES[1])}px; }}
         code, td.code {{ background-color: {theme.window}; }}
-        pre {{ white-space: pre-wrap; margin: 0; }}
+        pre {{ white-space: pre-wrap; margin: 0 0 0 {2 * gap}px; text-indent: -{2 * gap}px; }}
         table {{ border-collapse: collapse; margin-top: {pad}px; }}
         th, td {{ padding: {pad}px {gap}px; border-bottom: 1px solid {theme.border}; }}
-        td.code {{ padding: {gap}px; border-bottom: none; }}
+        td.code {{ padding: {theme.px(CODE_PADDING)}px; border-bottom: none; }}
     """
 
 
-def _fill(painter: _FormulaPainter, document: QTextDocument, text: str, formulas: Formulas, theme: Theme) -> None:
+def _code_block(code: str, theme: Theme, width: float) -> str:
+    """In type that keeps its lines whole in `width`, if that is not too small. The rest of a line is indented."""
+    lines, (least, most) = code.split("\n"), map(theme.px, CODE_SIZES)
+    longest = max(len(unescape(line).expandtabs()) for line in lines) or 1
+    size = int(min(max((width - 2 * theme.px(CODE_PADDING)) / longest / CODE_PITCH, least), most))
+    rows = "".join(f'<pre style="font-size: {size}px">{line or "&nbsp;"}</pre>' for line in lines)
+    return f'<table width="100%"><tr><td class="code">{rows}</td></tr></table>'  # Qt pads only the cells of a table
+
+
+def _fill(
+    painter: _FormulaPainter, document: QTextDocument, text: str, formulas: Formulas, theme: Theme, width: float = inf
+) -> None:
     """Formulas that are not in `formulas` are added to it, and show as their source."""
     placed: list[Formula] = []
 
@@ -90,9 +107,7 @@ def _fill(painter: _FormulaPainter, document: QTextDocument, text: str, formulas
         return f'<img src="{len(placed) - 1}" style="vertical-align: middle">'
 
     html = note_html(text, image, unbroken="k\u2011me")
-    # Qt pads only the cells of a table.
-    block = r'<table width="100%"><tr><td class="code"><pre>\1</pre></td></tr></table>'
-    html = re.sub(r"<pre><code[^>]*>(.*?)\n?</code></pre>", block, html, flags=re.DOTALL)
+    html = CODE_BLOCK.sub(lambda code: _code_block(code[1], theme, width), html)
     document.clear()
     painter.formulas, painter.theme = placed, theme
     document.setDocumentMargin(0)
@@ -109,7 +124,7 @@ class Note(QTextBrowser):
         super().__init__(openLinks=False)
         self.setAccessibleName("Note")
         self._painter = _FormulaPainter(self.document())
-        self._text, self._theme = "", LIGHT
+        self._text, self._theme, self._width = "", LIGHT, inf
         self._formulas: Formulas = {}
         self._coming: Future[Formulas] | None = None
         self._poll = QTimer(self, interval=PATIENCE_MS)
@@ -123,14 +138,15 @@ class Note(QTextBrowser):
     def loadResource(self, kind: int, name: QUrl | str) -> Any:
         return None
 
-    def show_markdown(self, text: str, theme: Theme) -> None:
+    def show_markdown(self, text: str, theme: Theme, width: float = inf) -> None:
+        """Code is set smaller where that keeps its lines within `width`."""
         if self._coming:
             self._coming.cancel()
         if text != self._text or self._coming:
             self._formulas, self._coming = {}, None
         known = len(self._formulas)
-        self._text, self._theme = text, theme
-        _fill(self._painter, self.document(), text, self._formulas, theme)
+        self._text, self._theme, self._width = text, theme, width
+        _fill(self._painter, self.document(), text, self._formulas, theme, width)
         if len(wanted := list(self._formulas)) > known:
             self._coming = _typesetting.submit(lambda: {source: typeset(*source) for source in wanted})
             self._poll.start()
@@ -140,7 +156,7 @@ class Note(QTextBrowser):
         """Show the formulas, if they are typeset within so many seconds."""
         if self._coming and wait([self._coming], seconds).done:
             self._formulas, self._coming = self._coming.result(), None
-            _fill(self._painter, self.document(), self._text, self._formulas, self._theme)
+            _fill(self._painter, self.document(), self._text, self._formulas, self._theme, self._width)
         if self.ready:
             self._poll.stop()
 

@@ -228,6 +228,7 @@ class Page(Stored):
     beside: Scene | None = None
     crossed: bool = False
     answer: str = ""
+    still: bool = False
 
 
 @_stores(state.Session)

@@ -111,7 +111,10 @@ class CardView(QWidget):
             if self.parent() is not (window := self._plot.window()):
                 self.setParent(window)
             corner = self._plot.mapTo(window, corner)
-            box = _place(card, _size(card, theme), viewport, QRectF(window.rect().translated(-corner)), theme)
+            room = QRectF(window.rect().translated(-corner))
+            if window.isFullScreen():  # a slide's note stands beside the plot
+                room.setLeft(0)
+            box = _place(card, _size(card, theme), viewport, room, theme)
             self.setGeometry(box.toAlignedRect().translated(corner))
             self.raise_()
             self.update()

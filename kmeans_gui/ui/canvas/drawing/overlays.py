@@ -84,7 +84,10 @@ def draw_centroids(
     edged = len(frame.plane.x) > FEW_POINTS  # an edge parts it from a crowd, but would hide a single point
     draw_symbol(painter, places, radius + 1, _cross, radius, edged, theme)
     for at, aside, tag, colour in zip(places, frame.lettering.numbers, frame.tags, frame.colours, strict=True):
-        draw_centroid(painter, at + aside, tag, colour, radius, theme)
+        # Its side was chosen for where it stops. On the way there it may pass close under the plot's top.
+        disc = at + aside
+        disc.setY(max(disc.y(), min(radius, at.y())))
+        draw_centroid(painter, disc, tag, colour, radius, theme)
 
 
 def draw_ghosts(
