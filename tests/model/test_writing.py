@@ -3,6 +3,7 @@ import os
 import signal
 import subprocess
 import sys
+from datetime import datetime, timedelta
 
 import numpy as np
 import openpyxl
@@ -139,3 +140,29 @@ def test_units_read_back_from_xlsx(tmp_path):
     write_table(tmp_path / "t.xlsx", table.columns)
     again = [(column.unit, column.numbers.tolist()) for column in read_table(tmp_path / "t.xlsx").columns]
     assert again == [("%", [7, 12.5]), ("$", [3.5, 9]), ("kg", [2, 3.5])]
+
+
+def test_a_workbooks_cells_keep_their_values_and_each_column_one_format(tmp_path):
+    book, day = openpyxl.Workbook(), datetime(2026, 3, 1)
+    rows = [
+        [day, day, "01067", 0.052, 1200.5],
+        [day + timedelta(9), day + timedelta(seconds=45_296), "80331", 0.07, 950_000],
+        ["15/03/2026", day, "20095", 0.123, -3],
+    ]
+    for row in [["ordered", "seen", "postcode", "discount", "spend"], *rows]:
+        book.active.append(row)
+    for row in book.active.iter_rows(min_row=2):
+        row[3].number_format, row[4].number_format = "0.0%", '"€"#,##0.00'
+    book.save(tmp_path / "in.xlsx")
+    write_table(tmp_path / "t.xlsx", read_table(tmp_path / "in.xlsx").columns)
+    written = sheet_of(tmp_path / "t.xlsx")[1:]
+    assert [[cell.value for cell in row] for row in written] == rows
+    formats = ["yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss", "General", "0.0%", r"\€#,##0.00"]
+    assert [[cell.number_format for cell in row] for row in written[:2]] == [formats] * 2
+    assert written[0][0].parent.column_dimensions["B"].width > len(formats[1])
+
+
+def test_what_is_no_date_in_excel_stays_text(tmp_path):
+    typed = ["2026-02-30", "1850-01-01", "1900-01-05", "2026-01-05T10:00:00+02:00", "2026-1-5"]
+    write_table(tmp_path / "t.xlsx", parse_table("when,y\n" + "".join(f"{cell},1\n" for cell in typed), "t").columns)
+    assert [row[0].value for row in sheet_of(tmp_path / "t.xlsx")[1:]] == typed

@@ -9,11 +9,11 @@ from kmeans_gui.model.basics import Floats, KMeansError
 from kmeans_gui.model.files.columns.missing_codes import NOTE_WORDS, code_notes, with_codes
 from kmeans_gui.model.files.columns.notations import in_fitted_notation
 from kmeans_gui.model.files.columns.numbers import Survey, parse
-from kmeans_gui.model.files.columns.units import MIXED, decades_apart, rescaled, shared_word, signs_in, standard
+from kmeans_gui.model.files.columns.units import decades_apart, rescaled, shared_word, signs_in, standard
 from kmeans_gui.model.files.context import quoted, spaced
 from kmeans_gui.model.tables.features import Setup
 from kmeans_gui.model.tables.scaling import present
-from kmeans_gui.model.tables.table import Column, Decimal, Table
+from kmeans_gui.model.tables.table import MIXED, Column, Decimal, Table
 
 _SAME_SIZE = 0.5  # decades: a factor of about three
 

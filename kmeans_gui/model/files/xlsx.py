@@ -13,10 +13,12 @@ import polars as pl
 
 from kmeans_gui.model.basics import KMeansError
 from kmeans_gui.model.files.columns.notations import WRITTEN
+from kmeans_gui.model.files.xlsx_styles import Style, day_numbers, style_of
 from kmeans_gui.model.tables.table import Column
 
 _MOST_ROWS, _MOST_COLUMNS, _LONGEST_CELL = 1_048_576, 16_384, 32_767
 _MOST_MARKUP = 100  # bytes round a cell's text
+_NARROWEST, _WIDEST, _MARGIN = 11, 41, 3  # of a column, in letters
 _FIRST_OWN_FORMAT = 164  # lower numbers are Excel's
 _BOLD = 1  # the header's style; 0 is plain, and the number formats follow
 
@@ -42,7 +44,7 @@ def write_workbook(file: BinaryIO, columns: Sequence[Column], count: int, pieces
         )
     text = sum(column.cells.estimated_size() for column in columns if column.cells is not None)
     huge = count * len(columns) * _MOST_MARKUP + text > zipfile.ZIP64_LIMIT  # older spreadsheets cannot read Zip64
-    sheet = _Sheet([column.name for column in columns])
+    sheet = _Sheet([column.name for column in columns], list(map(style_of, columns)))
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as book:
         for name, content in _package().items():
             book.writestr(name, _DECLARATION + content)
@@ -57,16 +59,22 @@ def write_workbook(file: BinaryIO, columns: Sequence[Column], count: int, pieces
 class _Sheet:
     """Gives a worksheet's XML in order, and collects the number formats that it uses."""
 
-    def __init__(self, names: list[str]) -> None:
+    def __init__(self, names: list[str], styles: list[Style]) -> None:
         self._names, self._letters = names, pl.Series([_letters(index) for index in range(len(names))])
+        self._styles = styles
+        self._own = pl.DataFrame(
+            {"own_format": [one.format for one in styles], "is_percent": [one.kind == "percent" for one in styles]},
+            {"own_format": pl.String, "is_percent": pl.Boolean},
+        )
         self._written = 0  # rows
         self.formats: dict[str, int] = {}  # each with its style
 
     def opening(self, count: int) -> str:
         """All up to the end of the header, which stays in sight when the rows scroll."""
+        letters = (max(len(name), style.letters) for name, style in zip(self._names, self._styles, strict=True))
         widths = (
-            f'<col min="{at}" max="{at}" width="{min(max(len(name) + 3, 11), 41)}" customWidth="1"/>'
-            for at, name in enumerate(self._names, 1)
+            f'<col min="{at}" max="{at}" width="{min(max(own + _MARGIN, _NARROWEST), _WIDEST)}" customWidth="1"/>'
+            for at, own in enumerate(letters, 1)
         )
         header = pl.DataFrame({"text": self._names}).with_columns(number=pl.lit(None, pl.String), style=_BOLD)
         return (
@@ -77,9 +85,10 @@ class _Sheet:
         )
 
     def rows(self, columns: Sequence[Column]) -> str:
-        cells = pl.DataFrame({"number": pl.concat(map(_numbers, columns)), "text": pl.concat(map(_texts, columns))})
+        numbers = pl.concat(map(_numbers, columns, self._styles))
+        cells = pl.DataFrame({"number": numbers, "text": pl.concat(map(_texts, columns))})
         row_by_row = np.arange(len(cells)).reshape(len(columns), -1).T.ravel()
-        cells = _formatted(cells.rechunk()[row_by_row])
+        cells = _formatted(cells.rechunk()[row_by_row].hstack(self._own[row_by_row // len(columns[0])]))
         for pattern in cells["format"].drop_nulls().unique(maintain_order=True):
             self.formats.setdefault(pattern, _BOLD + 1 + len(self.formats))
         return self._xml(cells.with_columns(style=pl.col("format").replace_strict(self.formats, default=0)))
@@ -109,9 +118,11 @@ class _Sheet:
         return str(cells.select(pl.concat_str(parts, ignore_nulls=True).str.join()).item())
 
 
-def _numbers(column: Column) -> pl.Series:
+def _numbers(column: Column, style: Style) -> pl.Series:
     """As text. Null for cells such as 0:46:00 and €8.2M, which no number format shows as they were typed."""
-    if column.values is None:
+    if style.kind == "date" and column.cells is not None:
+        return day_numbers(column.cells).cast(pl.String).str.strip_suffix(".0")
+    if column.values is None or style.kind == "text":
         return pl.repeat(None, len(column), dtype=pl.String, eager=True)
     numbers, cells = pl.Series(column.values, nan_to_null=True).cast(pl.String).str.strip_suffix(".0"), column.cells
     if cells is not None and cells.str.strip_suffix(column.unit or "").str.contains(WRITTEN).any():
@@ -124,25 +135,29 @@ def _texts(column: Column) -> pl.Series:
     if column.cells is not None:
         return column.cells
     whole = np.asarray(column.values).dtype.kind in "iu"
-    return _numbers(column) if whole else pl.repeat(None, len(column), dtype=pl.String, eager=True)
+    return _numbers(column, Style()) if whole else pl.repeat(None, len(column), dtype=pl.String, eager=True)
 
 
 def _formatted(cells: pl.DataFrame) -> pl.DataFrame:
-    """Gives each number the `format` that shows its unit, or drops it where only its text shows what was typed."""
+    """Gives each number its column's `format` or else that of its own unit. Drops it where only its text will do."""
     number, text, before, after = (pl.col(name) for name in ("number", "text", "before", "after"))
     decorated = number.is_not_null() & (text != "") & ~text.str.contains(_BARE_NUMBER)
     cells = cells.with_columns(
         decorated=decorated, around=pl.when(decorated).then(text).str.extract_groups(_AROUND_NUMBER)
     )
     value, unit = number.cast(pl.Float64), after.str.strip_chars()
-    percent = unit == "%"
+    percent = pl.col("is_percent") | (unit == "%")
+    # The point is moved in the text, since 5.2 / 100 is not 0.052.
+    fraction = pl.when(percent).then(pl.coalesce((number + "e-2").cast(pl.Float64, strict=False), value / 100))
     as_text = text.str.contains(_TEXT_TO_KEEP) | (pl.col("decorated") & before.is_null())
     literal = [side.str.replace_all("(?s).", r"\${0}") for side in (before, after)]
     return cells.unnest("around").select(
         text,
-        number=pl.when(as_text).then(None).when(percent).then((value / 100).cast(pl.String)).otherwise(number),
-        format=pl.when(as_text)
+        number=pl.when(as_text).then(None).when(percent).then(fraction.cast(pl.String)).otherwise(number),
+        format=pl.when(as_text | number.is_null())
         .then(None)
+        .when(pl.col("own_format").is_not_null())
+        .then("own_format")
         .when(percent)
         .then(pl.when(value % 1 == 0).then(pl.lit("0%")).otherwise(pl.lit("0.00%")))
         .when((before != "") | (unit != ""))

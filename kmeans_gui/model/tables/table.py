@@ -20,6 +20,7 @@ Decimal = Literal[".", ","]
 
 # Reasons why a column starts unticked.
 IDENTIFIER, COUNTER, DATES, RESULT = "an identifier", "a counter", "dates or times", "an earlier result"
+MIXED = "mixed units"
 POINT_NAMES = "names of the points"
 # Only the words that no category is called. A column of numbers knows many more.
 _NO_CATEGORY = ["", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null"]

@@ -10,9 +10,8 @@ import polars as pl
 from kmeans_gui.model.basics import Floats, Mask
 from kmeans_gui.model.files.columns.numbers import CURRENCY
 from kmeans_gui.model.files.context import Reading, quoted
-from kmeans_gui.model.tables.table import Column
+from kmeans_gui.model.tables.table import MIXED, Column
 
-MIXED = "mixed units"
 NUMBER_WITH_UNIT = (
     r"^\s*[-+−]?[0-9][0-9.,]*"
     r"( +[\p{L}°][\p{L}/²³.]{0,11}|[kcm]?[mgl]|°[CF]?|km/h|lbs?|[KMG]B|k?Hz|m?s|cc|[kM]?W|[KMk])\s*$"
