@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from kmeans_gui.model.analysis.outliers.far_values import Limit, fit_limits, with_far_values
 from kmeans_gui.model.analysis.outliers.scores import DEFAULT_SCORE, Outliers, Score, outliers
 from kmeans_gui.model.analysis.profiles.agreement import adjusted_rand, cross_table, match_clusters
 from kmeans_gui.model.analysis.profiles.silhouette import Silhouettes, silhouettes
@@ -20,6 +21,7 @@ from kmeans_gui.model.tables.table import Table
 from kmeans_gui.model.words import counted, listed
 
 MOST_KNOWN_LABELS = 1000
+_COMMON_SHARE, _COMMON_ROWS, _JUDGED_ROWS = 0.1, 20, 5000  # a value is common in such a share, and so many rows
 
 
 class StabilityRequest(Request[Floats]):
@@ -87,6 +89,7 @@ class Scored:
     features: Features
     labels: Labels
     outliers: Outliers
+    limits: tuple[Limit | None, ...] = ()  # of the fitted table's columns, for the default score
 
     @cached_property
     def not_scored(self) -> str:
@@ -104,6 +107,12 @@ class Scored:
     def sizes(self) -> Ints:
         return cluster_sizes(self.labels, len(self.outliers.norm.model.centroids))
 
+    def is_combination(self, point: int) -> bool:
+        """Whether the value that adds most to a score is a common one, and so odd only with the rest of its row."""
+        values = self.features.points[:, self.outliers.columns[point]]
+        alike = values[:: len(values) // _JUDGED_ROWS + 1] == values[point]
+        return bool(alike.sum() >= max(_COMMON_SHARE * len(alike), _COMMON_ROWS))
+
 
 class ScoresRequest(Request[Scored]):
     """Scores for the run's own rows or, with `table`, for new data under the same scaling and centroids."""
@@ -119,14 +128,17 @@ class ScoresRequest(Request[Scored]):
             found = outliers(
                 own.points, record, method=self.method, filled=own.filled_dimensions, progress=work.progress
             )
-            return Scored(setup, own, work.get(LabelsRequest(self.run)), found)
+            limits = fit_limits(setup, own) if self.method == DEFAULT_SCORE else ()
+            found = with_far_values(found, limits, setup, own)
+            return Scored(setup, own, work.get(LabelsRequest(self.run)), found, limits)
         from kmeans_gui.model.files.matching import matched_setup  # It loads polars.
 
         setup = matched_setup(setup, self.table)
         fitted = work.get(replace(self, table=None))
         new = build_features(setup, like=fitted.features, progress=work.progress)
         labels = self.run.model(work).assign(new.points)
-        scored = Scored(setup, new, labels, fitted.outliers.judge(new.points, new.filled_dimensions))
+        found = fitted.outliers.judge(new.points, new.filled_dimensions)
+        scored = Scored(setup, new, labels, with_far_values(found, fitted.limits, setup, new))
         if len(new.rows) + new.left_out == setup.table.n_rows:
             return scored
         filters = listed([condition.words for condition in setup.conditions])
