@@ -1,5 +1,6 @@
 """Any column, clustered or not, as figures for each cluster beside those for all rows."""
 
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -28,6 +29,8 @@ class Measure:
     answered: Ints  # (k,): the rows of each cluster that have a value
     is_share: bool = True  # so too is the mean of a column of 0 and 1
     parts: Floats | None = None  # (k,): each cluster's part of the column's total, where no number is negative
+    leaning: Ints | None = None  # (k,), for a mean: each cluster's rows above `overall` less those below it
+    unit: str = ""
 
     @property
     def title(self) -> str:
@@ -38,7 +41,19 @@ class Measure:
         """One of its figures, to as many digits as tell the clusters apart."""
         if self.is_share and value == value:
             return f"{value:.1%}" if 0 < self.overall < 0.02 else f"{value:.0%}"
-        return figure(value, self.deviation)
+        return _with_unit(figure(value, self.deviation), self.unit)
+
+    def is_typical(self, cluster: int) -> bool:
+        """Whether a cluster's contrast holds for most of its rows, and is not the work of a few far ones."""
+        return self.is_share or self.leaning is None or bool(self.leaning[cluster] * self.contrasts[cluster] > 0)
+
+
+def _with_unit(number: str, unit: str) -> str:
+    if not (number and unit):
+        return number
+    if unicodedata.category(unit[-1]) == "Sc":  # a sign of money
+        return f"-{unit}{number[1:]}" if number.startswith("-") else unit + number
+    return number + unit if unit == "%" else f"{number} {unit}"
 
 
 def _contrasts(clusters: Floats, overall: float, deviation: float) -> Floats:
@@ -56,7 +71,8 @@ def mean_measure(name: str, values: Floats, labels: Labels, k: int) -> Measure:
     is_flag = (low, high) == (0, 1) and bool(((values == 0) | (values == 1)).all())
     parts = sums / sums.sum() if low >= 0 < high else None
     contrasts = _contrasts(clusters, overall, deviation)
-    return Measure(name, None, overall, clusters, deviation, contrasts, len(values), counts, is_flag, parts)
+    leaning = np.bincount(labels, np.sign(shrunk - overall / unit), k).astype(np.int64)
+    return Measure(name, None, overall, clusters, deviation, contrasts, len(values), counts, is_flag, parts, leaning)
 
 
 def share_measures(name: str, levels: tuple[str, ...], places: Ints, labels: Labels, k: int) -> Iterator[Measure]:

@@ -53,8 +53,8 @@ class Trait:
 
 
 def traits(measures: Sequence[Measure], cluster: int, most: int = MOST_TRAITS) -> list[Trait]:
-    """The strongest contrasts, one for a column. Of a category, that is its most over-represented value."""
-    found = (Trait(measure, cluster) for measure in measures)
+    """The strongest contrasts that hold for most rows, one for a column: of a category, its most over-represented."""
+    found = (Trait(measure, cluster) for measure in measures if measure.is_typical(cluster))
     strongest: dict[str, Trait] = {}
     for trait in sorted(found, key=lambda trait: -abs(trait.contrast)):
         if abs(trait.contrast) >= SLIGHT and (trait.measure.level is None or trait.contrast > 0):

@@ -21,7 +21,7 @@ from kmeans_gui.model.tables.categories import levels_of, places_among
 from kmeans_gui.model.tables.feature import Feature
 from kmeans_gui.model.tables.features import Features, Setup
 from kmeans_gui.model.tables.scaling import present
-from kmeans_gui.model.tables.table import Column
+from kmeans_gui.model.tables.table import MIXED, Column
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +61,8 @@ def _measures(
     rows = features.rows if len(features.rows) < len(column) else slice(None)
     if column.values is not None and (known := present(column, setup.codes_are_missing)[rows]).any():
         values = column.values[rows].astype(np.float64, copy=False)
-        yield mean_measure(column.name, *((values, labels) if known.all() else (values[known], labels[known])), k)
+        mean = mean_measure(column.name, *((values, labels) if known.all() else (values[known], labels[known])), k)
+        yield replace(mean, unit=column.unit or "") if column.reason != MIXED else mean
     levels = feature.levels if feature else ()
     if not levels and column.is_label and len(column.categories[1]) <= MAX_LEVELS:
         levels = levels_of(column, rows)
