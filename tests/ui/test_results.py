@@ -100,6 +100,21 @@ def test_filters_are_in_sight_undoable_and_leave_the_rows_in_the_export(lab, tru
     assert len(lab.points) == 200
 
 
+def test_dates_can_be_filtered_on(lab, tmp_path):
+    def fill_in(dialog):
+        lab.choose(dialog.column, "day")
+        lab.choose(dialog.comparison, ">")
+        QTest.keyClicks(dialog.value, "2026-01-10")
+        QTest.mouseClick(dialog.ok, LEFT)
+
+    rows = "".join(f"2026-01-{day:02},{day * 7 % 11},{day * 5 % 13}\n" for day in range(1, 31))
+    (tmp_path / "days.csv").write_text("day,a,b\n" + rows)
+    lab.open(tmp_path / "days.csv")
+    with lab.answering(fill_in):
+        lab.press("Ctrl+Shift+F")
+    assert len(lab.points) == 20
+
+
 def test_a_segment_is_left_out_or_looked_inside(lab, truth):
     click_card(lab, 1)
     members = np.flatnonzero(lab.canvas.frame.labels == 1)

@@ -11,7 +11,7 @@ from kmeans_gui.model.limits import MAX_LEVELS
 from kmeans_gui.model.tables.answers import folded, usual_order
 from kmeans_gui.model.tables.feature import Coordinate, Feature, Transform, Treatment
 from kmeans_gui.model.tables.scaling import RARE_FLAG
-from kmeans_gui.model.tables.table import Column
+from kmeans_gui.model.tables.table import DATES, Column
 
 _FIRST_ROWS = 5000  # enough to refuse most free text without reading all of it
 _LEAST_VARIANCE = RARE_FLAG * (1 - RARE_FLAG)
@@ -89,6 +89,11 @@ def transforms_for(column: Column) -> tuple[Transform, ...]:
 
 
 def _too_many(column: Column) -> KMeansError:
+    if column.reason == DATES and column.values is None:
+        return KMeansError(
+            f"The column {column.name!r} holds dates or times, which cannot be clustered. "
+            "Leave it out, or add a column of numbers to the file, such as the days since each date."
+        )
     return KMeansError(
         f"The column {column.name!r} has more than {MAX_LEVELS} different values, too many for a category. "
         "Leave it out, or group its values first."

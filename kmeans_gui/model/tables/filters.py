@@ -11,12 +11,13 @@ from kmeans_gui.model.basics import KMeansError, Mask
 from kmeans_gui.model.tables.answers import folded
 from kmeans_gui.model.tables.rowsets import RowSet
 from kmeans_gui.model.tables.scaling import present
-from kmeans_gui.model.tables.table import Column, Table
+from kmeans_gui.model.tables.table import DATES, Column, Table
 from kmeans_gui.model.words import listed
 
 Comparison = Literal["=", "!=", "<", "<=", ">", ">="]
 _ORDERINGS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _COMPARISON = re.compile(r"==?|!=|<=?|>=?")
+_ISO_DAY = re.compile(r"\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])(?!\d)")
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,9 @@ class Condition:
 
     def is_met(self, table: Table, codes_are_missing: bool) -> Mask:
         column = table.column(self.column)
+        if isinstance(self.value, str) and self.comparison in _ORDERINGS:
+            met = np.array([*(_ORDERINGS[self.comparison](day, self.value) for day in _days(column)), False])
+            return met[column.categories[0]]
         if isinstance(self.value, str):
             codes, words = column.categories
             met = np.array([*(folded(word) == folded(self.value) for word in words), False])[codes]
@@ -50,6 +54,19 @@ class Condition:
             compare = _ORDERINGS.get(self.comparison, operator.eq)
             met = compare(column.values, self.value) & present(column, codes_are_missing)
         return ~met if self.comparison == "!=" else met
+
+
+def _days(column: Column) -> list[str]:
+    """The day of each of a column's values, in ISO's notation, which sorts as text."""
+    days = []
+    for word in column.categories[1]:
+        if not (day := _ISO_DAY.match(word)):
+            raise KMeansError(
+                f"Dates are compared only if all are written as 2026-12-31, and {column.name!r} has {word!r}. "
+                "Rewrite it, or filter on a column of numbers such as the days since each date."
+            )
+        days.append(day[0])
+    return days
 
 
 def _number(typed: str, table: Table, column: Column) -> float:
@@ -67,6 +84,11 @@ def condition_on(table: Table, name: str, comparison: Comparison, typed: str) ->
     column, typed = table.column(name), typed.strip()
     if column.values is not None:
         return Condition(name, comparison, _number(typed, table, column))
+    if comparison in _ORDERINGS and column.reason == DATES:
+        if not _ISO_DAY.fullmatch(typed):
+            raise KMeansError(f"The column {name!r} holds dates, and {typed!r} is none. Write it as 2026-12-31.")
+        _days(column)
+        return Condition(name, comparison, typed)
     if comparison in _ORDERINGS:
         raise KMeansError(f"The column {name!r} holds text, which has no {comparison}. Use = or !=.")
     words = column.categories[1]

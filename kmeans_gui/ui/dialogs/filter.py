@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QComboBox, QWidget
 from kmeans_gui.model.session import edits
 from kmeans_gui.model.session.state import Scene
 from kmeans_gui.model.tables.filters import Comparison, condition_on
+from kmeans_gui.model.tables.table import DATES
 from kmeans_gui.ui.core.store import Store
 from kmeans_gui.ui.dialogs.dialog import Dialog
 from kmeans_gui.ui.widgets.controls import Choice, Notice
@@ -34,7 +35,7 @@ class FilterDialog(Dialog):
     def _show(self, name: str) -> None:
         chosen = self.store.scene.setup.table.column(name)
         self.column.show_value(name)
-        comparisons = ("=", "!=") if chosen.values is None else get_args(Comparison)
+        comparisons = ("=", "!=") if chosen.values is None and chosen.reason != DATES else get_args(Comparison)
         self.comparison.offer({one: SIGNS.get(one, one) for one in comparisons})
         self.comparison.show_value("=" if chosen.is_label or chosen.values is None else "<")
         self.value.clear()
