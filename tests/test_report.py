@@ -127,3 +127,76 @@ def test_a_centre_of_nothing_is_zero(run, tmp_path):
 )
 def test_what_cannot_be_done_is_refused_with_its_cause(run, arguments, cause):
     assert cause in run("in.csv", *arguments, status=2)
+
+
+def write_columns(path, **columns):
+    lines = [",".join(columns), *(",".join(map(str, row)) for row in zip(*columns.values(), strict=True))]
+    path.write_text("\n".join(lines) + "\n", encoding="utf-8")
+
+
+def skewed(rows, seed=0):
+    rng = np.random.default_rng(seed)
+    return {name: rng.lognormal(3, 1, rows).round(2) for name in "abcdef"}
+
+
+def test_slips_are_flagged_in_a_logged_column_and_its_honest_tail_is_not(run, tmp_path):
+    columns = skewed(600)
+    write_columns(tmp_path / "honest.csv", **columns)
+    assert run("honest.csv", "-k", 2, "--outliers", 1)["outliers"]["flagged"] == 0
+    columns["c"][[7, 70]] = columns["c"].max() * np.array([40, 20])
+    write_columns(tmp_path / "slips.csv", **columns)
+    own = run("slips.csv", "-k", 2, "--outliers", 2)
+    assert own["transforms"]["c"] == "log"
+    checked = (run(fitted, "-k", 2, "--check", "slips.csv")["new_data"] for fitted in ("honest.csv", "slips.csv"))
+    for found in own["outliers"], *checked:
+        assert found["flagged"] == 2
+        assert [(odd["row"], odd["column"]) for odd in found["oddest"][:2]] == [(8, "c"), (71, "c")]
+
+
+def test_odd_rows_are_named_and_a_common_value_is_not_blamed_alone(run, tmp_path):
+    at = np.arange(400)
+    flags = {name: np.where(at == 0, first, at % 2) for name, first in zip("pqrs", (0, 0, 1, 1), strict=True)}
+    write_columns(tmp_path / "t.csv", name=[f"person {one}" for one in at], **flags)
+    [odd] = run("t.csv", "-k", 2, "--outliers", 1, "--report", "r.html")["outliers"]["oddest"]
+    assert (odd["id"], odd["combination"]) == ("person 0", True)
+    assert re.search("person 0</td>.*A combination with", (tmp_path / "r.html").read_text(encoding="utf-8"))
+
+
+def test_one_row_does_not_name_a_segment(run, tmp_path):
+    rng, segment = np.random.default_rng(0), np.repeat([0, 1, 2], [330, 180, 90])
+    spend = (np.array([400, 2500, 12000])[segment] * rng.lognormal(0, 0.3, 600)).round()
+    spend[400] = 950_000
+    discount = (np.array([2, 8, 20])[segment] + rng.normal(0, 0.5, 600)).round(1)
+    write_columns(tmp_path / "t.csv", spend=[f"€{one}" for one in spend], discount=[f"{one}%" for one in discount])
+    found = run("t.csv", "-k", 3, "--weight", "discount=3", "--report", "r.html")
+    middle, top = map(found["sizes"].index, (180, 90))
+    assert "spend" not in found["suggested_names"][middle] + found["descriptions"][middle]
+    assert "high spend" in found["descriptions"][top]
+    assert found["means"]["spend"]["clusters"][middle] == pytest.approx(spend[segment == 1].mean())
+    page = (tmp_path / "r.html").read_text(encoding="utf-8")
+    assert re.search(r"spend €[\d,]+ \(all €[\d,]+\)", page) and re.search(r"discount [\d.]+% \(all [\d.]+%\)", page)
+
+
+def test_a_report_does_not_open_with_advice_that_it_does_not_follow(run, tmp_path):
+    for k in 3, 4:
+        run("in.csv", "-k", k, "--report", "r.html")
+        opening, rest = (tmp_path / "r.html").read_text(encoding="utf-8").split("<h2>", 1)
+        assert ("Take k = 3" in opening, "k = 4 by choice" in rest) == (k == 3, k == 4)
+
+
+def test_dates_filter_rows_and_are_refused_as_a_feature(run, tmp_path):
+    days = (np.datetime64("2026-01-01") + np.arange(100)).astype(str).tolist()
+    write_columns(tmp_path / "t.csv", day=["", f"{days[30]} 12:00:00", *days[2:]], **skewed(100))
+    assert run("t.csv", "-k", 2, "--where", "day<=2026-01-31", "--save", "s.kmeans")["rows_used"] == 30
+    assert run("s.kmeans")["rows_used"] == 30
+    assert "Write it as 2026-12-31" in run("t.csv", "--where", "day>1.2.2026", status=2)
+    assert re.search("holds dates.*days since", run("t.csv", "--columns", "day,a", status=2))
+    write_columns(tmp_path / "t.csv", day=["15/03/2026", *days[1:]], **skewed(100))
+    assert "15/03/2026" in run("t.csv", "--where", "day>2026-02-01", status=2)
+
+
+def test_a_note_quotes_a_total_without_its_rounding_error(run, tmp_path):
+    amounts = skewed(50)["a"]
+    names = [*(f"shop {at}" for at in range(50)), "Total"]
+    write_columns(tmp_path / "t.csv", shop=names, amount=[*amounts, f"{amounts.sum():.2f}00000000003"])
+    assert f'"Total {round(amounts.sum(), 2)}"' in run("t.csv", "-k", 2)["notes"][0]

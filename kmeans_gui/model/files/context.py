@@ -1,5 +1,6 @@
 """What the stages of reading one file share: its options and notes, and its grid of cells."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -17,6 +18,7 @@ MOST_COMMENTS = 5000  # lines above those
 MOST_NAMED = 6  # rows or columns in one note
 _LONGEST_QUOTE = 60
 _SAMPLE_CELLS, _FEWEST_SAMPLED, _MOST_SAMPLED = 60_000, 24, 600
+_LONG_FRACTION = re.compile(r"(?<![\d.])(?=[\d.]{17})\d{1,13}\.\d+(?![\d.])")  # a sum with its rounding error
 _GOLDEN_RATIO = (5**0.5 - 1) / 2
 _SHORT_COLUMN = 2000
 
@@ -51,6 +53,7 @@ class Reading:
     def note_skipped(self, what: str, cells: pl.DataFrame, rows: Sequence[int] | Ints) -> None:
         if len(rows):
             text = " ".join(cell for cell in cells.row(int(rows[0])) if cell).strip()
+            text = _LONG_FRACTION.sub(lambda number: f"{float(number[0]):.14g}", text)
             self.notes.append(f"Skipped {self.place(rows)} ({what})" + (f": {quoted(text)}." if text else "."))
 
 

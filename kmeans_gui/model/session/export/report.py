@@ -17,7 +17,10 @@ from kmeans_gui.model.session.requests.results import Work
 from kmeans_gui.model.session.requests.runs import LabelsRequest
 from kmeans_gui.model.session.state import Scene
 from kmeans_gui.model.tables.features import Features, Setup
+from kmeans_gui.model.tables.table import COUNTER, IDENTIFIER, POINT_NAMES, Column, Table
 from kmeans_gui.model.words import counted, listed
+
+_JUDGED_ROWS, _DISTINCT_SHARE = 1000, 0.9  # an identifier differs in this share of the first so many rows
 
 
 def gap_notes(features: Features) -> list[str]:
@@ -38,15 +41,30 @@ def _data_notes(setup: Setup, features: Features) -> list[str]:
     return [*setup.table.notes, *notes, *gap_notes(features)]
 
 
+def identifier(table: Table) -> Column | None:
+    """The first column of keys or names that tells the rows apart."""
+    rows = min(table.n_rows, _JUDGED_ROWS)
+    naming = (one for one in table.columns if one.reason in (IDENTIFIER, COUNTER, POINT_NAMES, "text"))
+    return next((one for one in naming if len(one.picked(slice(rows)).categories[1]) >= _DISTINCT_SHARE * rows), None)
+
+
 def oddest(scene: Scene, work: Work, count: int, *, new_data: bool = False) -> list[dict[str, Any]]:
     scored, tags = work.get(scores_request(scene, new_data=new_data)), tags_of(current_run(scene), work)
-    found, threshold = scored.outliers, threshold_of(scene, scored)
+    found, threshold, names = scored.outliers, threshold_of(scene, scored), identifier(scored.setup.table)
 
     def described(point: int) -> dict[str, Any]:
         row, score = int(scored.features.rows[point]), float(found.scores[point])
         column = scored.setup.table.column(scored.setup.columns[scored.features.owners[found.columns[point]]])
-        where = {"row": row + 1, "cluster": tags[scored.labels[point]].number}
-        return where | {"score": score, "flagged": score > threshold, "column": column.name, "value": column.text(row)}
+        return {
+            "row": row + 1,
+            "id": None if names is None else names.text(row),
+            "cluster": tags[scored.labels[point]].number,
+            "score": score,
+            "flagged": score > threshold,
+            "column": column.name,
+            "value": column.text(row),
+            "combination": scored.is_combination(point),
+        }
 
     return list(map(described, found.ranking[:count]))
 
@@ -136,7 +154,9 @@ def _plain(value: float | str) -> str:
 def _outlier_lines(title: str, found: dict[str, Any]) -> list[str]:
     heading = f"{title}: {found['flagged']:,} of {found['rows_scored']:,} rows score above {found['threshold']:.3g}"
     rows = [
-        f"  row {odd['row']:<8} score {odd['score']:<8.3g} cluster {odd['cluster']:<3} odd in {odd['column']}"
+        f"  row {odd['row']:<8} score {odd['score']:<8.3g} cluster {odd['cluster']:<3} "
+        f"odd in {'a combination with ' * odd['combination']}{odd['column']}: {odd['value']}"
+        + (f"  ({odd['id']})" if odd["id"] else "")
         for odd in found["oddest"]
     ]
     return ["", heading, *(f"  Note: {note}" for note in found.get("notes", ())), *rows]
@@ -166,7 +186,7 @@ def report_text(scene: Scene, work: Work, *, outliers: int = 0) -> str:
     ):
         lines.append(f"  {name}: {counted(size, 'row')}; {words}")
         lines.append(
-            "    " + listed([f"{column} {_plain(x)}" for column, x in zip(setup.columns, centre, strict=True)])
+            "    Centre: " + listed([f"{column} {_plain(x)}" for column, x in zip(setup.columns, centre, strict=True)])
         )
     if known := found.get("known_labels"):
         lines += ["", f"Adjusted Rand index against {known['column']}: {known['adjusted_rand']:.3f}"]

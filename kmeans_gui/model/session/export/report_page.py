@@ -14,7 +14,7 @@ from kmeans_gui.model.analysis.profiles.measures import Measure, by_column
 from kmeans_gui.model.analysis.profiles.naming import STRONG, suggested_names, traits
 from kmeans_gui.model.files.atomic import replacing
 from kmeans_gui.model.session.export import charts
-from kmeans_gui.model.session.export.report import oddest
+from kmeans_gui.model.session.export.report import identifier, oddest
 from kmeans_gui.model.session.export.tables import current_run, scores_request, tags_of
 from kmeans_gui.model.session.legend import cluster_colour
 from kmeans_gui.model.session.requests.data import FeaturesRequest, PlaneRequest, VatRequest
@@ -149,6 +149,8 @@ def report_page(scene: Scene, work: Work, *, odd_rows: int = 0) -> str:
         name=setup.table.name,
         rows=counted(len(features.rows), "row"),
         verdict=sweep.verdict,
+        follows_verdict=sweep.verdict is None or sweep.verdict.suggested_k == len(cards),
+        identifier=identifier(setup.table) if odd_rows else None,
         explained=profiles.explained,
         cards=cards,
         batches=[cards[at : at + SEGMENTS_ACROSS] for at in range(0, len(cards), SEGMENTS_ACROSS)],
