@@ -160,6 +160,8 @@ def test_odd_rows_are_named_and_a_common_value_is_not_blamed_alone(run, tmp_path
     [odd] = run("t.csv", "-k", 2, "--outliers", 1, "--report", "r.html")["outliers"]["oddest"]
     assert (odd["id"], odd["combination"]) == ("person 0", True)
     assert re.search("person 0</td>.*A combination with", (tmp_path / "r.html").read_text(encoding="utf-8"))
+    write_columns(tmp_path / "new.csv", **flags | {"p": np.full(400, 7)})
+    assert not run("t.csv", "-k", 2, "--check", "new.csv")["new_data"]["oddest"][0]["combination"]
 
 
 def test_one_row_does_not_name_a_segment(run, tmp_path):

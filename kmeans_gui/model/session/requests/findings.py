@@ -90,6 +90,7 @@ class Scored:
     labels: Labels
     outliers: Outliers
     limits: tuple[Limit | None, ...] = ()  # of the fitted table's columns, for the default score
+    fitted: Features | None = None  # for a checked table, those of the table that it is judged against
 
     @cached_property
     def not_scored(self) -> str:
@@ -109,8 +110,8 @@ class Scored:
 
     def is_combination(self, point: int) -> bool:
         """Whether the value that adds most to a score is a common one, and so odd only with the rest of its row."""
-        values = self.features.points[:, self.outliers.columns[point]]
-        alike = values[:: len(values) // _JUDGED_ROWS + 1] == values[point]
+        usual, column = (self.fitted or self.features).points, self.outliers.columns[point]
+        alike = usual[:: len(usual) // _JUDGED_ROWS + 1, column] == self.features.points[point, column]
         return bool(alike.sum() >= max(_COMMON_SHARE * len(alike), _COMMON_ROWS))
 
 
@@ -138,7 +139,7 @@ class ScoresRequest(Request[Scored]):
         new = build_features(setup, like=fitted.features, progress=work.progress)
         labels = self.run.model(work).assign(new.points)
         found = fitted.outliers.judge(new.points, new.filled_dimensions)
-        scored = Scored(setup, new, labels, with_far_values(found, fitted.limits, setup, new))
+        scored = Scored(setup, new, labels, with_far_values(found, fitted.limits, setup, new), fitted=fitted.features)
         if len(new.rows) + new.left_out == setup.table.n_rows:
             return scored
         filters = listed([condition.words for condition in setup.conditions])
