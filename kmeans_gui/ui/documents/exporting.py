@@ -15,7 +15,7 @@ from kmeans_gui.model.session.file.sharing import replaces_a_start, save_shared_
 from kmeans_gui.model.session.requests.listing import ListingRequest, OddestFirstRequest
 from kmeans_gui.model.session.requests.recolouring import recoloured
 from kmeans_gui.model.session.requests.results import Work
-from kmeans_gui.model.session.state import Scene
+from kmeans_gui.model.session.state import Scene, Session
 from kmeans_gui.model.words import listed
 from kmeans_gui.ui.dialogs.choosers import Kinds, file_to_write
 from kmeans_gui.ui.dialogs.drafts import without_drafts
@@ -35,6 +35,25 @@ PICTURES = {"PNG picture": [".png"], "JPEG picture": [".jpg", ".jpeg"]}
 def _own_kind_first(table_name: str) -> Kinds:
     """A table is named after its file, so a workbook's results are offered as a workbook."""
     return dict(sorted(TABLES.items(), key=lambda kind: not any(one in table_name.lower() for one in kind[1])))
+
+
+def _what_is_shared(session: Session) -> str:
+    """Only the sentences that bear on this session."""
+    scenes = list(session.scenes())
+    erased = any(scene.setup.erased for scene in scenes)
+    sentences = {
+        "Runs on them go with it, with their names and notes.": True,
+        "The file that you checked against the clusters stays out.": any(scene.new_data for scene in scenes),
+        "Erased rows stay out.": erased and not session.is_lesson,
+        "Erased rows stay out, unless another page still shows them.": erased and session.is_lesson,
+        "Rows that are only filtered out stay in, marked as that.": any(
+            scene.setup.conditions or scene.setup.exclusions for scene in scenes
+        ),
+        "The current run began from centroids that would give away what is left out, so the copy shows the best fit "
+        "in its place.": replaces_a_start(session),
+    }
+    said = " ".join(sentence for sentence, applies in sentences.items() if applies)
+    return f"The copy holds only these columns:\n\n{listed(shared_columns(session), 40)}\n\n{said}"
 
 
 class Exporter:
@@ -117,16 +136,7 @@ class Exporter:
         session, title = without_drafts(self._documents.window, self._store), "Save a copy to share"
         if session is None:
             return
-        is_filtered = any(scene.setup.conditions or scene.setup.exclusions for scene in session.scenes())
-        text = (
-            f"The copy holds only these columns:\n\n{listed(shared_columns(session), 40)}\n\n"
-            "Runs on them go with it, with their names and notes. Other columns, a checked file and erased rows stay "
-            "out."
-            + " Rows that are only filtered out stay in, marked as that." * is_filtered
-            + " A row that any page of this lesson still shows does not." * session.is_lesson
-            + "\n\nThe current run began from centroids that would give away what is left out, so the copy shows "
-            "the best fit in its place." * replaces_a_start(session)
-        )
+        text = _what_is_shared(session)
         agreed = ask(self._documents.window, title, text, Button.Ok | Button.Cancel, Button.Ok) == Button.Ok
         if agreed and (path := self._choose(title, " shared", SESSIONS)):
             self._write(path, lambda work: save_shared_copy(path, session, work.results, progress=work.progress))

@@ -87,8 +87,13 @@ class RunsPanel(Panel):
         )
         self.difference = label(role="muted")
         starts, delete = services.actions["many_starts"], services.actions["delete_run"]
-        self.extras.addLayout(row(tool_button(starts, text=True), self.compare, tool_button(delete)))
+        self._tools = boxed(row(tool_button(starts, text=True), self.compare, tool_button(delete)))
+        self.extras.addWidget(self._tools)
         return column(self.grid, self._starts, self.difference, spacing=2)
+
+    def present(self, *, concealed: bool) -> None:
+        """A slide shows the runs, and has no use for the buttons that manage them."""
+        self._tools.hide()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in DELETE_KEYS and self.store.scene.current is not None:
