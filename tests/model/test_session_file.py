@@ -101,6 +101,16 @@ def test_a_version_2_session_opens_whole():
         assert np.allclose([points[labels == at].mean(axis=0) for at in range(record.k)], record.centroids, atol=1e-4)
 
 
+def test_a_version_2_lesson_opens_whole():
+    session, results = load_session(FROZEN.with_stem("version-2-lesson"))
+    by_hand, starts, picks, question, result = session.pages
+    assert session.for_readers and results.peek(result.scene.run.request).metric == "manhattan"
+    assert by_hand.subjects == ("canvas", "working") and results.peek(by_hand.scene.run.request).costs[0] == 67
+    assert sum(outcome.times for outcome in results.peek(starts.scene.many_starts)) == 20
+    assert picks.scene.view.picks == 3 and result.still and not picks.still
+    assert question.crossed and question.beside.setup != question.scene.setup and question.answer.startswith("**1 is B")
+
+
 def test_saving_what_was_loaded_changes_nothing(tmp_path):
     save_session(tmp_path / "a.kmeans", *load_session(FROZEN))
     save_session(tmp_path / "b.kmeans", *load_session(tmp_path / "a.kmeans"))

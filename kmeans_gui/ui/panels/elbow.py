@@ -51,6 +51,7 @@ class ElbowPanel(Panel):
         self.k_max.hide()
         for part in self.verdict, self.criteria:
             part.setVisible(not concealed)
+        self.follow()
 
     def _set_range(self, value: int) -> None:
         if self.store.scene.controls.k_max is None and value == AUTOMATIC + 1:

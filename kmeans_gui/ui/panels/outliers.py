@@ -143,7 +143,7 @@ class OutliersPanel(Panel):
                 return Cell(tags[cluster].title, colours[cluster])
             if column == 3:
                 odd = table.column(scored.setup.columns[scored.features.owners[found.columns[point]]])
-                return Cell(f"{odd.name}: {cell_text(odd, row)}")
+                return Cell(f"{'A combination with ' * scored.is_combination(point)}{odd.name}: {cell_text(odd, row)}")
             return Cell(cell_text(naming[column - 4], row))
 
         headings = [Heading("Row", True), Heading("Score", True), Heading("Cluster"), Heading("Odd in")]

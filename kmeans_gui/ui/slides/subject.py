@@ -75,7 +75,6 @@ class PanelSubject(QWidget):
         if concealed != self._concealed and isinstance(self.panel, Presentable):
             self._concealed = concealed
             self.panel.present(concealed=concealed)
-            self.panel.follow()
 
 
 class _SceneStore(Store):

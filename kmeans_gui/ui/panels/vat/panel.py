@@ -62,6 +62,7 @@ class VatPanel(Panel):
             self.extras.addWidget(self.use)
         self.use.setVisible(not concealed)
         self._concealed = concealed
+        self.follow()
 
     @property
     def figure(self) -> QWidget:
