@@ -6,7 +6,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 
-from tests.ui.lab import LEFT
+from tests.ui.lab import LEFT, wait_until
 
 BOOK = "A1(2,10) A2(2,5) A3(8,4) A4(5,8) A5(7,5) A6(6,4) A7(1,2) A8(4,9)"
 POINTS = [[2, 10], [2, 5], [8, 4], [5, 8], [7, 5], [6, 4], [1, 2], [4, 9]]
@@ -25,6 +25,10 @@ def keys(lab, text):
 
 def rows(table):
     return [[table.grid.text(row, column) for column in (NAME, X, Y)] for row in range(table.grid.rows - 1)]
+
+
+def rows_listed(table):
+    return [table.grid.text(row, 0) for row in range(table.grid.rows)]
 
 
 @pytest.fixture
@@ -126,3 +130,58 @@ def test_a_textbooks_points_pasted_over_other_data_begin_a_sheet(lab):
     QGuiApplication.clipboard().setText(BOOK)
     lab.press("Ctrl+V")
     assert lab.points.tolist() == POINTS and lab.panels["table"].grid.editing
+
+
+@pytest.mark.parametrize("how", ["typed", "pasted", "pasted on the canvas", "typed again"])
+def test_after_several_points_the_next_one_overwrites_none(lab, table, how):
+    QGuiApplication.clipboard().setText(BOOK)
+    if how == "pasted on the canvas":
+        lab.canvas.setFocus()
+    if how.startswith("pasted"):
+        lab.press("Ctrl+V")
+    else:
+        keys(lab, BOOK + "\n")
+    if how == "typed again":
+        lab.click(lab.cell(table.grid, 0, NAME))
+        keys(lab, BOOK + "\n")
+    table.grid.setFocus()
+    keys(lab, "A9(3,3)\tB(0,1)\n")
+    assert lab.points.tolist() == [*POINTS, [3, 3], [0, 1]]
+
+
+def test_an_exercise_on_a_line(lab, table):
+    lab.press("Right")
+    keys(lab, "2\n4\n10 12 3\n20\n")
+    assert lab.points.ravel().tolist() == [2, 4, 10, 12, 3, 20]
+
+    def fill(dialog):
+        dialog.activateWindow()
+        wait_until(dialog.isActiveWindow)
+        QTest.keyClicks(dialog.text, "2,4")
+        QTest.keyClick(dialog.windowHandle(), Qt.Key.Key_Return, CTRL)
+        assert not dialog.isVisible()
+
+    with lab.answering(fill):
+        lab.menu("type_centroids")
+    assert lab.centroids.tolist() == [[2], [4]]
+
+
+def test_a_row_is_searched_for_and_corrected(lab, tmp_path):
+    (path := tmp_path / "t.csv").write_text("who,a,b\nAnn,1,2\nBo,3,9\nCy,12O0,4\nDi,5,5\nEd,7,1\n")
+    lab.explore(path)
+    table = lab.tab("table")
+    lab.click(table.search)
+    keys(lab, "12O")
+    edge = table.search.geometry().right()
+    lab.click(table.edit)
+    assert table.search.geometry().right() == edge and rows_listed(table) == ["3"]
+    lab.click(lab.cell(table.grid, 0, X))
+    keys(lab, "12\n")
+    assert lab.scene.setup.table.column("a").text(2) == "12" and rows_listed(table) == ["3"]
+    QGuiApplication.clipboard().setText("1\n2")
+    lab.press("Ctrl+V")
+    assert "Clear the search" in table.problem.text and lab.scene.setup.table.column("a").text(3) == "5"
+    lab.enter(table.search, "Di")
+    assert table.edit.isChecked() and rows_listed(table) == ["4"]
+    table.search.clear()
+    assert rows_listed(table) == [*"12345+"]

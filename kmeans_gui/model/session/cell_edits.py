@@ -1,5 +1,6 @@
 """Pure edits of a table's cells, and of centroids by their coordinates. They change the session, never a file."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain
@@ -15,13 +16,14 @@ from kmeans_gui.model.tables.feature import Centroid
 from kmeans_gui.model.tables.features import Setup
 from kmeans_gui.model.tables.names import point_name
 from kmeans_gui.model.tables.rowsets import RowSet, as_mask, pack
-from kmeans_gui.model.tables.table import Table, empty_sheet
+from kmeans_gui.model.tables.table import Column, Table, empty_sheet
 from kmeans_gui.model.tables.typed_text import (
     Cells,
+    bare_points,
     decimal_mark,
     is_number,
     pasted_cells,
-    split_line,
+    split_series,
     textbook_points,
     typed_number,
 )
@@ -29,6 +31,8 @@ from kmeans_gui.model.words import counted, listed
 
 MOST_PASTED = 20_000  # cells; they are read while the window waits
 MOST_NAMED_ROWS = 5_000  # among which a centroid is looked up by name
+MOST_NOTED_ROWS = 6
+HOW_TO_TYPE = "Type a point as A1(2, 10), or its name and each coordinate with Tab between them."
 
 
 def _coordinates(setup: Setup, row: int) -> Centroid:
@@ -42,8 +46,53 @@ def _start_of(scene: Scene, tagged: TaggedCentroids) -> TaggedCentroids:
     return TaggedCentroids(run.request.start, run.own_tags) if run and run.request.origin == "placed" else tagged
 
 
-def _with_rows(scene: Scene, start: TaggedCentroids, **changes: Any) -> Scene:
-    return edits.with_view(edits.change_rows(scene, start, **changes), zoom=None)
+def _filled(sheet: Table) -> list[str]:
+    """The coordinates for which some point has a value."""
+    return [one.name for one in sheet.columns if one.values is not None and not np.isnan(one.values).all()]
+
+
+def _ticked(setup: Setup, sheet: Table) -> tuple[str, ...]:
+    """A column of a sheet counts from its first value on. Until then, it would leave every row out."""
+    unticked = set(_filled(setup.table)) - set(setup.columns)
+    ticked = [name for name in _filled(sheet) if name not in unticked]
+    return tuple(ticked or (one.name for one in sheet.columns[1:]))
+
+
+def _with_table(scene: Scene, start: TaggedCentroids, table: Table, **changes: Any) -> Scene:
+    if table.is_sheet and _filled(table) != _filled(scene.setup.table):
+        changes["columns"] = _ticked(scene.setup, table)
+    return edits.with_view(edits.change_rows(scene, start, table=table, **changes), zoom=None)
+
+
+def _coordinate_names(width: int) -> list[str]:
+    return list("xyz"[:width]) if width <= len("xyz") else [f"x{index + 1}" for index in range(width)]
+
+
+def _widened(sheet: Table) -> Table:
+    """With a column for one more coordinate."""
+    taken, width = {one.name for one in sheet.columns}, len(sheet.columns)
+    names = _coordinate_names(width)[-1], *(f"x{number}" for number in range(width, 2 * width + 1))
+    added = Column(next(name for name in names if name not in taken), np.full(sheet.n_rows, np.nan))
+    return sheet.with_columns([*sheet.columns, added])
+
+
+def _notes_after(table: Table, corrected: Column) -> list[str]:
+    """The table's notes, with the one on a column's unreadable cells brought up to date."""
+    from kmeans_gui.model.files.columns.numbers import parse  # these import polars
+    from kmeans_gui.model.files.context import quoted
+
+    opening = f"In {quoted(corrected.former_name or corrected.name)}, "
+    notes = [note for note in table.notes if not (note.startswith(opening) and re.search("not (a )?number", note))]
+    if len(notes) < len(table.notes) and corrected.cells is not None and corrected.values is not None:
+        unread = np.flatnonzero(
+            parse(corrected.cells, table.decimal, table.missing).unread & np.isnan(corrected.values)
+        )
+        if len(unread):
+            rows = listed([f"{row + 1:,}" for row in unread[:MOST_NOTED_ROWS]], count=len(unread))
+            notes.append(
+                f"{opening}what is not a number counts as missing: the Table's row{'s' * (len(unread) > 1)} {rows}."
+            )
+    return notes
 
 
 def _written(table: Table, rows: Sequence[int], first: int, cells: Cells) -> Table:
@@ -52,19 +101,25 @@ def _written(table: Table, rows: Sequence[int], first: int, cells: Cells) -> Tab
         table = table.with_rows_added({"": np.full(added, np.nan)})
     columns, mark = list(table.columns), decimal_mark(chain(*cells), table.decimal)
     for at, texts in enumerate(zip(*cells, strict=True), first):
-        numbers = np.full(len(rows), np.nan)
+        numbers, unit = np.full(len(rows), np.nan), columns[at].unit or ""
         for index, text in enumerate(texts if columns[at].values is not None else ()):
             try:
-                numbers[index] = typed_number(text, mark) if text.strip() else np.nan
+                bare = text.strip().removeprefix(unit).removesuffix(unit)
+                numbers[index] = typed_number(bare or text, mark) if text.strip() else np.nan
             except KMeansError as error:
                 raise KMeansError(f"Row {rows[index] + 1}, {columns[at].name}: {error}") from None
+        had_gaps = (values := columns[at].values) is not None and np.isnan(values[list(rows)]).any()
         columns[at] = columns[at].with_cells(rows, texts, numbers, table.decimal)
+        if had_gaps and table.notes:
+            table = replace(table, notes=_notes_after(table, columns[at]))
     return replace(table, columns=columns, read_with=None)
 
 
 def write_cells(scene: Scene, tagged: TaggedCentroids, row: int, first: int, cells: Cells) -> Scene:
     """Overwrite a block of cells from `row` and column `first` on, passing over erased rows. All are taken or none."""
     setup, table = scene.setup, scene.setup.table
+    if table.is_sheet and first == 0 and len(cells[0]) == len(table.columns) + 1:
+        table = _widened(table)
     if first + len(cells[0]) > len(table.columns):
         room = listed([column.name for column in table.columns[first:]])
         raise KMeansError(f"Each row has {len(cells[0])} cells, but there is room only for {room}.")
@@ -77,7 +132,7 @@ def write_cells(scene: Scene, tagged: TaggedCentroids, row: int, first: int, cel
         now = _coordinates(replace(setup, table=written), one)
         if one < table.n_rows and (before := _coordinates(setup, one)) in start.centroids and None not in now:
             start = start if np.isnan(np.array(now)).any() else start.moved(start.centroids.index(before), now)
-    scene = _with_rows(scene, start, table=written)
+    scene = _with_table(scene, start, written)
     names_typed = table.is_sheet and first == 0 and any(name for name, *_ in cells)
     return edits.with_display(scene, row_labels=table.columns[0].name) if names_typed else scene
 
@@ -101,11 +156,28 @@ def _sheet_for(scene: Scene, header: list[str], cells: Cells) -> tuple[Scene, Ce
         header, cells = header and ["", *header], [["", *row] for row in cells]
     width, names = len(cells[0]) - 1, header[1:]
     if len({*names, "name"} - {""}) != width + 1:
-        names = list("xyz"[:width]) if width <= len("xyz") else [f"x{index + 1}" for index in range(width)]
+        names = _coordinate_names(width)
     if not header and width == len(scene.setup.table.columns) - 1:
         return scene, cells
     setup = Setup(empty_sheet(names), tuple(names), scene.setup.scaling, scene.setup.metric)
     return Scene(setup, scene.controls, view=scene.view), cells
+
+
+def whole_points(table: Table, row: int, column: int, text: str) -> Cells:
+    """The points that `text` gives in a cell of a sheet. There are none if it is only that cell's name or number."""
+    if not table.is_sheet:
+        return textbook_points(text)
+    width, is_new = len(_filled(table)), row >= table.n_rows
+    if points := textbook_points(text, 1 if width <= 1 and is_new else 2):
+        return points
+    if "\n" in text.strip():  # a column of numbers is no column of names, unless each line is a pair such as 2,10
+        lines = [line for line in text.splitlines() if line.strip()]
+        is_series = all(map(is_number, lines)) and (width == 1 or (not width and "," not in text))
+        return [["", line.strip()] for line in lines] if is_series and is_new and not column else []
+    if (column and is_number(text)) or ("\t" in text and (width > 1 or not all(map(is_number, text.split("\t"))))):
+        return []
+    points = bare_points(text, width)
+    return points if is_new or column or (points and len(points[0]) > 2) else []  # "Store 12" renames a point
 
 
 def paste(scene: Scene, tagged: TaggedCentroids, row: int, first: int, text: str) -> Scene:
@@ -114,7 +186,7 @@ def paste(scene: Scene, tagged: TaggedCentroids, row: int, first: int, text: str
     if len(text) > 50 * MOST_PASTED:
         raise KMeansError(too_many)
     into_numbers = table.columns[first].values is not None and (row < table.n_rows or "\n" not in text.strip())
-    points = textbook_points(text)
+    points = whole_points(table, row, first, text)
     if not (cells := points or pasted_cells(text, one_column=into_numbers)):
         raise KMeansError("The clipboard holds no cells. Copy some from a spreadsheet first.")
     header, cells = _without_header(cells, table)
@@ -139,8 +211,11 @@ def paste(scene: Scene, tagged: TaggedCentroids, row: int, first: int, text: str
 
 def type_cell(scene: Scene, tagged: TaggedCentroids, row: int, column: int, text: str) -> Scene:
     """One cell or, in a sheet, whole points such as `A1(2,10)`."""
-    if scene.setup.table.is_sheet and textbook_points(text):
+    table = scene.setup.table
+    if table.is_sheet and whole_points(table, row, column, text):
         return paste(scene, tagged, row, column, text)
+    if table.is_sheet and not column and row >= table.n_rows and len(re.findall(r"\d+", text)) > 1:
+        raise KMeansError(f"{text.strip()[:40]!r} cannot be read as a point. {HOW_TO_TYPE}")
     return write_cells(scene, tagged, row, column, [[text.strip()]])
 
 
@@ -155,10 +230,10 @@ def remove_rows(scene: Scene, tagged: TaggedCentroids, rows: RowSet) -> Scene:
     def renumbered(some: RowSet) -> RowSet:
         return pack(np.flatnonzero(as_mask(some, table.n_rows)[kept]))
 
-    return _with_rows(
+    return _with_table(
         scene,
         start if len(kept) else TaggedCentroids(),
-        table=table.with_columns(column.picked(kept) for column in table.columns),
+        table.with_columns(column.picked(kept) for column in table.columns),
         erased=renumbered(setup.erased),
         exclusions=tuple(replace(one, rows=renumbered(one.rows)) for one in setup.exclusions),
     )
@@ -168,29 +243,43 @@ def centroid_text(centroid: Centroid) -> str:
     return "(" + ", ".join(f"{value:.6g}" if isinstance(value, float) else "?" for value in centroid) + ")"
 
 
-def _typed_centroids(scene: Scene, line: str) -> list[Centroid]:
+def _typed_centroids(scene: Scene, line: str, *, alone: bool) -> list[Centroid]:
+    """With one column, `2,4` is two centroids if no other line has any and the table has decimal points."""
     setup, table, width = scene.setup, scene.setup.table, len(scene.setup.columns)
     rows = range(table.n_rows if table.n_rows <= MOST_NAMED_ROWS else 0)
     named = {point_name(table, scene.display.row_labels, row).casefold(): row for row in reversed(rows)}
     bare = line.strip("()[] ")
-    words = [bare] if bare.casefold() in named or (width == 1 and is_number(bare)) else split_line(bare)
+    is_one_number = width == 1 and is_number(bare) and (table.decimal == "," or not alone)
+    words = [bare] if bare.casefold() in named or is_one_number else split_series(bare)
     if all(word.casefold() in named for word in words):
         centroids = [_coordinates(setup, named[word.casefold()]) for word in words]
         if np.isnan(np.array(centroids, float)).any():
             raise KMeansError(f"A point in {line[:40]!r} has a missing value. Start from another.")
         return centroids
-    points = [point[1:] for point in textbook_points(line)]
+    points = [point[1:] for point in textbook_points(line, min(width, 2))]
     if not points and (unknown := [one for one in words if not is_number(one) and one.casefold() not in named]):
         raise KMeansError(f"{unknown[0][:40]!r} is neither a number nor the name of a point.")
+    if width == 1 and len(points) <= 1:
+        points = [[word] for word in ([bare] if is_one_number and "," in bare else points[0] if points else words)]
     if any(len(point) != width for point in points or [words]):
         raise KMeansError(f"{line[:40]!r} does not have {counted(width, 'number')}, for {listed(setup.columns)}.")
     return [tuple(typed_number(word) for word in point) for point in points or [words]]
 
 
+def centroid_examples(scene: Scene) -> str:
+    """A sentence on what can be typed, with as many numbers as there are columns."""
+    width, table = len(scene.setup.columns), scene.setup.table
+    numbers = ["2", "11/3", "0.5", "7"][:width] + ["…"] * (width > 4)
+    example = "2 or 11/3" if width == 1 else f"({', '.join(numbers)})"
+    name = point_name(table, scene.display.row_labels, 0)[:20] if table.n_rows else "A1"
+    return f"Such as {example}, or a point's name, such as {name}."
+
+
 def type_centroids(scene: Scene, tagged: TaggedCentroids, text: str) -> Scene:
     """Start from coordinates in the file's units, or points' names. A line left as shown keeps all its digits."""
     shown = {centroid_text(centroid): centroid for centroid in tagged.centroids}
-    lines = filter(None, map(str.strip, text.splitlines()))
-    centroids = tuple(chain(*([shown[line]] if line in shown else _typed_centroids(scene, line) for line in lines)))
+    lines = list(filter(None, map(str.strip, text.splitlines())))
+    typed = ([shown[line]] if line in shown else _typed_centroids(scene, line, alone=len(lines) == 1) for line in lines)
+    centroids = tuple(chain(*typed))
     tags = tagged.tags if len(tagged.tags) == len(centroids) else plain_tags(len(centroids))
     return edits.place(scene, TaggedCentroids(centroids, tags), 0, "Typed")

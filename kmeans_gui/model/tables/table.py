@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -24,6 +25,7 @@ MIXED = "mixed units"
 POINT_NAMES = "names of the points"
 # Only the words that no category is called. A column of numbers knows many more.
 _NO_CATEGORY = ["", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null"]
+_UNIT_SAMPLE = 20  # cells in which to see where a unit stands
 
 
 def _number_text(value: np.number[Any]) -> str:
@@ -81,13 +83,23 @@ class Column:
         values = None if self.values is None else self.values[rows]
         return replace(self, values=values, cells=None if self.cells is None else self.cells[rows])
 
+    def cells_for(self, numbers: Floats, decimal: Decimal) -> list[str]:
+        """`numbers` as its other cells are written. A bare 3 among percentages would be exported as 300%."""
+        before = after = ""
+        if self.unit and self.cells is not None:
+            usual = self.cells.filter(self.cells.str.contains(self.unit, literal=True)).head(_UNIT_SAMPLE)
+            unit = re.escape(self.unit)
+            found = (re.search(rf"({unit}\s?)-?\d|\d(\s?{unit})", cell) for cell in usual)
+            before, after = next((one.groups("") for one in found if one), ("", ""))
+        return ["" if np.isnan(one) else before + _number_text(one).replace(".", decimal) + after for one in numbers]
+
     def with_cells(self, rows: Sequence[int], texts: Sequence[str], numbers: Floats, decimal: Decimal) -> Column:
         """With `numbers` in `rows` or, if it is a column of text, `texts`."""
         values, cells = self.numbers, self.cells
         if values is not None:
             values = values.copy()
             values[list(rows)] = numbers
-            texts = ["" if np.isnan(one) else _number_text(one).replace(".", decimal) for one in numbers]
+            texts = self.cells_for(numbers, decimal)
         if cells is not None:
             cells = cells.clone().scatter(rows, type(cells)([text or None for text in texts], dtype=cells.dtype))
         return replace(self, values=values, cells=cells)
@@ -183,7 +195,7 @@ class Table:
             values = None if column.values is None else np.concatenate([column.values, np.asarray(added.values)])
             cells = column.cells
             if cells is not None:
-                typed = [added.text(row).replace(".", self.decimal) or None for row in range(count)]
+                typed = [text or None for text in column.cells_for(np.asarray(added.values), self.decimal)]
                 cells = cells.clone().append(type(cells)(typed, dtype=cells.dtype))
             return replace(column, values=values, cells=cells)
 

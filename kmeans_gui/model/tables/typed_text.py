@@ -16,6 +16,11 @@ _NUMBER_OR_FRACTION = re.compile(rf"({_NUMBER})(?:\s*/\s*(0*[1-9]\d*))?")
 _MINUS_SIGNS = str.maketrans("\u2212\u2013", "--")
 _MAY_BE_THOUSANDS = r"[-+]?[1-9]\d{0,2}[.,]\d{3}"
 _POINT = re.compile(r"(?:\b(?!and\b)(\w[\w']{0,40}) *[=:]? *)?[(\[]([^()\[\]]*)[)\]]")
+# An opening bracket and its numbers, where the line ends or the next point begins.
+_UNCLOSED = re.compile(r"(\([-+\u2212\d.,;/ ]{0,200}\d)(?=[ ,;]*(?:$|(?:\b[^\W\d][\w']{0,40} *[=:]? *)?\())", re.M)
+_NAME_AND_REST = re.compile(r"(?:([^\W\d][\w']{0,40})[\s:=,;]+)?(.*)", re.S)
+_AND = re.compile(r",?\s(?:and|&)\s")
+MOST_BARE_COORDINATES = 3  # more numbers on a line, with no name or brackets, are points of one coordinate each
 # In order of precedence. A bare comma comes last, as beside any other separator it is a decimal mark.
 _SEPARATORS = r"[;|]", r",\s|\s,", r"\s+", ","
 
@@ -51,15 +56,36 @@ def split_line(line: str) -> list[str]:
     return [cell.strip() for cell in next((cells for cells in splits if len(cells) > 1), [line])]
 
 
-def textbook_points(text: str) -> Cells:
+def split_series(line: str) -> list[str]:
+    """The items of the likes of `2 4 10`, `{2, 4, 10}` or `A1, A4 and A7`."""
+    return split_line(_AND.sub(", ", line).strip("{} "))
+
+
+def textbook_points(text: str, fewest: int = 2) -> Cells:
     """The name, perhaps empty, and the coordinates of each point in the likes of `A1(2,10), A2 = (2.5; 5)`.
 
     None are found in the cells of a table, such as `Smith (1990)` or `(1,200)` among other numbers.
+    A point has at least `fewest` coordinates. A closing bracket may be missing.
     """
+    text = _UNCLOSED.sub(r"\1)", text)
     found = [[name, *split_line(inside)] for name, inside in _POINT.findall(text)]
-    points = [cells for cells in found if len(cells) > 2 and any(map(is_number, cells[1:]))]
+    points = [cells for cells in found if len(cells) > fewest and any(map(is_number, cells[1:]))]
     in_a_table = points and any(is_number(cell) for cell in re.split(r"[\t\n;,]", _POINT.sub("", text)))
     return [] if in_a_table else points
+
+
+def bare_points(line: str, width: int) -> Cells:
+    """The same for a line with no brackets, such as `A6 6 4`, `2,10` or `2 4 10 12`.
+
+    `width` is the number of coordinates that the other points have, and 0 if there are none.
+    """
+    name, rest = _NAME_AND_REST.findall(line.strip())[0]
+    numbers = [rest] if width == 1 and is_number(rest) else split_series(rest)
+    if not all(map(is_number, numbers)):
+        return []
+    if not name and (width == 1 or (not width and len(numbers) > MOST_BARE_COORDINATES)):
+        return [["", number] for number in numbers]
+    return [[name, *numbers]] if len(numbers) > 1 or width == 1 else []
 
 
 def pasted_cells(text: str, *, one_column: bool = False) -> Cells:

@@ -1,5 +1,6 @@
 """The centroids of a start, typed as coordinates or as the names of points."""
 
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from kmeans_gui.model.session import cell_edits
@@ -19,8 +20,10 @@ class CentroidsDialog(Dialog):
         self.text.setTabChangesFocus(True)
         self.text.selectAll()
         heading = label(f"One centroid on each line: its {listed(store.scene.setup.columns, 6)}.", wrap=True)
-        advice = label("Such as (2, 10) or (11/3, 9), or a point's name, such as A1 or #4.", "muted")
+        advice = label(cell_edits.centroid_examples(store.scene), "muted")
         self.assemble(column(heading, self.text, advice, self.problem, grow=self.text, spacing=8))
+        for keys in "Ctrl+Return", "Ctrl+Enter":  # Enter alone begins a line
+            QShortcut(QKeySequence(keys), self, self.accept)
         self.text.setFocus()
 
     def accept(self) -> None:

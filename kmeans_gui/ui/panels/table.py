@@ -37,6 +37,7 @@ class TablePanel(Panel):
         self._labels: Watch[Labels | Ints] = self.watch(preview=True)
         self._picked = b""
         self._rows: Ints = np.empty(0, np.int64)  # those listed
+        self._searched: ListingRequest | None = None  # while editing
         self._wants_editing: bool | None = None  # None until the user chooses: a sheet is edited, other tables are not
         self._open_as_table = {"Open it as a table": services.actions["paste"].trigger}
         self.problem = Notice()
@@ -63,7 +64,8 @@ class TablePanel(Panel):
         export.setProperty("icon_name", "export")
         export.triggered.connect(lambda: services.exporter.rows(self._request()))
         self.export = tool_button(export, text=True)
-        for control in self.count, self.start, self.search, self.only, self.edit, self.export:
+        # Those that come and go stand first, so that the others keep their places.
+        for control in self.count, self.start, self.only, self.search, self.edit, self.export:
             self.extras.addWidget(control)
         return column(self.problem, self.grid, grow=self.grid)
 
@@ -75,10 +77,13 @@ class TablePanel(Panel):
 
     def _set_editing(self, editing: bool) -> None:
         self._wants_editing = editing
-        self.search.clear()
         self.follow()
         if editing:
             self.grid.setFocus()
+
+    @property
+    def _search(self) -> str:
+        return self.search.text().strip()
 
     def _row_at(self, at: int) -> int:
         """The table's row for one of the grid, whose empty last row stands for a new one."""
@@ -103,11 +108,28 @@ class TablePanel(Panel):
         return True
 
     def _type(self, at: int, column: int, text: str) -> bool:
-        return self._change("Type in a cell", cell_edits.type_cell, self._row_at(at), column - FIRST_COLUMN, text)
+        table, place = self.store.scene.setup.table, (self._row_at(at), column - FIRST_COLUMN)
+        if table.is_sheet and cell_edits.whole_points(table, *place, text):
+            return self._enter_rows("Type points", place, text)
+        if taken := self._change("Type in a cell", cell_edits.type_cell, *place, text):
+            self.grid.go_to(at, column)  # the rest of a new row is still to be typed
+        return taken
 
     def _paste(self, at: int, column: int, text: str) -> None:
-        place = self._row_at(at), column - FIRST_COLUMN
-        self._change("Paste cells", cell_edits.paste, *place, text, remedies=self._open_as_table)
+        self._enter_rows("Paste cells", (self._row_at(at), column - FIRST_COLUMN), text, self._open_as_table)
+
+    def _enter_rows(
+        self, label: str, place: tuple[int, int], text: str, remedies: Mapping[str, Any] | None = None
+    ) -> bool:
+        """After several points the cursor goes to the empty row, so that the next one overwrites none."""
+        points = cell_edits.whole_points(self.store.scene.setup.table, *place, text)
+        if self._search and (len(points) > 1 or "\n" in text.strip()):
+            self.problem.say("Several rows would overwrite some that the search hides. Clear the search first.")
+            return False
+        taken = self._change(label, cell_edits.paste, *place, text, remedies=remedies)
+        if taken and len(points) > 1:
+            self.grid.go_to(len(self._rows), self.grid.place[1])
+        return taken
 
     def _remove(self) -> None:
         if selection := self.store.scene.view.selection:
@@ -118,9 +140,10 @@ class TablePanel(Panel):
         store, table = self.store, self.store.scene.setup.table
         possible = edits.can_change_rows(table)
         wanted = table.is_sheet if self._wants_editing is None else self._wants_editing
-        editing = possible and wanted and not self.search.text()
+        editing = possible and wanted
         if self.differs("mode", editing):
             self.grid.set_editing(editing)
+            self._searched = None
         if self.differs("table", table, store.scene.setup.erased, editing):
             self.grid.stop_typing()
             self.problem.say("")
@@ -142,7 +165,7 @@ class TablePanel(Panel):
     def _request(self) -> ListingRequest:
         scene, header = self.store.scene, self.grid.horizontalHeader()
         if self.grid.editing:
-            return ListingRequest(scene.setup)
+            return ListingRequest(scene.setup, search=self._search)
         section, columns = header.sortIndicatorSection(), scene.setup.table.columns
         by = columns[section - FIRST_COLUMN].name if 0 <= section - FIRST_COLUMN < len(columns) else None
         return ListingRequest(
@@ -150,37 +173,48 @@ class TablePanel(Panel):
             self.store.labels_at_playhead if section == CLUSTER else by,
             header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder,
             scene.view.selection if self.only.isChecked() else None,
-            self.search.text().strip(),
+            self._search,
         )
+
+    def _edited_rows(self) -> Ints:
+        """At once, since the next key may be for the row that has just been added."""
+        setup = self.store.scene.setup
+        # A correction is no cause to search again, which would take the row from under the cursor.
+        if self.differs("search", self._search, setup.table.name, setup.table.n_rows) or not self._searched:
+            self._searched = ListingRequest(setup, search=self._search) if self._search else None
+        found, rows = (
+            self._listing.want(self._searched),
+            np.flatnonzero(~rowsets.as_mask(setup.erased, setup.table.n_rows)),
+        )
+        if self._searched:
+            rows = np.intersect1d(rows, self._rows if found is None else found)
+        return self._rows if np.array_equal(rows, self._rows) else rows
 
     def refresh(self) -> str | None:
         store, scene = self.store, self.store.scene
         selection, features = scene.view.selection, store.features.value
         editing = self._follow_mode()
-        rows, labels = (
-            self._listing.want(None if editing else self._request()),
-            self._labels.want(store.labels_at_playhead),
-        )
-        if editing:  # at once, since the next key may be for the row that has just been added
-            rows = np.flatnonzero(~rowsets.as_mask(scene.setup.erased, scene.setup.table.n_rows))
-            rows = self._rows if np.array_equal(rows, self._rows) else rows
+        rows = self._edited_rows() if editing else self._listing.want(self._request())
+        labels, can_add = self._labels.want(store.labels_at_playhead), editing and not self._search
         self.export.defaultAction().setEnabled(bool(store.finished_request and rows is not None and len(rows)))
         if rows is None:
             return None if self.grid.rows else "Listing the rows…"
-        if self.differs("rows", rows, labels, features, store.tags, selection, scene.setup.table, editing):
-            self._rows = rows
+        if self.differs("rows", rows, labels, features, store.tags, selection, scene.setup.table, editing, can_add):
+            was_adding, self._rows = self.grid.place[0] >= len(self._rows), rows
             selected = rowsets.as_mask(selection, scene.setup.table.n_rows)
             self.count.setText(f"{np.count_nonzero(selected):,} selected" if selection else "")
-            self._list(rows, labels, features, selected)
+            self._list(rows, labels, features, selected, can_add)
             reordered, reselected = self.differs("order", rows), self.differs("selection", selection)
             if reordered or (reselected and selection != self._picked):
                 self._picked = b""
                 self.grid.mark(None)
+                if reordered and can_add and was_adding:
+                    self._stay_on_new_row()
                 if selection and len(rows):
                     self.grid.scroll_to(int(selected[rows].argmax()))
-        if editing:
+        if can_add:
             return None
-        if not len(rows) and self.search.text().strip():
+        if not len(rows) and self._search:
             return "No row holds that text."
         if not len(rows):
             return (
@@ -190,7 +224,16 @@ class TablePanel(Panel):
             )
         return None
 
-    def _list(self, rows: Ints, labels: Labels | Ints | None, features: Features | None, selected: np.ndarray) -> None:
+    def _stay_on_new_row(self) -> None:
+        """Follow it down as rows are added. Only someone who is typing needs it in sight."""
+        top = self.grid.verticalScrollBar().value()
+        self.grid.go_to(len(self._rows), self.grid.place[1])
+        if not self.grid.hasFocus():
+            self.grid.scroll_to(top)
+
+    def _list(
+        self, rows: Ints, labels: Labels | Ints | None, features: Features | None, selected: np.ndarray, can_add: bool
+    ) -> None:
         setup, theme, tags, colours = self.store.scene.setup, self.store.theme, self.store.tags, self.store.colours
         columns, clustered = setup.table.columns, {name: index for index, name in enumerate(setup.columns)}
         lit, muted = QColor(theme.accent_soft), QColor(theme.muted)
@@ -221,4 +264,4 @@ class TablePanel(Panel):
         headings = [Heading("Row", True, width=row_width), Heading("Cluster", width=theme.px(110))]
         width = theme.px(130) if setup.table.is_sheet else 0
         headings += [Heading(one.name, one.values is not None, width=width) for one in columns]
-        self.grid.fill(headings, len(rows) + self.grid.editing, cell)
+        self.grid.fill(headings, len(rows) + can_add, cell)

@@ -81,7 +81,7 @@ class EditableGrid(Grid):
         self._home = None
 
     def _begin(self, text: str | None = None) -> None:
-        if self.editing:
+        if self.editing and self.rows:
             self._typing_at = self.place
             self.go_to(*self.place)
             self.editor.setText(self._text_of(*self.place) if text is None else text)
@@ -135,8 +135,8 @@ class EditableGrid(Grid):
             self.stop_typing()
             self.cancelled.emit()
         elif key in (*ENTER_KEYS, *TAB_KEYS, *ROW_STEPS):
-            self.go_to(*self._typing_at or self.place)
-            if self._finish():
+            self.go_to(*(at := self._typing_at or self.place))
+            if self._finish() and self.place == at:  # unless whoever took the text has moved on already
                 self._move_on(key)
         elif event.matches(QKeySequence.StandardKey.Paste) and {"\t", "\n"} & set(clipboard.text().strip()):
             self.stop_typing()
@@ -171,7 +171,7 @@ class EditableGrid(Grid):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if self.editor.hasFocus():  # a key that the editor has no use for
             return
-        if not self.editing:
+        if not (self.editing and self.rows):
             super().keyPressEvent(event)
         elif event.matches(QKeySequence.StandardKey.Paste):
             self.pasted.emit(*self.place, QGuiApplication.clipboard().text())
