@@ -2,14 +2,15 @@
 
 import csv
 from dataclasses import replace
+from itertools import groupby
 
 import numpy as np
+import openpyxl
 import pytest
 from scipy.spatial.distance import cdist
 from scipy.stats import multivariate_normal
 
 from kmeans_gui.model.basics import KMeansError
-from kmeans_gui.model.files.reading import read_table
 from kmeans_gui.model.files.writing import text_column
 from kmeans_gui.model.methods.run import moment_of
 from kmeans_gui.model.session import edits
@@ -62,9 +63,13 @@ def by_cluster(working, part="cells"):
     return np.column_stack([getattr(field, part) for field in working.fields if field.cluster])
 
 
-def rows_of(path):
+def blocks_of(path):
+    """The rows of each exported step, under its title."""
     with path.open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file))
+        _, *blocks = (list(rows) for filled, rows in groupby(csv.reader(file), any) if filled)
+    return {
+        title[0].split(",")[0]: [dict(zip(head, row, strict=True)) for row in rows] for title, head, *rows in blocks
+    }
 
 
 def blobs(rows, columns):
@@ -79,7 +84,9 @@ def test_the_exercise_is_worked_as_in_the_book():
     assert cells(first, "Point") == NAMES and cells(first, "Cluster") == [1, 3, 2, 2, 2, 2, 3, 2]
     assert (first.total.name, first.total.terms) == ("SSE", "0 + 10 + 25 + 0 + 13 + 17 + 0 + 2")
     assert first.total.value == pytest.approx(67) and not first.notes
-    assert cells(move, "Points")[2] == "A3, A4, A5, A6, A8" and cells(move, "Terms")[2] == "8 + 5 + 7 + 6 + 4"
+    assert (
+        cells(move, "Points")[2] == "A3, A4, A5, A6, A8" and cells(move, "Written out")[2] == "(8 + 5 + 7 + 6 + 4) / 5"
+    )
     assert cells(move, "Sum") == pytest.approx([2, 10, 30, 30, 3, 7]) and cells(move, "Count") == [1, 1, 5, 5, 2, 2]
     assert cells(move, "Mean") == pytest.approx([2, 10, 6, 6, 1.5, 3.5]) and move.total.value == pytest.approx(37)
     assert np.nan_to_num(cells(exercise.at(3), "Cluster before")).tolist() == [0] * 7 + [2]
@@ -136,7 +143,9 @@ def test_a_long_wide_table_lists_a_part_and_totals_the_whole():
     assert first.rows == SHOWN_ROWS and first.notes == ["Listed: the first 500 of 700 points."]
     assert first.total.value == chosen.total.value == pytest.approx((cdist(points, points[:3]).min(axis=1) ** 2).sum())
     assert move.notes == ["Listed: the first 166 of 200 dimensions."] and sum(cells(move, "Count")[::166]) == 700
-    assert cells(chosen, "Point") == ["#6", "#700"] and chosen.notes == ["Listed: 2 selected of 700 points."]
+    assert cells(chosen, "Point") == ["#6", "#700"] and chosen.notes == [
+        "Listed: 2 selected of 700 points. Select none to list others."
+    ]
 
 
 def test_a_mixture_shows_responsibilities_and_weighted_means():
@@ -151,7 +160,9 @@ def test_a_mixture_shows_responsibilities_and_weighted_means():
     assert expect.total.value == pytest.approx(-np.log(densities.sum(axis=1)).mean())
     assert np.allclose(cells(maximise, "Weighted sum"), (shares.T @ points).ravel())
     assert np.allclose(cells(maximise, "Sum of responsibilities"), shares.sum(axis=0).repeat(2))
-    assert cells(maximise, "Terms")[0].endswith(f"… + {shares[-1, 0]:.2f}×{points[-1, 0]:.4g}".replace("-", "−"))
+    assert cells(maximise, "Written out")[0].endswith(
+        f"… + {shares[-1, 0]:.2f}×{points[-1, 0]:.4g}) / {shares[:, 0].sum():.4g}".replace("-", "−")
+    )
     assert [exercise.lit(step) for step in (3, 4)] == [["expect:"], ["maximise:"]]
 
 
@@ -187,26 +198,40 @@ def test_the_walk_shows_what_each_place_was_chosen_from(tmp_path):
         )
         assert cells(step, "Point")[0] == NAMES[order[position]]
     assert [exercise.lit(walk=at) for at in (0, 3, 7)] == [["find", "place"], ["measure", "place"], ["until"]]
-    assert [row["Point"] for row in rows_of(exercise.export(tmp_path / "w.csv", walk=2))] == [NAMES[i] for i in order]
+    (rows,) = blocks_of(exercise.export(tmp_path / "w.csv", walk=2)).values()
+    assert [row["Point"] for row in rows] == [NAMES[i] for i in order]
 
 
 def test_every_iteration_is_exported_and_names_stay_text(tmp_path):
     exercise = Exercise(names=["=1+1", *NAMES[1:]])
-    rows = rows_of(exercise.export(tmp_path / "working.csv"))
-    assert [float(row["SSE"]) for row in rows if row["SSE"] and row["Step"] == "Assign"] == pytest.approx(
-        [67, 29, 19.6875, 43 / 3]
-    )
-    assert [row["Sum"] for row in rows if row["Iteration"] == "3" and row["Sum"]] == ["11", "27", "21", "13", "3", "7"]
-    assert (rows[3]["Point"], rows[3]["Distance to 1"], rows[4]["Distance to 1"]) == ("'=1+1", "0", "5")
-    book = read_table(exercise.export(tmp_path / "working.xlsx"))
-    assert book.column("Point").text(0) == "=1+1" and np.nanmax(book.column("Distance to 1").values) < 9
+    blocks = blocks_of(exercise.export(tmp_path / "working.csv"))
+    assert list(blocks)[-3:] == ["Iteration 3: assign", "Iteration 3: move", "At the end: assign"]
+    totals = [
+        float(rows[-1]["Point"] == "SSE" and rows[-1]["x1"]) for title, rows in blocks.items() if "assign" in title
+    ]
+    assert totals == pytest.approx([67, 29, 19.6875, 43 / 3])
+    assert [row["Sum"] for row in blocks["Iteration 3: move"][:-1]] == ["11", "27", "21", "13", "3", "7"]
+    first, second, *_ = blocks["Iteration 1: assign"]
+    assert (first["Point"], second["Distance to 1 (2, 10)"]) == ("'=1+1", "5")
+    book = openpyxl.load_workbook(exercise.export(tmp_path / "working.xlsx")).active
+    assert [(cell.value, cell.data_type) for cell in book[11][:3]] == [("=1+1", "s"), (2, "n"), (10, "n")]
 
 
 @pytest.mark.parametrize(("origin", "method"), [("kmeans++", "mixture"), ("best", "linkage")])
-def test_other_methods_export_every_step(origin, method, tmp_path):
+def test_other_methods_export_every_step_and_count_as_their_run(origin, method, tmp_path):
     exercise = Exercise(origin=origin, method=method)
-    steps = {(row["Iteration"], row["Step"]) for row in rows_of(exercise.export(tmp_path / "working.csv"))}
-    assert len(steps) == exercise.last + 1 + len(exercise.scene.run.request.pick_stops)
+    titles = list(blocks_of(exercise.export(tmp_path / "working.csv")))
+    assert len(titles) == exercise.last + 1 + len(exercise.scene.run.request.pick_stops)
+    assert titles[-2].startswith(f"Iteration {exercise.record.iterations}:") and titles[-1].startswith("At the end")
+
+
+def test_a_table_that_is_listed_whole_only_marks_the_selected():
+    first = Exercise().at(1, selection=pack(np.array([3])))
+    assert cells(first, "Point") == NAMES and np.flatnonzero(first.fields[0].marked).tolist() == [3]
+
+
+def test_the_median_is_explained():
+    assert "median" in Exercise(metric="manhattan").at(2).notes[0] and not Exercise().at(2).notes
 
 
 def test_too_much_working_is_refused_unless_some_points_are_selected(tmp_path):
@@ -215,8 +240,8 @@ def test_too_much_working_is_refused_unless_some_points_are_selected(tmp_path):
     with pytest.raises(KMeansError, match=r"limit is 5,000,000\. Select some points"):
         exercise.export(path)
     assert not path.exists()
-    rows = rows_of(exercise.export(path, selection=pack(np.array([41]))))
-    assert {row["Point"] for row in rows if row["Distance to 1"]} == {"#42"}
+    rows = blocks_of(exercise.export(path, selection=pack(np.array([41]))))["Iteration 1: assign"]
+    assert [row["Point"] for row in rows if row["Cluster"]] == ["#42"]
 
 
 def test_no_point_is_called_by_a_bare_number():

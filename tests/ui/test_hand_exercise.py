@@ -172,9 +172,9 @@ def test_a_row_is_searched_for_and_corrected(lab, tmp_path):
     table = lab.tab("table")
     lab.click(table.search)
     keys(lab, "12O")
-    edge = table.search.geometry().right()
+    edge = lab.within(table.search, table.search.rect().topRight())
     lab.click(table.edit)
-    assert table.search.geometry().right() == edge and rows_listed(table) == ["3"]
+    assert lab.within(table.search, table.search.rect().topRight()) == edge and rows_listed(table) == ["3"]
     lab.click(lab.cell(table.grid, 0, X))
     keys(lab, "12\n")
     assert lab.scene.setup.table.column("a").text(2) == "12" and rows_listed(table) == ["3"]

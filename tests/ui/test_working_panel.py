@@ -1,5 +1,7 @@
 """The Working and Pseudocode panels follow the playhead, and the VAT names its points."""
 
+import re
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint
@@ -10,7 +12,7 @@ from kmeans_gui.model.session.requests.results import Results
 from kmeans_gui.model.session.state import Page, Session
 from kmeans_gui.ui.documents.figures import figure_svg
 from kmeans_gui.ui.panels.working.cells import shown_cells
-from tests.model.test_working import NAMES, Exercise, blobs, rows_of
+from tests.model.test_working import NAMES, Exercise, blobs, blocks_of
 from tests.ui.lab import choose_file
 
 
@@ -42,7 +44,7 @@ def test_the_exercise_is_stepped_through_copied_and_exported(lab, tmp_path):
     assert lit(panel) == ["until"] and panel.table.working.total.value == pytest.approx(43 / 3)
     with lab.answering(choose_file(path := tmp_path / "working.csv")):
         lab.click(panel.export)
-    assert {row["Iteration"] for row in rows_of(path)} == {"", "1", "2", "3", "4"}
+    assert len(blocks_of(path)) == 8
 
     lab.click(lab.panels["vat"].walk)
     lab.player.jump(3)
@@ -52,6 +54,24 @@ def test_the_exercise_is_stepped_through_copied_and_exported(lab, tmp_path):
     lab.menu("clear")
     assert panel.table.working is None and "Place centroids" in panel.table.advice and not lit(panel)
     assert not panel.copy.isEnabled()
+
+
+def test_the_type_keeps_its_size_from_step_to_step(lab):
+    table, sizes = show(lab, Exercise()).table, set()
+    lab.canvas.setFocus()
+    for _ in range(8):
+        sizes.add(table.typeset.size)
+        lab.press("Right")
+    assert max(sizes) - min(sizes) <= 1  # a wide step may give up a pixel to stay whole
+
+
+def test_a_mean_that_is_cut_short_is_still_divided(lab):
+    points = blobs(40, 2)
+    panel = show(lab, Exercise(points, None, points[:2]))
+    lab.canvas.setFocus()
+    lab.press("Right", "Right")
+    means = re.findall(r">(\([−\d…][^<]*)<", figure_svg(panel.figure, lab.store.theme).decode())
+    assert len(means) == 4 and all(re.search(r"….*\) / \d+$", mean) for mean in means)
 
 
 def test_a_large_table_scrolls_and_the_pseudocode_stands_alone(lab):

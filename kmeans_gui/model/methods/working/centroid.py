@@ -21,10 +21,13 @@ from kmeans_gui.model.methods.working.table import (
     numeral,
     start_working,
     written,
+    written_mean,
     written_sum,
 )
 
 _ROUNDING = 1e-13  # of a coordinate
+_MOST_IN_ORDER = 9  # values that are all written out round their median
+_WHY_MEDIAN = "With Manhattan distance a centroid goes to the median, which costs least. Many books use the mean."
 
 
 def lloyd_lines(metric: Metric, centre_name: str) -> tuple[Line, ...]:
@@ -61,18 +64,18 @@ def assigning(sheet: Worksheet, clusters: Clusters, record: RunRecord, step: int
         )
     fields.append(clusters.field(labels))
     if step:
-        fields.append(clusters.changes(labels, assign(data.points, record.history[step - 1], data.metric)))
+        fields += clusters.changes(labels, assign(data.points, record.history[step - 1], data.metric))
     if data.manhattan:
-        fields.append(Field("Least distance", costs, short="Least"))
+        fields.append(Field("Least distance", costs, short="Least", detail="distance"))
     else:
-        fields.append(Field("Least distance squared", costs, short="Least²"))
+        fields.append(Field("Least distance squared", costs, short="Least", detail="squared"))
     terms = written_sum(data.rows, lambda at: numeral(costs[at])) if data.rows == len(sheet.points) else ""
     tied = np.count_nonzero(distances == distances.min(axis=1, keepdims=True)) > data.rows
     notes = [*sheet.listing_notes, *["A tie goes to the lower number."] * bool(tied)]
     total = Total(cost_name, float(record.costs[step]), terms)
-    return Working(
-        "Assign", step + 1, "distance to each centroid", fields, total, notes, is_last=step == record.iterations
-    )
+    is_last = step == record.iterations
+    about = "a last check, which counts as no iteration" if is_last else "distance to each centroid"
+    return Working("Assign", step + 1, about, fields, total, notes, is_last=is_last)
 
 
 def moving(sheet: Worksheet, clusters: Clusters, record: RunRecord, step: int, cost_name: str) -> Working:
@@ -89,6 +92,7 @@ def moving(sheet: Worksheet, clusters: Clusters, record: RunRecord, step: int, c
         sheet.progress(0.3 + 0.6 * done / len(own))
         terms.append((_in_order if data.manhattan else _added)(data.points[:, dimension], members[cluster]))
     if data.manhattan:
+        notes = [_WHY_MEDIAN, *notes]
         arithmetic = [
             Field("Values in order", terms, "text"),
             Field("Count", counts),
@@ -96,7 +100,7 @@ def moving(sheet: Worksheet, clusters: Clusters, record: RunRecord, step: int, c
         ]
     else:
         arithmetic = [
-            Field("Terms", terms, "text"),
+            Field("Written out", list(map(written_mean, terms, counts)), "text"),
             Field("Sum", values * counts, "value", sign="="),
             Field("Count", counts, sign="/"),
             Field("Mean", values, "value", sign="=", is_result=True),
@@ -133,7 +137,7 @@ def _added(column: Floats, rows: Ints) -> str:
 def _in_order(column: Floats, rows: Ints) -> str:
     """The values of `rows`, rising. Of many, only the ends and the middle."""
     values = np.sort(column[rows])
-    if len(values) <= MOST_TERMS:
+    if len(values) <= _MOST_IN_ORDER:
         return ", ".join(map(numeral, values))
     middle = ", ".join(map(numeral, values[(len(values) - 1) // 2 : len(values) // 2 + 1]))
     return f"{numeral(values[0])}, …, {middle}, …, {numeral(values[-1])}"

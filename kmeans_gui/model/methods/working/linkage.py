@@ -75,6 +75,7 @@ def joining(sheet: Worksheet, clusters: Clusters, record: RunRecord, step: int) 
         fields,
         total,
         sheet.listing_notes + _sample_notes(record),
+        is_last=step == record.iterations,
     )
 
 

@@ -16,6 +16,7 @@ from kmeans_gui.model.methods.working.table import (
     Worksheet,
     numeral,
     start_working,
+    written_mean,
     written_sum,
 )
 from kmeans_gui.model.words import counted
@@ -59,7 +60,7 @@ def expecting(sheet: Worksheet, clusters: Clusters, record: RunRecord, step: int
         fields.append(Field(heading, shares[:, index], "share", "In", place, number, marked=own))
     fields.append(clusters.field(labels))
     if step:
-        fields.append(clusters.changes(labels, MixtureModel(points, gaussians_at(record, step - 1)).labels()))
+        fields += clusters.changes(labels, MixtureModel(points, gaussians_at(record, step - 1)).labels())
     fields.append(Field("Negative log density", -densities, short="−ln p(x)"))
     cost, count = float(record.costs[step]), len(sheet.points)
     total = Total(cost_name, cost, f"{numeral(cost * count)} / {count:,}")
@@ -85,15 +86,16 @@ def maximising(sheet: Worksheet, clusters: Clusters, record: RunRecord, step: in
     ends = sheet.points if count <= MOST_TERMS else sheet.points[np.r_[:MOST_TERMS, -1]]  # all that a sum shows
     shares, _ = responsibilities(ends, gaussians_at(record, step - 1))
 
-    def terms(cluster: int, dimension: int) -> str:
-        return written_sum(len(ends), lambda at: f"{shares[at, cluster]:.2f}×{numeral(ends[at, dimension])}")
+    def written_out(cluster: int, dimension: int, mass: float) -> str:
+        terms = written_sum(len(ends), lambda at: f"{shares[at, cluster]:.2f}×{numeral(ends[at, dimension])}")
+        return written_mean(terms, mass)
 
     masses, means = fitted.weights[own] * count, fitted.means[own, dimensions]
     fields = [
         clusters.field(own, by_group=True),
         Field("Weight", fitted.weights[own], "share", by_group=True),
         sheet.dimension_field(dimensions),
-        Field("Terms", list(map(terms, own, dimensions)), "text", "Share × value", optional=True),
+        Field("Written out", list(map(written_out, own, dimensions, masses)), "text", "Share × value", optional=True),
         Field("Weighted sum", means * masses, "value", short="Sum", sign="="),
         Field("Sum of responsibilities", masses, short="Shares", sign="/"),
         Field("Mean", means, "value", sign="=", is_result=True),

@@ -11,7 +11,7 @@ import numpy as np
 from kmeans_gui.model.basics import Floats, Ints, Labels, Mask, Progress, silent
 from kmeans_gui.model.words import figure
 
-MOST_TERMS = 8  # of a sum or a list that is written out whole
+MOST_TERMS = 24  # of a sum or a list that is written out whole
 FIRST_TERMS = 3  # of a longer one
 
 
@@ -76,6 +76,7 @@ class Worksheet:
     selected: Ints | None = None  # the points to list, in place of the first ones
     unscaled: Callable[[Floats], Floats] | None = None  # (k, d) in the file's units; None if they are so already
     progress: Progress = silent
+    picked_out: Ints | None = None  # the points whose names are marked
 
     @cached_property
     def listed(self) -> Ints:
@@ -87,7 +88,9 @@ class Worksheet:
     @property
     def listing_notes(self) -> list[str]:
         if self.selected is not None:
-            return [f"Listed: {len(self.listed):,} selected of {len(self.points):,} points."]
+            return [
+                f"Listed: {len(self.listed):,} selected of {len(self.points):,} points. Select none to list others."
+            ]
         return self.cut_notes(len(self.points), "points")
 
     def cut_notes(self, count: int, things: str, which: str = "first") -> list[str]:
@@ -105,8 +108,9 @@ class Worksheet:
 
     def point_fields(self, points: Ints) -> list[Field]:
         """The name and the coordinates of each of `points`."""
+        marked = None if self.picked_out is None else np.isin(points, self.picked_out)
         return [
-            self.names("Point", points),
+            replace(self.names("Point", points), marked=marked),
             *(replace(one, optional=True) for one in self.coordinates(self.points[points])),
         ]
 
@@ -144,10 +148,10 @@ class Clusters:
     def field(self, clusters: Ints | Labels, heading: str = "Cluster", *, by_group: bool = False) -> Field:
         return Field(heading, np.array(self.numbers, float)[clusters], "cluster", " " * by_group, by_group=by_group)
 
-    def changes(self, now: Labels, before: Labels) -> Field:
-        """The cluster that each point has left, if any."""
+    def changes(self, now: Labels, before: Labels) -> list[Field]:
+        """The cluster that each point has left, or no field if none has."""
         left = np.where(now == before, np.nan, np.array(self.numbers, float)[before])
-        return Field("Cluster before", left, "cluster", short="Was")
+        return [Field("Cluster before", left, "cluster", short="Was in")] * bool((now != before).any())
 
 
 def numeral(value: float) -> str:
@@ -165,6 +169,11 @@ def written(count: int, term: Callable[[int], str], between: str) -> str:
 def written_sum(count: int, term: Callable[[int], str]) -> str:
     """As "8 + 5 − 7"."""
     return written(count, term, " + ").replace("+ −", "− ")
+
+
+def written_mean(terms: str, count: float) -> str:
+    """As "(8 + 5 − 7) / 3"."""
+    return f"({terms}) / {numeral(count)}"
 
 
 def start_working(sheet: Worksheet, clusters: Clusters, centroids: Floats, *more: Field) -> Working:

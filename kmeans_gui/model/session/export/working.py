@@ -1,16 +1,18 @@
-"""The working of every step of a run, or of the VAT walk, as one table."""
+"""The working of every step of a run, or of the VAT walk, as one block under another."""
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import zip_longest
+from math import isnan, nan
 from pathlib import Path
 
 import numpy as np
 
 from kmeans_gui.model.analysis.vat.working import whole_walk
-from kmeans_gui.model.basics import Floats, KMeansError, part
+from kmeans_gui.model.basics import KMeansError, part
 from kmeans_gui.model.files.writing import check_writable_suffix, text_column, write_table
 from kmeans_gui.model.methods.run import moment_of
-from kmeans_gui.model.methods.working.table import Field, Working, Worksheet
+from kmeans_gui.model.methods.working.table import Working, Worksheet
 from kmeans_gui.model.session.export.tables import current_run, tags_of
 from kmeans_gui.model.session.requests.data import OrderingRequest
 from kmeans_gui.model.session.requests.results import Work
@@ -21,13 +23,13 @@ from kmeans_gui.model.tables.table import Column
 MOST_CELLS = 5_000_000
 MOST_COORDINATES = 50
 DIGITS = 12  # that a number keeps, so that a sum of 11 is not written 11.000000000000002
-_OTHER_COLUMNS = 16  # about so many besides the coordinates and one for each cluster
-# Other columns stand in the order in which the steps bring them.
-_RANKS = {("Iteration", "number"): -3, ("Step", "text"): -2, ("Point", "text"): -1, ("Note", "text"): 1}
+_OTHER_COLUMNS = 6  # about so many besides the coordinates and one for each cluster
+
+Row = Sequence[str | float]
 
 
 def export_working(path: Path, scene: Scene, work: Work) -> None:
-    """Every step of what the transport plays, one under another. With a selection, only those points get rows."""
+    """Every step of what the transport plays. Of a long table with a selection, only those points get rows."""
     check_writable_suffix(path)
     points, working_out = Points.of(scene), Work(work.results, part(work.progress, 0, 0.5))
     sheet = replace(points.worksheet(working_out), most_coordinates=MOST_COORDINATES)
@@ -37,8 +39,12 @@ def export_working(path: Path, scene: Scene, work: Work) -> None:
         ordering = working_out.get(OrderingRequest(scene.setup))
         _check_size(sheet, len(ordering.order), 0, "Filter the rows first.")
         first, others = whole_walk(sheet, ordering), []
-    columns = _stacked([points.with_units(first, work), *others])
-    write_table(path, columns, like=scene.setup.table, progress=part(work.progress, 0.5, 1))
+    table, rows = (
+        scene.setup.table,
+        [row for step in (points.with_units(first, work), *others) for row in ([], *block_of(step))],
+    )
+    columns = _columns(f"The working of {table.name}", rows, table.decimal, padded=path.suffix.lower() == ".xlsx")
+    write_table(path, columns, like=table, progress=part(work.progress, 0.5, 1))
 
 
 def _check_size(sheet: Worksheet, rows: int, k: int, remedy: str) -> None:
@@ -64,42 +70,27 @@ def _run_steps(sheet: Worksheet, scene: Scene, work: Work) -> list[Working]:
     return steps
 
 
-def _parts(working: Working) -> list[list[Field]]:
-    """The rows of a step, then a row for its total and its notes."""
-    closing = [Field("Note", [" ".join(working.notes)], "text")] if working.notes else []
+def block_of(working: Working) -> list[Row]:
+    """A step as it is copied and exported: its title, its table, its total and its notes."""
+    headings = [f"{one.heading} {one.detail}".strip() if one.cluster else one.heading for one in working.fields]
+    cells = (one.cells if one.kind == "text" else np.asarray(one.cells, float).tolist() for one in working.fields)
+    rows: list[Row] = [[f"{working.title}, {working.about}"], headings, *zip(*cells, strict=True)]
     if total := working.total:
-        closing.insert(0, Field(total.name, np.array([total.value], float)))
-
-    def headed(fields: Sequence[Field]) -> list[Field]:
-        rows = len(fields[0].cells)
-        iteration = [Field("Iteration", np.full(rows, working.iteration or np.nan))]
-        return [*iteration, Field("Step", [working.step] * rows, "text"), *fields]
-
-    return [headed(fields) for fields in (working.fields, closing) if fields]
+        rows.append([total.name, float(total.value)])
+    return [*rows, *([note] for note in working.notes)]
 
 
-def _stacked(steps: Sequence[Working]) -> list[Column]:
-    """One column for each heading, empty in the rows of a step that does not have it."""
-    parts = [fields for step in steps for fields in _parts(step)]
-    starts = np.cumsum([0, *(len(fields[0].cells) for fields in parts)])
-    # By kind too, since one of the user's columns may be called "Cluster" or "Sum".
-    placed: dict[tuple[str, str], list[tuple[int, Field]]] = {}
-    for start, fields in zip(starts, parts, strict=False):
-        for field in fields:
-            placed.setdefault((field.heading, field.kind), []).append((start, field))
+def whole_text(cell: str | float, decimal: str = ".") -> str:
+    return cell if isinstance(cell, str) else "" if isnan(cell) else f"{cell:z.{DIGITS}g}".replace(".", decimal)
+
+
+def _columns(title: str, rows: Sequence[Row], decimal: str, *, padded: bool) -> list[Column]:
+    """Columns of both words and numbers. A workbook's are as wide as their names, so there those are `padded`."""
     columns = []
-    for (heading, kind), pieces in sorted(placed.items(), key=lambda item: _RANKS.get(item[0], 0)):
-        rows = np.concatenate([start + np.arange(len(field.cells)) for start, field in pieces])
-        if kind == "text":
-            codes = np.full(starts[-1], -1)
-            codes[rows] = np.arange(len(rows))
-            columns.append(text_column(heading, codes, [str(cell) for _, field in pieces for cell in field.cells]))
-        else:
-            values = np.full(starts[-1], np.nan)
-            values[rows] = _tidied(np.concatenate([field.cells for _, field in pieces]))
-            columns.append(Column(heading, values))
+    for at, cells in enumerate(zip_longest(*rows, fillvalue="")):
+        texts = [whole_text(cell, decimal) for cell in cells]
+        values = np.array([nan if isinstance(cell, str) else float(f"{cell:z.{DIGITS}g}") for cell in cells])
+        width = max(map(len, texts)) if padded and at else 0
+        column = text_column("" if at else title, np.arange(len(texts)), texts)
+        columns.append(replace(column, name=column.name.ljust(width), values=values))
     return columns
-
-
-def _tidied(values: Floats) -> Floats:
-    return np.array([float(f"{value:z.{DIGITS}g}") for value in values.tolist()])

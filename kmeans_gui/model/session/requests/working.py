@@ -28,7 +28,7 @@ _UNITS = {"auto": "z-scores", "zscore": "z-scores", "minmax": "scaled from 0 to 
 
 @dataclass(frozen=True)
 class Points:
-    """Whose working is wanted: those of a setup, under their names, and only the selected ones if there are any."""
+    """Whose working is wanted: those of a setup, under their names. Of too many to list, the selected ones."""
 
     setup: Setup
     row_labels: str | None = None
@@ -42,6 +42,8 @@ class Points:
         """With as many rows and coordinates as suit the screen."""
         features, table = work.get(FeaturesRequest(self.setup)), self.setup.table
         selected = np.flatnonzero(as_mask(self.selection, table.n_rows)[features.rows]) if self.selection else None
+        selected = selected if selected is not None and len(selected) else None
+        is_whole = len(features.rows) <= SHOWN_ROWS
 
         def unscaled(centres: Floats) -> Floats:
             is_number = np.array([not feature.levels for feature in features.each])
@@ -53,9 +55,10 @@ class Points:
             features.dimensions,
             SHOWN_ROWS,
             SHOWN_COORDINATES,
-            selected if selected is not None and len(selected) else None,
+            None if is_whole else selected,
             unscaled if _is_scaled(features) else None,
             work.progress,
+            selected if is_whole else None,
         )
 
     def with_units(self, working: Working, work: Work) -> Working:

@@ -10,7 +10,7 @@ import numpy as np
 
 from kmeans_gui.model.limits import MAX_K
 from kmeans_gui.model.methods.working.table import Field, Total, Working, numeral
-from kmeans_gui.model.session.export.working import DIGITS
+from kmeans_gui.model.session.export.working import DIGITS, block_of, whole_text
 from kmeans_gui.ui.look.texts import as_cell, number
 
 LONGEST_TEXT = 400  # letters of a cell that are measured and drawn
@@ -51,31 +51,16 @@ def _pattern(values: np.ndarray) -> str:
     return f"z,.{next(exact, most)}f"
 
 
-def whole_cell(field: Field, row: int, decimal: str = ".") -> str:
-    cell = field.cells[row]
-    return cell if isinstance(cell, str) else "" if np.isnan(cell) else _whole(cell, decimal)
-
-
-def _whole(value: float, decimal: str) -> str:
-    return f"{value:z.{DIGITS}g}".replace(".", decimal)
-
-
-def total_words(total: Total, *, terms: bool = True) -> tuple[str, str]:
-    """As ("SSE = 0 + 25 + 42 = ", "67")."""
+def total_words(total: Total, fitted: Callable[[str], str]) -> tuple[str, str]:
+    """As ("SSE = 0 + 25 + 42 = ", "67"). `fitted` gives as much of the terms as there is room for."""
     value = number(total.value, 6).replace("-", "−")
-    sum_shown = terms and total.terms not in ("", value)
-    return f"{total.name} = {f'{total.terms} = ' if sum_shown else ''}", value
+    terms = "" if total.terms == value else fitted(total.terms)
+    return f"{total.name} = {terms and f'{terms} = '}", value
 
 
 def as_text(working: Working, decimal: str) -> str:
     """The table, its total and its notes, with tabs between the cells, as spreadsheets paste them."""
     writer = csv.writer(text := io.StringIO(), delimiter="\t", lineterminator="\n")
-    writer.writerow([f"{working.title}, {working.about}"])
-    writer.writerow(as_cell(f"{field.heading} {field.detail}".strip()) for field in working.fields)
-    for row in range(working.rows):
-        cells = ((field.kind, whole_cell(field, row, decimal)) for field in working.fields)
-        writer.writerow(as_cell(cell) if kind == "text" else cell for kind, cell in cells)
-    if working.total:
-        writer.writerow([working.total.name, _whole(working.total.value, decimal)])
-    writer.writerows([note] for note in working.notes)
+    for row in block_of(working):
+        writer.writerow(as_cell(cell) if isinstance(cell, str) else whole_text(cell, decimal) for cell in row)
     return text.getvalue()

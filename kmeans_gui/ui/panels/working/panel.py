@@ -99,6 +99,7 @@ class WorkingPanel(Panel):
         working, advice = self._working.last, self._advice()
         if self.differs("table", working, advice, store.tags):
             colours = {tag.number: colour for tag, colour in zip(store.tags, store.colours, strict=False)}
+            self.table.longest = len(features.rows) if (features := store.features.value) else 0
             self.table.show_working(working, colours, advice, store.theme)
         self.copy.setEnabled(working is not None)
         self.export.defaultAction().setEnabled(working is not None)

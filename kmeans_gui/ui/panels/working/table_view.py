@@ -9,10 +9,10 @@ from PySide6.QtGui import QColor, QHelpEvent, QKeyEvent, QKeySequence, QPainter,
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QToolTip
 
 from kmeans_gui.model.methods.working.table import Working
+from kmeans_gui.model.session.export.working import whole_text
 from kmeans_gui.ui.look.texts import tip
 from kmeans_gui.ui.look.theme import Theme
-from kmeans_gui.ui.panels.working.cells import whole_cell
-from kmeans_gui.ui.panels.working.typesetting import Typeset
+from kmeans_gui.ui.panels.working.typesetting import Typeset, size_for
 
 # The least size of type in pixels; then, before the theme's scale, that of a table that scrolls, and the largest.
 IN_WINDOW, ON_SLIDE = (11, 12, 14), (13, 14, 18)
@@ -29,12 +29,20 @@ class TableView(QAbstractScrollArea):
         self.colours: Mapping[int, QColor] = {}
         self.advice = ""  # shown while there is no working
         self.typeset: Typeset | None = None
+        self.longest = 0  # rows in the longest step of the run, whose size of type the others keep to
         self._theme = theme
+        self._marked: list[int] = []  # the rows of the selected points
 
     def show_working(self, working: Working | None, colours: Mapping[int, QColor], advice: str, theme: Theme) -> None:
         self.working, self.colours, self.advice, self._theme = working, colours, advice, theme
         self.setAccessibleDescription(f"{working.title}, {working.about}" if working else advice)
         self._lay_out()
+        if working and self.typeset:
+            marked = working.fields[0].marked
+            rows = [] if marked is None else marked.nonzero()[0].tolist()
+            if rows and rows != self._marked:
+                self.verticalScrollBar().setValue(round(rows[0] * self.typeset.line))
+            self._marked = rows or self._marked
 
     def _lay_out(self) -> None:
         self.typeset, across, down = None, self.horizontalScrollBar(), self.verticalScrollBar()
@@ -54,6 +62,10 @@ class TableView(QAbstractScrollArea):
         """In the largest type that shows it whole. A table that must scroll down is only kept from being too wide."""
         theme, room = self._theme, self.viewport().size()
         least, usual, most = IN_WINDOW if theme.scale == 1 else ON_SLIDE
+        if theme.scale == 1:  # on a slide, large type matters more than steady type
+            steady = size_for(self.longest, room.height())
+            most = min(most, steady) if steady >= least else usual
+            usual = min(usual, most)
         smallest = Typeset(working, self.colours, theme, least, room)
         if smallest.is_cut:
             bare = replace(working, fields=[field for field in working.fields if not field.optional])
@@ -99,6 +111,6 @@ class TableView(QAbstractScrollArea):
         words = ""
         if cell := self.typeset.cell_at(event.pos(), self._scrolled):
             field = self.typeset.working.fields[cell[1]]
-            words = f"{field.heading}\n{whole_cell(field, cell[0]) if cell[0] >= 0 else field.detail}".strip()
+            words = f"{field.heading}\n{whole_text(field.cells[cell[0]]) if cell[0] >= 0 else field.detail}".strip()
         QToolTip.showText(event.globalPos(), tip(words[:500]), self)
         return True

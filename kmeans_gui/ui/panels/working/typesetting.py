@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Mapping
-from itertools import accumulate
+from itertools import accumulate, chain
 
 import numpy as np
 from PySide6.QtCore import QPoint, QPointF, QRectF, QSize, Qt
@@ -25,13 +25,26 @@ PADDING, LOOSE_PADDING, DISC, SIGN = 0.4, 1.1, 1.25, 1.2
 NARROWEST_TEXT, WIDEST_TEXT = 7, 24  # text is cut short to fit, but not below the first
 
 
-def _shortened(words: str, metrics: QFontMetricsF, width: float) -> str:
-    """A series loses whole terms, since a number that is cut short would read as another."""
+def _with_fewer_terms(words: str, metrics: QFontMetricsF, width: float) -> str:
+    """A series that loses whole terms, since a number that is cut short would read as another. "" if none fits.
+
+    A mean keeps its closing bracket and its divisor, so that its equation stays true.
+    """
     if metrics.horizontalAdvance(words) <= width:
         return words
-    cuts = [words[: between.end()] + "…" for between in re.finditer(r", | [+−] ", words)]
-    fitting = (cut for cut in reversed(cuts) if metrics.horizontalAdvance(cut) <= width and "…" not in cut[:-1])
-    return next(fitting, None) or metrics.elidedText(words, Qt.TextElideMode.ElideRight, width)
+    ending = "".join(re.findall(r"\) / \S+$", words))
+    kept = (words[: between.end()] for between in reversed(list(re.finditer(r", | [+−] ", words))))
+    cuts = (f"{one}…{ending}" for one in chain(kept, "(" * bool(ending)) if "…" not in one)
+    return next((cut for cut in cuts if metrics.horizontalAdvance(cut) <= width), "")
+
+
+def _shortened(words: str, metrics: QFontMetricsF, width: float) -> str:
+    return _with_fewer_terms(words, metrics, width) or metrics.elidedText(words, Qt.TextElideMode.ElideRight, width)
+
+
+def size_for(rows: int, height: int) -> int:
+    """The largest type in which a table of `rows`, with headings of two lines and a total, is no higher than that."""
+    return int(height / (CAPTION_LINE + 2 * HEADING_LINE + 0.2 + LINE * rows + TOTAL_LINE))
 
 
 class Typeset:
@@ -39,7 +52,7 @@ class Typeset:
 
     def __init__(self, working: Working, colours: Mapping[int, QColor], theme: Theme, size: float, room: QSize) -> None:
         self.working, self._colours, self._theme = working, colours, theme
-        em = self._em = size
+        em = self.size = size
         size /= theme.scale
         self._font, self._bold, self._small = theme.font(size), theme.font(size, bold=True), theme.font(size * 0.9)
         self._disc_font, self._metrics = theme.font(size * 0.8, bold=True), QFontMetricsF(self._bold)
@@ -65,7 +78,7 @@ class Typeset:
         return self.line * self.working.rows <= self.body + 0.5
 
     def _width(self, field: Field) -> float:
-        advance, em = self._metrics.horizontalAdvance, self._em
+        advance, em = self._metrics.horizontalAdvance, self.size
         heading = advance((field.short or field.heading).strip()) + (DISC + 0.3) * em * (field.cluster is not None)
         plain = field.kind == "text" and field.marked is None
         metrics = QFontMetricsF(self._font) if plain else self._metrics
@@ -115,7 +128,7 @@ class Typeset:
         painter.drawText(place, align | Qt.TextFlag.TextDontClip | Qt.TextFlag.TextSingleLine, shown)
 
     def _draw_caption(self, painter: QPainter) -> None:
-        working, theme, em, room = self.working, self._theme, self._em, self._room.width()
+        working, theme, em, room = self.working, self._theme, self.size, self._room.width()
         line, top_left = QRectF(0, 0, room, CAPTION_LINE * em), Align.AlignLeft | Align.AlignTop
         self._write(painter, line, top_left, working.title, self._bold, theme.text)
         line.setLeft(self._metrics.horizontalAdvance(working.title) + 0.7 * em)
@@ -124,11 +137,11 @@ class Typeset:
         painter.drawText(QRectF(0, line.bottom(), room, self._caption), WRAPPED, " ".join(working.notes))
 
     def _inside(self, place: QRectF) -> QRectF:
-        margin = PADDING * self._em + self._loose / 2
+        margin = PADDING * self.size + self._loose / 2
         return place.adjusted(margin, 0, -margin, 0)
 
     def _draw_heading(self, painter: QPainter, field: Field, place: QRectF) -> None:
-        em, muted, inside = self._em, self._theme.muted, self._inside(place)
+        em, muted, inside = self.size, self._theme.muted, self._inside(place)
         align = {"text": LEFT, "cluster": Align.AlignCenter}.get(field.kind, RIGHT)
         line = QRectF(inside.left(), self.top - (HEADING_LINE + 0.2) * em, inside.width(), HEADING_LINE * em)
         if field.detail:
@@ -140,7 +153,7 @@ class Typeset:
         self._write(painter, line, align, (field.short or field.heading).strip(), self._bold, muted)
 
     def _draw_cell(self, painter: QPainter, index: int, row: int, place: QRectF) -> None:
-        field, theme, em, inside = self.working.fields[index], self._theme, self._em, self._inside(place)
+        field, theme, em, inside = self.working.fields[index], self._theme, self.size, self._inside(place)
         if not (words := self._texts[index](row)):
             return
         if field.kind == "cluster":
@@ -163,7 +176,7 @@ class Typeset:
 
     def _draw_disc(self, painter: QPainter, centre: QPointF, number: int) -> None:
         """A cluster's number as on its centroid, so that it cannot be taken for a point's name or a figure."""
-        colour, radius = self._colours.get(number, QColor(self._theme.point)), DISC * self._em / 2
+        colour, radius = self._colours.get(number, QColor(self._theme.point)), DISC * self.size / 2
         half = max(radius, QFontMetricsF(self._disc_font).horizontalAdvance(str(number)) / 2 + 2)
         disc = QRectF(centre.x() - half, centre.y() - radius, 2 * half, 2 * radius)
         painter.setPen(Qt.PenStyle.NoPen)
@@ -172,14 +185,14 @@ class Typeset:
         self._write(painter, disc, Align.AlignCenter, str(number), self._disc_font, ink_on(colour).name())
 
     def _draw_total(self, painter: QPainter, place: QRectF) -> None:
-        """Under the table's right edge. Its terms are left out where they do not fit."""
+        """Under the table's right edge. It has as many of its terms as fit."""
         if (total := self.working.total) is None:
             return
-        words, value = total_words(total)
-        advance, line = QFontMetricsF(self._font).horizontalAdvance, self._inside(place)
+        metrics, line = QFontMetricsF(self._font), self._inside(place)
+        advance, (words, value) = metrics.horizontalAdvance, total_words(total, lambda terms: "")
         strong = self._metrics.horizontalAdvance(value)
-        if advance(words) + strong > self._room.width() - 2 * line.left():
-            words, _ = total_words(total, terms=False)
+        room = self._room.width() - 2 * line.left() - strong - advance(f"{words} = ")
+        words, _ = total_words(total, lambda terms: _with_fewer_terms(terms, metrics, room))
         line.setWidth(max(line.width(), advance(words) + strong + 1))
         self._write(painter, line, RIGHT, value, self._bold, self._theme.text)
         line.setLeft(line.right() - strong - advance(words))
