@@ -157,7 +157,7 @@ def _unread_note(name: str, cells: pl.Series, rows: Ints, body_rows: Ints, readi
     words = cells.gather(rows[:_MARKED_CELLS]).unique(maintain_order=True)
     count = "1 cell is not a number and counts" if len(rows) == 1 else f"{len(rows):,} cells are not numbers and count"
     examples = ", ".join(map(quoted, words[:_MOST_EXAMPLES])) + ", ..." * (len(words) > _MOST_EXAMPLES)
-    return f"In {quoted(name)}, {count} as missing: {examples} on {reading.place(body_rows[rows])}."
+    return f"In {quoted(name)}, {count} as missing: {examples} on {reading.place(body_rows[rows])} of the file."
 
 
 def read_columns(body: Body, reading: Reading) -> list[Column]:

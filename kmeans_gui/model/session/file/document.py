@@ -27,7 +27,7 @@ FORMAT = "k-means-lab-session"
 # All that zipfile, numpy's header parser and msgspec raise for bytes that are not what they should be.
 DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, OSError),
-    *(tokenize.TokenError, SyntaxError, ValueError, TypeError, LookupError, OverflowError),
+    *(tokenize.TokenError, SyntaxError, ValueError, TypeError, AttributeError, LookupError, OverflowError),
 )
 
 
