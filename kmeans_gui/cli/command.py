@@ -17,7 +17,7 @@ from kmeans_gui.model.analysis.cluster import choose_method
 from kmeans_gui.model.basics import KMeansError
 from kmeans_gui.model.files.atomic import check_unchanged, describe, fingerprint, same_file
 from kmeans_gui.model.files.options import ReadOptions
-from kmeans_gui.model.session import edits
+from kmeans_gui.model.session import edits, setup_edits
 from kmeans_gui.model.session.export.report import report, report_text, steps
 from kmeans_gui.model.session.export.report_page import export_report
 from kmeans_gui.model.session.export.tables import current_run, export_rows, export_summary, tags_of
@@ -73,18 +73,18 @@ def _with_settings(scene: Scene, args: argparse.Namespace) -> Scene:
         changes["columns"] = tuple(dict.fromkeys(_column_name(table, name) for name in _split(args.columns)))
     if args.keep_markers:
         changes["codes_are_missing"] = False
-    scene = edits.change_setup(
+    scene = setup_edits.change_setup(
         scene, TaggedCentroids(), **{key: value for key, value in changes.items() if value is not None}
     )
     for option in "transform", "weight", "order":
         for typed, value in getattr(args, option):
             column = table.column(_column_name(table, typed))
             change = {option: _treatment_value(column, option, value)}
-            scene = edits.treat(scene, TaggedCentroids(), replace(scene.setup.treatment(column.name), **change))
+            scene = setup_edits.treat(scene, TaggedCentroids(), replace(scene.setup.treatment(column.name), **change))
     for text in args.where:
-        scene = edits.add_filter(scene, TaggedCentroids(), parse_condition(table, text))
+        scene = setup_edits.add_filter(scene, TaggedCentroids(), parse_condition(table, text))
     if args.labels:
-        scene = edits.choose_labels(scene, TaggedCentroids(), _column_name(table, args.labels))
+        scene = setup_edits.choose_labels(scene, TaggedCentroids(), _column_name(table, args.labels))
     if args.score and args.score != scene.display.outlier_method:
         scene = edits.with_display(scene, outlier_method=args.score, threshold=None)
     return scene if args.flag is None else edits.with_display(scene, top=args.flag)

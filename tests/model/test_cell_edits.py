@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from kmeans_gui.model.basics import KMeansError
 from kmeans_gui.model.files.reading import parse_table, read_table
 from kmeans_gui.model.files.writing import write_table
-from kmeans_gui.model.session import cell_edits, edits
+from kmeans_gui.model.session import cell_edits, edits, setup_edits
 from kmeans_gui.model.session.file.document import load_session, save_session
 from kmeans_gui.model.session.legend import TaggedCentroids
 from kmeans_gui.model.session.requests.results import Results
@@ -133,7 +133,7 @@ def test_a_corrected_point_keeps_the_start_and_takes_its_centroid_along(sheet):
 
 
 def test_a_sheet_closes_up_and_the_same_rows_stay_left_out(sheet):
-    scene = edits.add_filter(sheet, NONE, Exclusion("Without A3", pack(np.array([2]))))
+    scene = setup_edits.add_filter(sheet, NONE, Exclusion("Without A3", pack(np.array([2]))))
     scene = cell_edits.remove_rows(scene, NONE, pack(np.array([0])))
     assert cells(scene) == NAMED[1:] and build_features(scene.setup).points.tolist() == [[2.5, -5]]
 
@@ -191,7 +191,7 @@ def test_a_column_of_a_sheet_counts_from_its_first_value_on():
 
 
 def test_one_more_coordinate_adds_a_column_and_an_unticked_one_stays_so(sheet):
-    scene = typed(edits.change_setup(sheet, NONE, columns=("y",)), "P1(1,2,3)")
+    scene = typed(setup_edits.change_setup(sheet, NONE, columns=("y",)), "P1(1,2,3)")
     assert cells(scene) == [*([*row, ""] for row in NAMED), ["P1", "1", "2", "3"]]
     assert scene.setup.columns == ("y", "z")
 
@@ -237,7 +237,7 @@ def test_a_corrected_cell_takes_its_columns_unit(tmp_path):
     scene = new_scene(parse_table("cut,limit,load\n3.4%,€14,2 kg\n9.1%,€53,7 kg\n5%,€20,4 kg\n", "t"))
     for column, text in enumerate(["3", "€15", "2.5"]):
         scene = typed(scene, text, column, row=0)
-    scene = edits.paint(typed(scene, "4.5%", row=1), NONE, {"cut": np.array([8.0])})
+    scene = setup_edits.paint(typed(scene, "4.5%", row=1), NONE, {"cut": np.array([8.0])})
     assert cells(scene)[0] == ["3%", "€15", "2.5 kg"]
     write_table(path := tmp_path / "t.xlsx", scene.setup.table.columns)
     assert read_table(path).column("cut").values == pytest.approx([3, 4.5, 5, 8])

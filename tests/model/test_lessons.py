@@ -15,7 +15,7 @@ from sklearn.metrics import silhouette_score
 from kmeans_gui.model.analysis.profiles.agreement import adjusted_rand, cross_table
 from kmeans_gui.model.files.reading import parse_table
 from kmeans_gui.model.methods.run import moment_of
-from kmeans_gui.model.session import edits, pages
+from kmeans_gui.model.session import edits, pages, setup_edits
 from kmeans_gui.model.session.export.tables import scores_request
 from kmeans_gui.model.session.file.document import load_session
 from kmeans_gui.model.session.legend import TaggedCentroids
@@ -504,7 +504,7 @@ def when_not_to_scale(page):
     page.says(f"Unscaled, {plain} flowers", f"Scaled, it is {scaled}.")
     assert plain < scaled and all(name.endswith("(cm)") for name in page.setup.columns)
     widest = page.setup.columns[page.points.var(axis=0).argmax()]
-    alone = page.after(edits.change_setup, TaggedCentroids(), columns=(widest,)).best(3)
+    alone = page.after(setup_edits.change_setup, TaggedCentroids(), columns=(widest,)).best(3)
     assert widest.startswith("petal length") and alone.misplaced("species") < scaled
 
 
@@ -611,7 +611,7 @@ def bridge(page):
     within, between = page.shades(across > 0, improved=True)
     assert np.median(between) < 1.2 * np.median(within)
     assert len(set(zip(page.labels[~span], across[~span] > 0, strict=True))) == 2
-    erased = page.after(edits.erase, page.tagged, rowsets.pack(np.flatnonzero(span)))
+    erased = page.after(setup_edits.erase, page.tagged, rowsets.pack(np.flatnonzero(span)))
     within, between = erased.shades(erased.points[:, 0] > 50, improved=True)
     assert len(erased.blocks) == 2 and 2 * within.max() < between.min()
 

@@ -11,7 +11,7 @@ import pytest
 from kmeans_gui.model import KMeansError
 from kmeans_gui.model.basics import Cancelled
 from kmeans_gui.model.samples.generators import generate
-from kmeans_gui.model.session import edits
+from kmeans_gui.model.session import edits, setup_edits
 from kmeans_gui.model.session.file.document import load_session
 from kmeans_gui.model.session.file.sharing import save_shared_copy
 from kmeans_gui.model.session.history import UNDO_STEPS, History
@@ -95,7 +95,7 @@ def test_the_limit_on_centroids():
 def test_memory_levels_off_over_many_edits():
     history, results, tables = History(new_session(generate("blobs", points=20))), Results(), weakref.WeakSet()
     for step in range(3 * UNDO_STEPS):
-        scene = edits.paint(
+        scene = setup_edits.paint(
             history.session.scene, TaggedCentroids(), {"x": np.array([step * 1.0]), "y": np.array([1.0])}
         )
         history.commit(history.session.with_scene(scene), "Paint")
@@ -164,7 +164,7 @@ def test_a_name_passes_only_to_much_the_same_group():
 
 
 def test_neither_names_nor_later_rows_are_lost_among_the_runs():
-    erased = edits.erase(named_fit(3), TaggedCentroids(), pack(np.array([7])))
+    erased = setup_edits.erase(named_fit(3), TaggedCentroids(), pack(np.array([7])))
     assert erased.runs[0].tags[2].name == "group 2"
     back = edits.restore_run(erased, 1)
     assert not back.setup.erased and edits.restore_run(back, back.runs[-1].id).setup == erased.setup
@@ -182,17 +182,19 @@ def test_a_run_that_was_shown_stays_when_the_settings_change_again():
     tagged = TaggedCentroids().added((1.0, 2.0))
     scene = edits.with_view(new_scene(generate("blobs")), step=None)
     for scaling in "zscore", "minmax":
-        scene = edits.change_setup(scene, tagged, scaling=scaling)
+        scene = setup_edits.change_setup(scene, tagged, scaling=scaling)
     assert [entry.request.setup.scaling for entry in scene.runs] == ["zscore", "minmax"]
 
 
 def test_known_labels_are_not_clustered():
-    scene = edits.change_setup(new_scene(generate("blobs")), TaggedCentroids(), columns=("x", "y", "group"))
-    assert edits.choose_labels(scene, TaggedCentroids(), "group").setup.columns == ("x", "y")
+    scene = setup_edits.change_setup(new_scene(generate("blobs")), TaggedCentroids(), columns=("x", "y", "group"))
+    assert setup_edits.choose_labels(scene, TaggedCentroids(), "group").setup.columns == ("x", "y")
 
 
 def test_a_named_run_brings_no_erased_row_into_a_shared_copy(tmp_path):
-    scene = edits.check_new_data(edits.erase(named_fit(3), TaggedCentroids(), pack(np.array([7]))), generate("moons"))
+    scene = edits.check_new_data(
+        setup_edits.erase(named_fit(3), TaggedCentroids(), pack(np.array([7]))), generate("moons")
+    )
     save_shared_copy(tmp_path / "s.kmeans", Session((Page(scene),)), Results())
     shared = load_session(tmp_path / "s.kmeans")[0].scene
     assert np.isnan(shared.setup.table.column("x").numbers[7]) and not shared.runs and shared.new_data is None

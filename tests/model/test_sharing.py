@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from kmeans_gui.model import KMeansError
 from kmeans_gui.model.files.reading import parse_table
-from kmeans_gui.model.session import edits, pages
+from kmeans_gui.model.session import edits, pages, setup_edits
 from kmeans_gui.model.session.export.tables import tags_of
 from kmeans_gui.model.session.file.document import load_session, save_session
 from kmeans_gui.model.session.file.sharing import replaces_a_start, save_shared_copy
@@ -47,7 +47,7 @@ def on_screen(scene, work):
 def erase(scene, work):
     """As the eraser does, which first holds the view still."""
     held = edits.with_view(scene, zoom=work.get(PlaneRequest(scene.setup, ())).bounds)
-    return edits.erase(held, on_screen(scene, work), pack(ERASED)) if not scene.setup.erased else scene
+    return setup_edits.erase(held, on_screen(scene, work), pack(ERASED)) if not scene.setup.erased else scene
 
 
 def select_a_cluster(scene, work):
@@ -62,13 +62,13 @@ def place(scene, work):
 
 GESTURES = {
     "erase": erase,
-    "untick": lambda scene, work: edits.change_setup(scene, on_screen(scene, work), columns=("x", "y")),
+    "untick": lambda scene, work: setup_edits.change_setup(scene, on_screen(scene, work), columns=("x", "y")),
     "best fit": lambda scene, work: edits.find_best_fit(scene, on_screen(scene, work)),
     "new start": lambda scene, work: edits.new_start(scene, on_screen(scene, work)),
     "place": place,
     "play": lambda scene, work: edits.with_view(scene, step=None, placing=False),
-    "rescale": lambda scene, work: edits.change_setup(scene, on_screen(scene, work), scaling="minmax"),
-    "z-scores": lambda scene, work: edits.change_setup(scene, on_screen(scene, work), scaling="zscore"),
+    "rescale": lambda scene, work: setup_edits.change_setup(scene, on_screen(scene, work), scaling="minmax"),
+    "z-scores": lambda scene, work: setup_edits.change_setup(scene, on_screen(scene, work), scaling="zscore"),
     "name the run": lambda scene, work: edits.name_run(scene, scene.current, "mine"),
     "select": select_a_cluster,
     "axes": lambda scene, work: edits.change_axes(scene, scene.setup.columns[-2:]),
@@ -174,6 +174,6 @@ def test_a_start_in_a_format_1_file_is_taken_to_be_inherited(tmp_path, how):
 def test_an_erased_pixel_does_not_leave_its_alpha(tmp_path):
     columns = [Column(name, np.uint8([10, 20, 30])) for name in ("red", "green", "blue")]
     scene = new_scene(Table("p.png", columns, scaling="none", picture=Picture(2, 2, np.uint8([[9, 0], [77, 1]]))))
-    scene = edits.erase(scene, TaggedCentroids(), pack(np.array([1])))
+    scene = setup_edits.erase(scene, TaggedCentroids(), pack(np.array([1])))
     copy = load_session(shared(tmp_path, Session((Page(scene),)), Results()))[0]
     assert copy.scene.setup.table.picture.alpha.tolist() == [[9, 0], [255, 1]]

@@ -8,7 +8,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from kmeans_gui.model.session import cell_edits, edits
+from kmeans_gui.model.session import cell_edits, setup_edits
 from kmeans_gui.model.session.export.report import report_text
 from kmeans_gui.model.session.requests.results import Work
 from kmeans_gui.model.tables.filters import Condition
@@ -148,7 +148,7 @@ def test_shortcuts_work_while_a_box_has_the_focus(lab, exercise, tmp_path):
 
 def test_a_checked_file_says_which_rows_have_no_score(lab, shop, tmp_path):
     lab.explore(shop)
-    lab.store.edit("Filter", edits.add_filter, lab.store.shown_centroids, Condition("Alter", "<", 55.0))
+    lab.store.edit("Filter", setup_edits.add_filter, lab.store.shown_centroids, Condition("Alter", "<", 55.0))
     lab.best_fit(2)
     new = tmp_path / "new.csv"
     new.write_text("Punkte,Alter,Einkommen €\n20,45,90000\n80,25,\n50,64,30000\n51,66,31000\n5,,9\n", encoding="utf-8")

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 from PySide6.QtCore import QPoint, QPointF
 
-from kmeans_gui.model.session import edits, pages
+from kmeans_gui.model.session import pages, setup_edits
 from kmeans_gui.model.session.file.document import load_session
 from kmeans_gui.ui.panels.table import FIRST_COLUMN
 from kmeans_gui.ui.shell import handlers
@@ -159,7 +159,9 @@ class HardUse(RuleBasedStateMachine):
     @rule()
     def remove_a_filter(self):
         store, setup = self.lab.store, self.lab.scene.setup
-        store.edit("Remove", edits.remove_filter, store.shown_centroids, (*setup.conditions, *setup.exclusions)[0])
+        store.edit(
+            "Remove", setup_edits.remove_filter, store.shown_centroids, (*setup.conditions, *setup.exclusions)[0]
+        )
 
     @precondition(lambda self: self.lab.store.ended_run)
     @rule(index=st.integers(0, 9))

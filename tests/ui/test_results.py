@@ -10,7 +10,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 from sklearn.metrics import adjusted_rand_score
 
-from kmeans_gui.model.session import edits
+from kmeans_gui.model.session import edits, setup_edits
 from kmeans_gui.model.tables.feature import Treatment
 from kmeans_gui.ui.documents.figures import figure_svg
 from tests.model.business import write_customers
@@ -154,7 +154,7 @@ def test_a_column_is_renamed_reordered_and_weighted(lab, truth, tmp_path):
 
 def test_k_and_a_columns_weight_outlast_unticking(lab, truth):
     lab.enter(lab.panels["segments"].k, 5)
-    lab.store.edit("Weigh", edits.treat, lab.store.shown_centroids, Treatment("age", weight=3))
+    lab.store.edit("Weigh", setup_edits.treat, lab.store.shown_centroids, Treatment("age", weight=3))
     for name in "age", "spend", "visits", "visits", "age":
         lab.tick(name)
     assert lab.record.k == 5 and lab.scene.setup.treatment("age").weight == 3

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from kmeans_gui.model.basics import KMeansError
-from kmeans_gui.model.session import edits
+from kmeans_gui.model.session import edits, setup_edits
 from kmeans_gui.model.session.legend import TaggedCentroids, plain_tags
 from kmeans_gui.model.session.state import Scene
 from kmeans_gui.model.tables.feature import Centroid
@@ -61,7 +61,7 @@ def _ticked(setup: Setup, sheet: Table) -> tuple[str, ...]:
 def _with_table(scene: Scene, start: TaggedCentroids, table: Table, **changes: Any) -> Scene:
     if table.is_sheet and _filled(table) != _filled(scene.setup.table):
         changes["columns"] = _ticked(scene.setup, table)
-    return edits.with_view(edits.change_rows(scene, start, table=table, **changes), zoom=None)
+    return edits.with_view(setup_edits.change_rows(scene, start, table=table, **changes), zoom=None)
 
 
 def _coordinate_names(width: int) -> list[str]:
@@ -125,8 +125,8 @@ def write_cells(scene: Scene, tagged: TaggedCentroids, row: int, first: int, cel
         raise KMeansError(f"Each row has {len(cells[0])} cells, but there is room only for {room}.")
     rows = (row + np.flatnonzero(~as_mask(setup.erased, row + table.n_rows + len(cells))[row:]))[: len(cells)].tolist()
     written = _written(table, rows, first, cells)
-    if not edits.can_change_rows(written):
-        raise KMeansError(f"Tables of up to {edits.MOST_CELLS_TO_CHANGE:,} cells can be edited, and no pictures.")
+    if not setup_edits.can_change_rows(written):
+        raise KMeansError(f"Tables of up to {setup_edits.MOST_CELLS_TO_CHANGE:,} cells can be edited, and no pictures.")
     start = _start_of(scene, tagged)
     for one in rows if start.tags else ():  # a centroid that stands on a point follows it
         now = _coordinates(replace(setup, table=written), one)
@@ -224,7 +224,7 @@ def remove_rows(scene: Scene, tagged: TaggedCentroids, rows: RowSet) -> Scene:
     setup, table, start = scene.setup, scene.setup.table, _start_of(scene, tagged)
     scene = edits.with_view(scene, selection=b"")
     if not table.is_sheet:
-        return edits.erase(scene, start, rows)
+        return setup_edits.erase(scene, start, rows)
     kept = np.flatnonzero(~as_mask(rows, table.n_rows))
 
     def renumbered(some: RowSet) -> RowSet:

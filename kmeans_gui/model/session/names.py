@@ -7,11 +7,11 @@ import numpy as np
 
 from kmeans_gui.model.analysis.profiles.agreement import cross_table
 from kmeans_gui.model.basics import KMeansError
-from kmeans_gui.model.session.edits import INSIDE, insides
 from kmeans_gui.model.session.legend import Tags
 from kmeans_gui.model.session.requests.findings import labels_by
 from kmeans_gui.model.session.requests.results import Request, Results, Work
 from kmeans_gui.model.session.requests.runs import SAME_GROUP, LabelsRequest, RunRequest
+from kmeans_gui.model.session.setup_edits import INSIDE, insides
 from kmeans_gui.model.session.state import Scene
 from kmeans_gui.model.tables.filters import Condition, Exclusion
 

@@ -5,7 +5,7 @@ from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QColor, QGuiApplication, QPainter, QPen, QPolygonF
 
 from kmeans_gui.model.basics import Floats, Ints
-from kmeans_gui.model.session import edits
+from kmeans_gui.model.session import edits, setup_edits
 from kmeans_gui.model.tables import rowsets
 from kmeans_gui.ui.canvas.drawing.marks import blank_image, pixels_of
 from kmeans_gui.ui.canvas.frame import Frame
@@ -162,7 +162,7 @@ class PaintTool(Brush):
             return
         self._painted = np.vstack([earlier, np.column_stack(self.plot.mapping.to_plane(*places.T))])
         values = frame.features.to_units(self._painted @ frame.plane.basis)
-        self.store.draft(edits.paint, self.tagged, dict(zip(frame.setup.columns, values.T, strict=True)))
+        self.store.draft(setup_edits.paint, self.tagged, dict(zip(frame.setup.columns, values.T, strict=True)))
 
 
 class PointTool(PaintTool):
@@ -189,7 +189,7 @@ class EraseTool(Brush):
             hit |= (near_x - x) ** 2 + (near_y - y) ** 2 <= BRUSH_RADIUS**2
         if hit.any():
             self._erased = rowsets.union(self._erased, rowsets.pack(frame.features.rows[near[hit]]))
-            self.store.draft(edits.erase, self.tagged, self._erased)
+            self.store.draft(setup_edits.erase, self.tagged, self._erased)
 
 
 TOOLS: dict[str, type[CanvasTool]] = {

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QAbstractItemView, QDoubleSpinBox, QLineEdit, QLis
 
 from kmeans_gui.model.basics import KMeansError
 from kmeans_gui.model.limits import MAX_WEIGHT
-from kmeans_gui.model.session import edits
+from kmeans_gui.model.session import setup_edits
 from kmeans_gui.model.session.state import Scene
 from kmeans_gui.model.tables.categories import answers_in_order, transforms_for
 from kmeans_gui.model.tables.feature import Treatment
@@ -79,7 +79,7 @@ class ColumnDialog(Dialog):
         )
 
         def changed(scene: Scene) -> Scene:
-            scene = scene if treatment == self._treatment else edits.treat(scene, tagged, treatment)
-            return edits.rename_column(scene, treatment.column, self.name.text())
+            scene = scene if treatment == self._treatment else setup_edits.treat(scene, tagged, treatment)
+            return setup_edits.rename_column(scene, treatment.column, self.name.text())
 
         self.apply("Change a column", changed, self.problem)

@@ -4,7 +4,7 @@ from typing import get_args
 
 from PySide6.QtWidgets import QComboBox, QWidget
 
-from kmeans_gui.model.session import edits
+from kmeans_gui.model.session import setup_edits
 from kmeans_gui.model.session.state import Scene
 from kmeans_gui.model.tables.filters import Comparison, condition_on
 from kmeans_gui.model.tables.table import DATES
@@ -46,6 +46,6 @@ class FilterDialog(Dialog):
         def filtered(scene: Scene) -> Scene:
             table, typed = scene.setup.table, self.value.currentText()
             condition = condition_on(table, self.column.value, self.comparison.value, typed)
-            return edits.add_filter(scene, self.store.shown_centroids, condition)
+            return setup_edits.add_filter(scene, self.store.shown_centroids, condition)
 
         self.apply("Filter rows", filtered, self.problem)

@@ -25,9 +25,9 @@ from kmeans_gui.ui.core.store import Store
 from kmeans_gui.ui.core.watch import Watch
 from kmeans_gui.ui.look.texts import number
 from kmeans_gui.ui.look.theme import mixed
+from kmeans_gui.ui.panels.charts.silhouette import SilhouetteChart
 from kmeans_gui.ui.panels.panel import Panel, Place, Services, on_request
 from kmeans_gui.ui.panels.results.profile import measure_cell
-from kmeans_gui.ui.panels.silhouette_chart import SilhouetteChart
 from kmeans_gui.ui.widgets.controls import Segments
 from kmeans_gui.ui.widgets.grid import Cell, Grid, Heading
 from kmeans_gui.ui.widgets.layouts import column, label

@@ -6,7 +6,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QLayout
 
-from kmeans_gui.model.session import edits
+from kmeans_gui.model.session import setup_edits
 from kmeans_gui.model.session.names import filter_words
 from kmeans_gui.model.session.requests.data import SummariesRequest
 from kmeans_gui.model.tables.features import SCALING_NAMES
@@ -46,7 +46,7 @@ class DataPanel(Panel):
         )
         self.labels = Choice(
             "Known labels, to compare the clusters with",
-            lambda name: store.edit("Choose known labels", edits.choose_labels, store.shown_centroids, name),
+            lambda name: store.edit("Choose known labels", setup_edits.choose_labels, store.shown_centroids, name),
         )
         self.missing_codes = check("", lambda on: self._change("Change missing values", codes_are_missing=on))
         self.notes, self.dominance = ReadingNotes(), Notice()
@@ -69,7 +69,7 @@ class DataPanel(Panel):
         return [Text(self.name.text(), 14, strong=True), size, *filters, self.columns.whole(), Text(self.notes.whole)]
 
     def _change(self, label: str, **changes: Any) -> None:
-        self.store.edit(label, edits.change_setup, self.store.shown_centroids, **changes)
+        self.store.edit(label, setup_edits.change_setup, self.store.shown_centroids, **changes)
 
     def _toggle(self, name: str) -> None:
         setup = self.store.scene.setup
@@ -78,7 +78,7 @@ class DataPanel(Panel):
 
     def _show_filters(self, filters: list[Condition | Exclusion]) -> None:
         def remove(chosen: Condition | Exclusion) -> None:
-            self.store.edit("Remove a filter", edits.remove_filter, self.store.shown_centroids, chosen)
+            self.store.edit("Remove a filter", setup_edits.remove_filter, self.store.shown_centroids, chosen)
 
         while len(self.filters) < len(filters):
             self.filters.append(Notice("info"))

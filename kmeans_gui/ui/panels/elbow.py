@@ -10,7 +10,7 @@ from kmeans_gui.model.session.requests.runs import SweepRecord
 from kmeans_gui.ui.core.store import Store
 from kmeans_gui.ui.core.watch import Watch
 from kmeans_gui.ui.look.texts import tip
-from kmeans_gui.ui.panels.elbow_chart import ElbowChart
+from kmeans_gui.ui.panels.charts.elbow import ElbowChart
 from kmeans_gui.ui.panels.panel import Panel, Place, Services
 from kmeans_gui.ui.widgets.controls import Segments, action_button, show_value, spin
 from kmeans_gui.ui.widgets.layouts import column, label

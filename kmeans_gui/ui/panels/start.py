@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QDoubleSpinBox, QLayout, QSizePolicy
 from kmeans_gui.model.limits import LARGEST_COUNT, MAX_K
 from kmeans_gui.model.methods.catalogue import method_titles
 from kmeans_gui.model.methods.seeding import Seeding
-from kmeans_gui.model.session import edits
+from kmeans_gui.model.session import edits, setup_edits
 from kmeans_gui.model.session.requests.runs import ORIGIN_NAMES
 from kmeans_gui.ui.core.store import Store
 from kmeans_gui.ui.panels.panel import Panel, Place, Services, exploring
@@ -42,7 +42,7 @@ class StartPanel(Panel):
         )
         self.distance = Choice(
             "Distance. Manhattan gives k-medians",
-            lambda name: store.edit("Change distance", edits.change_setup, store.shown_centroids, metric=name),
+            lambda name: store.edit("Change distance", setup_edits.change_setup, store.shown_centroids, metric=name),
             {"euclidean": "Euclidean", "manhattan": "Manhattan"},
         )
         self.max_iter = spin("Stop after this many iterations", 1, 10_000, lambda _: self._set_stopping())

@@ -9,7 +9,7 @@ from PySide6.QtGui import QAction, QColor
 from PySide6.QtWidgets import QAbstractItemView, QLayout, QLineEdit
 
 from kmeans_gui.model.basics import Ints, KMeansError, Labels
-from kmeans_gui.model.session import cell_edits, edits
+from kmeans_gui.model.session import cell_edits, setup_edits
 from kmeans_gui.model.session.requests.listing import ListingRequest
 from kmeans_gui.model.session.state import Scene
 from kmeans_gui.model.tables import rowsets
@@ -138,7 +138,7 @@ class TablePanel(Panel):
     def _follow_mode(self) -> bool:
         """Show the controls for editing or those for looking rows up, and return whether it is editing."""
         store, table = self.store, self.store.scene.setup.table
-        possible = edits.can_change_rows(table)
+        possible = setup_edits.can_change_rows(table)
         wanted = table.is_sheet if self._wants_editing is None else self._wants_editing
         editing = possible and wanted
         if self.differs("mode", editing):

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from kmeans_gui.model.basics import Labels
-from kmeans_gui.model.session import edits
+from kmeans_gui.model.session import edits, setup_edits
 from kmeans_gui.model.session.requests.data import BlockCentresRequest, Blocks, BlocksRequest, FeaturesRequest
 from kmeans_gui.model.session.requests.runs import LabelsRequest, SweepRecord
 from kmeans_gui.model.session.state import Scene
@@ -46,13 +46,15 @@ def escape(w: Workspace) -> None:
 def tick_columns(w: Workspace, *, every: bool = False) -> None:
     columns = w.store.scene.setup.table.columns
     names = tuple(one.name for one in columns if one.suggested or (every and one.values is not None))
-    edit_centroids("Tick all columns" if every else "Tick the usual columns", edits.change_setup, w, columns=names)
+    edit_centroids(
+        "Tick all columns" if every else "Tick the usual columns", setup_edits.change_setup, w, columns=names
+    )
 
 
 def leave_selection_out(w: Workspace) -> None:
     rows = w.store.scene.view.selection
     chosen = Exclusion(f"Without {counted(int.from_bytes(rows).bit_count(), 'selected row')}", rows)
-    edit_centroids("Leave the selection out", edits.add_filter, w, chosen=chosen)
+    edit_centroids("Leave the selection out", setup_edits.add_filter, w, chosen=chosen)
 
 
 def look_inside(cluster: int, w: Workspace) -> None:
@@ -61,7 +63,7 @@ def look_inside(cluster: int, w: Workspace) -> None:
 
     def leave_the_rest_out(labels: Labels) -> None:
         others = rowsets.pack_others(features.rows[labels == cluster], request.setup.table.n_rows)
-        store.edit("Look inside a cluster", edits.look_inside, store.tags[cluster], others)
+        store.edit("Look inside a cluster", setup_edits.look_inside, store.tags[cluster], others)
 
     w.awaiting.when(LabelsRequest(request), "Listing its rows…", leave_the_rest_out)
 

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from kmeans_gui.model.methods.catalogue import method_titles
 from kmeans_gui.model.methods.run import MethodName
-from kmeans_gui.model.session import edits, pages
+from kmeans_gui.model.session import edits, pages, setup_edits
 from kmeans_gui.model.session.legend import TaggedCentroids
 from kmeans_gui.model.session.opening import shipped_lessons
 from kmeans_gui.model.session.state import Session
@@ -233,7 +233,7 @@ DATA = (
         Command("tick_usual", "Tick the &usual columns", handlers.tick_columns),
         Command("tick_all", "Tick &all columns of numbers", partial(handlers.tick_columns, every=True)),
         Command("tick_none", "Tick &no column",
-                lambda w: w.store.edit("Tick no column", edits.change_setup, TaggedCentroids(), columns=())),
+                lambda w: w.store.edit("Tick no column", setup_edits.change_setup, TaggedCentroids(), columns=())),
     ),
     Command("column", "Column s&ettings…", lambda w: ColumnDialog(w, w.store).ask(), icon="edit",
             help="Rename a column, or choose its transform, weight or order"),
@@ -244,7 +244,7 @@ DATA = (
     Submenu("L&ook inside a cluster", _clusters),
     Command("search", "Searc&h for a row", handlers.search, "Ctrl+F"),
     Command("unerase", "&Restore erased rows",
-            partial(handlers.edit_centroids, "Restore erased rows", edits.restore_erased),
+            partial(handlers.edit_centroids, "Restore erased rows", setup_edits.restore_erased),
             enabled=lambda w: w.store.scene.setup.erased),
     SEPARATOR,
     Command("check_new_data", "&Check new data…", handlers.check_new_data, "", "open", _has_result),

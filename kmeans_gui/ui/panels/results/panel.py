@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QLayout
 
 from kmeans_gui.model.basics import Labels
 from kmeans_gui.model.limits import MAX_K
-from kmeans_gui.model.session import edits
+from kmeans_gui.model.session import edits, setup_edits
 from kmeans_gui.model.session.export.tables import scores_request
 from kmeans_gui.model.session.legend import TaggedCentroids
 from kmeans_gui.model.session.requests.findings import Scored
@@ -81,7 +81,7 @@ class SegmentsPanel(Panel):
     def _look_inside(self) -> None:
         if (rows := self._members()) is not None:
             others = rowsets.pack_others(rows, self.store.scene.setup.table.n_rows)
-            self.store.edit("Look inside", edits.look_inside, self.store.tags[self.cards.currentRow()], others)
+            self.store.edit("Look inside", setup_edits.look_inside, self.store.tags[self.cards.currentRow()], others)
 
     def refresh(self) -> str | None:
         store, scene, request = self.store, self.store.scene, self.store.ended_run

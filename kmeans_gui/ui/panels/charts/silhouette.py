@@ -11,7 +11,7 @@ from kmeans_gui.model.analysis.profiles.silhouette import Silhouettes
 from kmeans_gui.model.basics import Labels
 from kmeans_gui.model.session.legend import Tags
 from kmeans_gui.ui.look.theme import Theme, faded
-from kmeans_gui.ui.panels.chart import Chart
+from kmeans_gui.ui.panels.charts.chart import Chart
 
 POINTS_A_CURVE = 120
 

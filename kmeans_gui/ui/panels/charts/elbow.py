@@ -9,7 +9,7 @@ from kmeans_gui.model.analysis.choose_k.verdict import Criterion
 from kmeans_gui.model.session.requests.runs import SweepRecord
 from kmeans_gui.ui.look.texts import compact, number
 from kmeans_gui.ui.look.theme import Theme, faded
-from kmeans_gui.ui.panels.chart import Chart
+from kmeans_gui.ui.panels.charts.chart import Chart
 
 # Stretched to the full height, a wobble that means nothing would look like a peak.
 LEAST_SPANS = {"Gap statistic": 0.6, "Silhouette": 0.3}

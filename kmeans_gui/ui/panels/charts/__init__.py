@@ -1,0 +1,1 @@
+"""The pyqtgraph charts that panels show."""
