@@ -20,6 +20,7 @@ RARE_FLAG = 0.2  # a flag that is set in fewer rows is scaled as if it were set 
 MOST_GROUPS = 3  # along one column, in judging its shape
 _JUDGED_ROWS, _LLOYD_STEPS = 50_000, 10
 _FINEST = 1e-6  # of the deviation; a group is taken to be no narrower
+_LARGEST_LOG = 300  # a centroid in the file's units stops at about 1e130, so that it can still be squared
 
 
 def present(column: Column, codes_are_missing: bool) -> Mask:
@@ -37,7 +38,7 @@ def _log(values: Floats, unit: float) -> Floats:
 
 
 def _unlog(logs: Floats, unit: float) -> Floats:
-    return np.sign(logs) * np.expm1(np.minimum(np.abs(logs), 300)) * unit
+    return np.sign(logs) * np.expm1(np.minimum(np.abs(logs), _LARGEST_LOG)) * unit
 
 
 @dataclass(frozen=True)
