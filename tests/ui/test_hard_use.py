@@ -192,8 +192,6 @@ class HardUse(RuleBasedStateMachine):
         )
         lab.press(*keys)
         lab.window.repaint()
-        while lab.store.session.page.beside:
-            lab.menu("undo")
 
     @rule()
     def back_out(self):
@@ -297,6 +295,8 @@ class HardUse(RuleBasedStateMachine):
         lab = self.lab
         lab.player.pause()
         lab.settle()
+        while lab.store.session.page.beside:  # two scenes leave no canvas or panel to use
+            lab.menu("undo")
         lab.explore()  # undo and a turn of the page can lead back to Results
         check_the_window(lab)
 
