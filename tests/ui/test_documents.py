@@ -76,8 +76,7 @@ def test_a_failed_open_leaves_the_work_as_it_was(lab, tmp_path, name):
 def test_a_dropped_file_opens(lab, geyser):
     carried = QMimeData()
     carried.setUrls([QUrl.fromLocalFile(str(geyser))])
-    for event in QDragEnterEvent, QDropEvent:
-        at = QPointF(600, 300)
+    for event, at in (QDragEnterEvent, QPoint(600, 300)), (QDropEvent, QPointF(600, 300)):
         QApplication.sendEvent(lab.window, event(at, Qt.DropAction.CopyAction, carried, LEFT, PLAIN))
     lab.settle()
     assert "geyser.csv" in lab.window.windowTitle()

@@ -176,6 +176,8 @@ class HardUse(RuleBasedStateMachine):
     @rule(row=st.integers(0, 50), column=columns, text=st.sampled_from(["7", "-2,5", "x", "1e300", " "]))
     def type_in_a_cell(self, row, column, text):
         lab, table = self.lab, self.tab("table")
+        table.search.clear()  # a search may have left no row
+        lab.settle()
         if not table.edit.isChecked():
             lab.click(table.edit)
         lab.click(lab.cell(table.grid, min(row, table.grid.rows - 1), FIRST_COLUMN + column))

@@ -4,7 +4,7 @@ import csv
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -22,7 +22,7 @@ def truth(lab, tmp_path):
     segments = write_customers(path := tmp_path / "customers.csv")
     data, copy = QMimeData(), Qt.DropAction.CopyAction
     data.setUrls([QUrl.fromLocalFile(str(path))])
-    QApplication.sendEvent(lab.window, QDragEnterEvent(QPointF(400, 300), copy, data, LEFT, PLAIN))
+    QApplication.sendEvent(lab.window, QDragEnterEvent(QPoint(400, 300), copy, data, LEFT, PLAIN))
     QApplication.sendEvent(lab.window, QDropEvent(QPointF(400, 300), copy, data, LEFT, PLAIN))
     lab.settle()
     lab.settle()
