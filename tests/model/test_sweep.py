@@ -268,3 +268,13 @@ def test_sampled_silhouettes_have_rows_of_every_cluster():
     points[:3], labels[:3] = 100, 2
     found = silhouettes(points, labels)
     assert found.sampled and found.values[labels[found.rows] == 2].tolist() == [1, 1, 1]
+
+
+def test_a_gap_that_chance_left_in_one_of_three_plain_groups_makes_no_fourth():
+    groups = np.arange(90) % 3
+    for seed in range(100, 130):
+        rng = np.random.default_rng(seed)
+        age, income = 25 + 18 * groups + rng.integers(6, size=90), rng.normal(20_000 + 25_000 * groups, 2000)
+        score, visits = rng.normal(np.array([80, 20, 50])[groups], 4), rng.integers(1, 9, 90) + 5 * groups
+        points = np.column_stack([age, income, score, visits])
+        assert sweep(points / points.std(axis=0)).suggested_k == 3

@@ -72,10 +72,17 @@ def _count_shapes(probe: Probe, most: int) -> int:
     return closed or min(widths, key=widths.__getitem__)
 
 
+def _price_of_a_gaussian(rows: int, columns: int) -> float:
+    """What BIC charges for its weight, mean and covariance, as a log-likelihood for each row."""
+    return (1 + columns + columns * (columns + 1) / 2) * float(np.log(rows)) / (2 * rows)
+
+
 def _count_ovals(probe: Probe, least: int, most: int) -> int:
     """The k up to which the mixture adds ovals to `least` groups, if its likelihood levels off there, or `least`."""
     k = least
     while k < most and (fit := probe.fit("mixture", k + 1)) and has_ovals(probe, fit.assignment):
+        if (fewer := probe.fit("mixture", k)) and fewer.cost - fit.cost < _price_of_a_gaussian(*probe.points.shape):
+            break
         k += 1
     fits = [probe.fit("mixture", count) for count in (k - 1, k, k + 1)] if k > least else []
     gains = -np.diff([fit.cost for fit in fits if fit])
