@@ -278,3 +278,12 @@ def test_a_gap_that_chance_left_in_one_of_three_plain_groups_makes_no_fourth():
         score, visits = rng.normal(np.array([80, 20, 50])[groups], 4), rng.integers(1, 9, 90) + 5 * groups
         points = np.column_stack([age, income, score, visits])
         assert sweep(points / points.std(axis=0)).suggested_k == 3
+
+
+@pytest.mark.parametrize("k", [3, 4])
+def test_close_stripes_side_by_side_are_all_counted(k):
+    for seed in range(20, 23):
+        points = np.random.default_rng(seed).normal(size=(1200, 2)) * (6, 1)
+        points[:, 1] += 5.5 * (np.arange(len(points)) % k)
+        verdict = sweep(points).verdict
+        assert (verdict.status, verdict.suggested_k, verdict.method) == ("shapes", k, "mixture")

@@ -18,6 +18,7 @@ _FIRM = 0.8  # of the votes
 _WAIST = 0.6  # the width of the border between two Gaussians that overlap a little
 _BENT = 2  # a border wider than this cuts through a band, whatever a view from the side shows
 _LEVELS_OFF = 0.6  # along a curve, each further Gaussian gains more than this share of what the one before did
+_LOOK_AHEAD = 3  # groups; with too few Gaussians for stripes side by side, one lies across two and shows no valley
 _HOPELESS = 0.08  # once linkage cuts this share of the edges, more clusters will not be groups either
 _CLEAR = 2  # of n rows along a curve, the widest gap is twice the next with a probability of about 2 / n
 
@@ -37,7 +38,7 @@ def count_natural_groups(ballot: Verdict, runs: Sequence[Run], probe: Probe, mos
         mixture = probe.fit("mixture", k)
         labellings = runs[k - 1].assignment[probe.rows], *([mixture.assignment] if mixture else [])
         k = k if min(map(probe.graph.width, labellings)) < _WAIST else 1
-    return shapes if shapes > k else _count_ovals(probe, k, most)
+    return _count_ovals(probe, max(k, shapes), most)
 
 
 def has_ovals(probe: Probe, labels: Labels) -> bool:
@@ -79,11 +80,12 @@ def _price_of_a_gaussian(rows: int, columns: int) -> float:
 
 def _count_ovals(probe: Probe, least: int, most: int) -> int:
     """The k up to which the mixture adds ovals to `least` groups, if its likelihood levels off there, or `least`."""
-    k = least
-    while k < most and (fit := probe.fit("mixture", k + 1)) and has_ovals(probe, fit.assignment):
-        if (fewer := probe.fit("mixture", k)) and fewer.cost - fit.cost < _price_of_a_gaussian(*probe.points.shape):
+    k, price = least, _price_of_a_gaussian(*probe.points.shape)
+    for count in range(least + 1, most + 1):
+        fewer, fit = (probe.fit("mixture", one) if count - k <= _LOOK_AHEAD else None for one in (count - 1, count))
+        if not (fewer and fit) or fewer.cost - fit.cost < price:
             break
-        k += 1
+        k = count if has_ovals(probe, fit.assignment) else k
     fits = [probe.fit("mixture", count) for count in (k - 1, k, k + 1)] if k > least else []
     gains = -np.diff([fit.cost for fit in fits if fit])
     return least if len(gains) == 2 and gains[1] > _LEVELS_OFF * gains[0] else k
