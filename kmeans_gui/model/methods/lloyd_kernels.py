@@ -67,8 +67,8 @@ SIZE, TOUCHED, COST, SUMS = 0, 1, WIDTH, 2 * WIDTH
 STALE = 1e-5  # a tally whose cost has fallen to this share of its peak has lost its digits
 _GROUP = 64  # rows whose marks fit in one integer
 _ROUNDING = 1e-11  # more than any distance's relative error
-# Slack is float32. These keep it in range and round it down, so that it never promises too much.
-_MOST_SLACK, _LEAST_SLACK, _ROUND_DOWN = 1e38, 1e-37, 1 - 1e-6
+# Slack and drift are float32. These keep slack in range, and round both so that they never promise too much.
+_MOST_SLACK, _LEAST_SLACK, _ROUND_DOWN, _ROUND_UP = 1e38, 1e-37, 1 - 1e-6, 1 + 1e-6
 
 
 def new_tallies(start: Floats, pieces: int) -> tuple[Floats, Floats]:
@@ -84,20 +84,21 @@ def workspace(columns: int, pieces: int) -> tuple[Floats, Ints]:
 
 
 @lean_kernel
-def measure_drift(centroids: Floats, step: int, manhattan: bool, recent: Floats, drift: Floats) -> None:
+def measure_drift(centroids: Floats, step: int, manhattan: bool, recent: Floats, drift: NDArray[np.float32]) -> None:
     """Fills `drift` for the remembered steps, and remembers this one."""
     memory, k = drift.shape
     for age in range(1, smaller(step + 1, memory)):
         then, longest, runner_up = (step - age) % memory, 0.0, 0.0
         for j in range(k):
             cost = distance(centroids, j, recent[then], j, manhattan)
-            drift[then, j] = length = cost if manhattan else math.sqrt(cost)
+            drift[then, j] = cost if manhattan else math.sqrt(cost)
+            length = drift[then, j]  # as it was rounded
             shorter = length if length < longest else longest
             runner_up = shorter if shorter > runner_up else runner_up
             longest = length if length > longest else longest
         for j in range(k):
             keep_rolled(j)
-            drift[then, j] = (drift[then, j] + (runner_up if drift[then, j] == longest else longest)) * (1 + _ROUNDING)
+            drift[then, j] = (drift[then, j] + (runner_up if drift[then, j] == longest else longest)) * _ROUND_UP
     # This step takes the place of the oldest, so the rows last measured then are all due. At step 0 that is every row.
     for j in range(k):
         keep_rolled(j)
@@ -119,7 +120,7 @@ def assign(
     labels: Labels,
     slack: NDArray[np.float32],
     measured: NDArray[np.uint16],
-    drift: Floats,
+    drift: NDArray[np.float32],
     anchors: Floats,
     tallies: Floats,
     tiles: Floats,

@@ -9,7 +9,7 @@ from kmeans_gui.model.basics import Floats, Labels, Metric, Progress
 from kmeans_gui.model.engine import parallel
 from kmeans_gui.model.geometry.dataset import WORK_BETWEEN_REPORTS, Dataset
 
-_TASK_WORK = 100_000  # cycles; less work is done sooner than it is handed to another thread
+_TASK_WORK = 180_000  # cycles; less work is done sooner than it is handed to another thread
 _BOUNDS_WORK = 4  # cycles to compare one row's bounds
 _SLIDE_WORK = 10  # cycles to slide a median, for each cell of a row that changed cluster
 _MOST_MEMORY = 64  # steps whose centroids are kept
@@ -35,7 +35,7 @@ class Steps(ABC):
         self._step, self._last_due, self.tied = 0, data.rows, False
         # Remembering more steps spares more rows, and costs a look at every centroid for each.
         memory = min(2 * isqrt(data.rows // k) + 1, _MOST_MEMORY)
-        self._recent, self._drift = np.empty((memory, *start.shape)), np.zeros((memory, k))
+        self._recent, self._drift = np.empty((memory, *start.shape)), np.zeros((memory, k), np.float32)
         self._anchors, self._tallies = kernels.new_tallies(start, self._pieces)
         self._peaks, self._stale = np.zeros(k), np.zeros(k, np.bool_)
         self.labels, self.errors = np.zeros(data.rows, np.uint8), np.empty(k)
