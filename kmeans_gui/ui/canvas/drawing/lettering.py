@@ -31,6 +31,7 @@ FARTHEST_TITLE = 260  # from its centroid
 # In degrees, clockwise from the right, and best first. A number goes above, so that a name keeps its place.
 NUMBER_SIDES = 270, 90, 180, 0
 NAME_SIDES = 0, 180, 90, 45, 135, 315, 225, 270
+SIDES_OF_A_LINE = 90, 270, 45, 135, 315, 225  # with one column, the trails run along the points
 
 
 def centroid_radius(k: int, theme: Theme) -> float:
@@ -171,7 +172,9 @@ class LetteringRequest(Request[Lettering]):
                 text += f": {chance_text(found.chances[point]) if by_chance else number(distance, 3)}"
             size = QSizeF(metrics.horizontalAdvance(text) + CELL, metrics.ascent() + CELL)
             at, gaps = self.viewport.point(plane.x[point], plane.y[point]), [gap, 2 * gap, 3.5 * gap] if few else [gap]
-            if box := room.find(at, beside(size, gaps), may_hide=False):
+            if box := room.find(
+                at, beside(size, gaps, NAME_SIDES if plane.axes[1] else SIDES_OF_A_LINE), may_hide=False
+            ):
                 yield Name(point, text, box)
 
     def _titles(self, room: Room, places: list[QPointF], reach: float) -> Iterator[Name]:
