@@ -10,7 +10,7 @@ from tests.ui.lab import nearest
 def check_the_window(lab):
     store, scene, frame, panels = lab.store, lab.scene, lab.canvas.frame, lab.panels
     assert not store.drafting and lab.window.isWindowModified() == store.modified
-    if store.features.error:
+    if store.features.error or store.plane.error:
         assert frame is None and lab.notices.problem.isVisible()
         return
     features = build_features(scene.setup)
