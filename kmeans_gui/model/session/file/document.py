@@ -1,5 +1,6 @@
 """Saving and loading `.kmeans` files. docs/session-format.md describes them."""
 
+import threading
 import tokenize
 import zipfile
 import zlib
@@ -25,6 +26,7 @@ from kmeans_gui.model.tables.table import Table
 SUFFIX = ".kmeans"
 FORMAT = "k-means-lab-session"
 # All that zipfile, numpy's header parser and msgspec raise for bytes that are not what they should be.
+_CONVERTING = threading.Lock()  # msgspec can crash if two threads meet a class for the first time together
 DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, OSError),
     *(tokenize.TokenError, SyntaxError, ValueError, TypeError, AttributeError, LookupError, OverflowError),
@@ -91,7 +93,10 @@ def _read(reader: ArchiveReader) -> tuple[Session, Results]:
 
     def convert(node: Any, kind: Any, array: Callable[[int], Any]) -> Any:
         try:
-            return msgspec.convert(node, kind, dec_hook=lambda kind, at: tables[at] if kind is TableLink else array(at))
+            with _CONVERTING:
+                return msgspec.convert(
+                    node, kind, dec_hook=lambda kind, at: tables[at] if kind is TableLink else array(at)
+                )
         except msgspec.ValidationError as error:
             raise _newer(str(error)) if "unknown field" in str(error) else error from None
 
