@@ -13,6 +13,7 @@ from kmeans_gui.model.session.requests.results import Request, Results, Work
 from kmeans_gui.model.session.requests.runs import SAME_GROUP, LabelsRequest, RunRequest
 from kmeans_gui.model.session.setup_edits import INSIDE, insides
 from kmeans_gui.model.session.state import Scene
+from kmeans_gui.model.tables import rowsets
 from kmeans_gui.model.tables.filters import Condition, Exclusion
 
 MOST_NAMED_RUNS = 8  # that are searched for names; each may cost a pass over the table
@@ -54,7 +55,7 @@ def filter_words(scene: Scene, results: Results, chosen: Condition | Exclusion) 
     """A filter as the window shows it. One that looks inside a cluster does not store that cluster's name."""
     if isinstance(chosen, Exclusion) and chosen in insides(scene.setup):
         outer = scene.setup.exclusions[: scene.setup.exclusions.index(chosen)]
-        rows_outside = int.from_bytes(chosen.rows).bit_count()
+        rows_outside = rowsets.size(chosen.rows)
         for kept in reversed(scene.runs):
             if kept.request.setup.exclusions == outer and (record := results.peek(kept.request)):
                 rows = kept.request.setup.table.n_rows - rows_outside

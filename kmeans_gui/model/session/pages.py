@@ -7,7 +7,6 @@ from kmeans_gui.model.session.edits import restore_run, with_display, with_view
 from kmeans_gui.model.session.state import CANVAS, Page, Scene, Session, View
 
 COMPARABLE = CANVAS, "vat", "elbow", "picture"  # can stand side by side; the rest are tables, which tell all
-TELLING = "vat", "elbow"  # these say how many groups there are, which they leave out until a page's answer is shown
 
 
 @dataclass(frozen=True)

@@ -19,9 +19,13 @@ def as_mask(rows: RowSet, n_rows: int) -> Mask:
     return np.unpackbits(np.frombuffer(rows, np.uint8), count=n_rows).view(bool)
 
 
+def size(rows: RowSet) -> int:
+    return int.from_bytes(rows).bit_count()
+
+
 def union(a: RowSet, b: RowSet) -> RowSet:
-    size = max(len(a), len(b))
-    return (np.frombuffer(a.ljust(size, b"\0"), np.uint8) | np.frombuffer(b.ljust(size, b"\0"), np.uint8)).tobytes()
+    most = max(len(a), len(b))
+    return (np.frombuffer(a.ljust(most, b"\0"), np.uint8) | np.frombuffer(b.ljust(most, b"\0"), np.uint8)).tobytes()
 
 
 def pack_others(rows: Ints, n_rows: int) -> RowSet:
@@ -30,5 +34,5 @@ def pack_others(rows: Ints, n_rows: int) -> RowSet:
 
 def only_row(rows: RowSet, n_rows: int) -> int | None:
     """The row, if the set holds just one of the first `n_rows`."""
-    found = np.flatnonzero(as_mask(rows, n_rows)) if int.from_bytes(rows).bit_count() == 1 else np.empty(0)
+    found = np.flatnonzero(as_mask(rows, n_rows)) if size(rows) == 1 else np.empty(0)
     return int(found[0]) if len(found) else None

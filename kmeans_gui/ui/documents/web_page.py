@@ -33,6 +33,7 @@ Value = TypeVar("Value")
 SIZE = QSize(600, 460)  # of a picture: its text can still be read when that is the width of a phone
 LARGEST_TABLE = QSize(800, 520)  # a wider one could not be read, and a taller one would not fit its printed page
 WORKING = "working", "pseudocode"
+TELLING = "vat", "elbow"  # these say how many groups there are, which they leave out until a page's answer is shown
 TEXT_SCALE = 1.15
 PAGE_BYTES = 4_200_000  # shared among the playbacks; with the last picture of each and the notes, that is under 5 MB
 STILL_WEIGHT = 0.1  # a still's share of them, against a playback's
@@ -195,7 +196,7 @@ class _Recorder:
             ]
 
         if page.beside is None:
-            tells = page.answer and set(pages.TELLING).intersection(page.subjects)
+            tells = page.answer and set(TELLING).intersection(page.subjects)
             asked = [self._record(page.scene, page.subjects, "", 0, True)] if tells else []
             recordings = [self._record(page.scene, page.subjects, "", 0 if page.still else budget, False)]
         else:

@@ -142,7 +142,7 @@ class OutliersPanel(Panel):
             if column == 2:
                 return Cell(tags[cluster].title, colours[cluster])
             if column == 3:
-                odd = table.column(scored.setup.columns[scored.features.owners[found.columns[point]]])
+                odd = scored.odd_column(point)
                 return Cell(f"{'A combination with ' * scored.is_combination(point)}{odd.name}: {cell_text(odd, row)}")
             return Cell(cell_text(naming[column - 4], row))
 

@@ -182,10 +182,8 @@ class TablePanel(Panel):
         # A correction is no cause to search again, which would take the row from under the cursor.
         if self.differs("search", self._search, setup.table.name, setup.table.n_rows) or not self._searched:
             self._searched = ListingRequest(setup, search=self._search) if self._search else None
-        found, rows = (
-            self._listing.want(self._searched),
-            np.flatnonzero(~rowsets.as_mask(setup.erased, setup.table.n_rows)),
-        )
+        found = self._listing.want(self._searched)
+        rows = np.flatnonzero(~rowsets.as_mask(setup.erased, setup.table.n_rows))
         if self._searched:
             rows = np.intersect1d(rows, self._rows if found is None else found)
         return self._rows if np.array_equal(rows, self._rows) else rows

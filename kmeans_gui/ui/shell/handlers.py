@@ -53,7 +53,7 @@ def tick_columns(w: Workspace, *, every: bool = False) -> None:
 
 def leave_selection_out(w: Workspace) -> None:
     rows = w.store.scene.view.selection
-    chosen = Exclusion(f"Without {counted(int.from_bytes(rows).bit_count(), 'selected row')}", rows)
+    chosen = Exclusion(f"Without {counted(rowsets.size(rows), 'selected row')}", rows)
     edit_centroids("Leave the selection out", setup_edits.add_filter, w, chosen=chosen)
 
 

@@ -4,7 +4,6 @@ from PySide6.QtCore import QMargins, QRect, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from kmeans_gui.model.session.pages import TELLING
 from kmeans_gui.model.session.state import CANVAS
 from kmeans_gui.ui.core.store import Store
 from kmeans_gui.ui.look.theme import retint
@@ -74,8 +73,8 @@ class Slide(QWidget):
             if key != CANVAS and key not in self.panels:
                 self.panels[key] = PanelSubject(self, key, store, self._services)
                 self.panels[key].refilled.connect(self._place, Qt.ConnectionType.QueuedConnection)
-        for key in set(TELLING).intersection(self.panels):
-            self.panels[key].conceal(store.answer_is_hidden)
+        for panel in self.panels.values():
+            panel.conceal(store.answer_is_hidden)
         self.pair.refresh() if page.beside else self.pair.clear()
         self.footer.refresh()
         self._place()

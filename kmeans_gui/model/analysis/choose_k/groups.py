@@ -82,7 +82,9 @@ def _count_ovals(probe: Probe, least: int, most: int) -> int:
     """The k up to which the mixture adds ovals to `least` groups, if its likelihood levels off there, or `least`."""
     k, price = least, _price_of_a_gaussian(*probe.points.shape)
     for count in range(least + 1, most + 1):
-        fewer, fit = (probe.fit("mixture", one) if count - k <= _LOOK_AHEAD else None for one in (count - 1, count))
+        if count - k > _LOOK_AHEAD:
+            break
+        fewer, fit = probe.fit("mixture", count - 1), probe.fit("mixture", count)
         if not (fewer and fit) or fewer.cost - fit.cost < price:
             break
         k = count if has_ovals(probe, fit.assignment) else k

@@ -54,7 +54,7 @@ def oddest(scene: Scene, work: Work, count: int, *, new_data: bool = False) -> l
 
     def described(point: int) -> dict[str, Any]:
         row, score = int(scored.features.rows[point]), float(found.scores[point])
-        column = scored.setup.table.column(scored.setup.columns[scored.features.owners[found.columns[point]]])
+        column = scored.odd_column(point)
         return {
             "row": row + 1,
             "id": None if names is None else names.text(row),

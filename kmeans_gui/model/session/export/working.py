@@ -39,10 +39,8 @@ def export_working(path: Path, scene: Scene, work: Work) -> None:
         ordering = working_out.get(OrderingRequest(scene.setup))
         _check_size(sheet, len(ordering.order), 0, "Filter the rows first.")
         first, others = whole_walk(sheet, ordering), []
-    table, rows = (
-        scene.setup.table,
-        [row for step in (points.with_units(first, work), *others) for row in ([], *block_of(step))],
-    )
+    table = scene.setup.table
+    rows = [row for step in (points.with_units(first, work), *others) for row in ([], *block_of(step))]
     columns = _columns(f"The working of {table.name}", rows, table.decimal, padded=path.suffix.lower() == ".xlsx")
     write_table(path, columns, like=table, progress=part(work.progress, 0.5, 1))
 

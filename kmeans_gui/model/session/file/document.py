@@ -25,8 +25,8 @@ from kmeans_gui.model.tables.table import Table
 
 SUFFIX = ".kmeans"
 FORMAT = "k-means-lab-session"
-# All that zipfile, numpy's header parser and msgspec raise for bytes that are not what they should be.
 _CONVERTING = threading.Lock()  # msgspec can crash if two threads meet a class for the first time together
+# All that zipfile, numpy's header parser and msgspec raise for bytes that are not what they should be.
 DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, OSError),
     *(tokenize.TokenError, SyntaxError, ValueError, TypeError, AttributeError, LookupError, OverflowError),

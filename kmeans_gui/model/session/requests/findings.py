@@ -17,7 +17,7 @@ from kmeans_gui.model.session.requests.results import Request, Work
 from kmeans_gui.model.session.requests.runs import LabelsRequest, RunRequest
 from kmeans_gui.model.tables.features import Features, Setup, build_features
 from kmeans_gui.model.tables.scaling import present
-from kmeans_gui.model.tables.table import Table
+from kmeans_gui.model.tables.table import Column, Table
 from kmeans_gui.model.words import counted, listed
 
 MOST_KNOWN_LABELS = 1000
@@ -107,6 +107,10 @@ class Scored:
     @cached_property
     def sizes(self) -> Ints:
         return cluster_sizes(self.labels, len(self.outliers.norm.model.centroids))
+
+    def odd_column(self, point: int) -> Column:
+        """The column that adds most to its score."""
+        return self.setup.table.column(self.setup.columns[self.features.owners[self.outliers.columns[point]]])
 
     def is_combination(self, point: int) -> bool:
         """Whether the value that adds most to a score is a common one, and so odd only with the rest of its row."""
